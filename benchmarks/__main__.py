@@ -1,0 +1,13 @@
+"""`scripts/benchmark NAME`."""
+
+import typer
+
+from benchmarks.speed import speed
+from benchmarks.triage import triage
+from fuzzer.cli.main import run_app
+
+app = typer.Typer(add_completion=False, no_args_is_help=True, rich_markup_mode=None)
+for benchmark in (speed, triage):
+    app.command()(benchmark)
+
+run_app(app, "scripts/benchmark")

@@ -1,0 +1,1 @@
+"""Campaigns: the driver, its Ray workers, the corpus and the triage queue."""

@@ -1,0 +1,33 @@
+"""How a campaign tells whoever started it what is going on."""
+
+from dataclasses import dataclass
+
+from storage.records import Finding
+
+
+@dataclass(frozen=True)
+class Pulse:
+    """This call of `fuzz` so far."""
+
+    seconds: float
+    seconds_left: float | None
+    tests: int
+    findings: int  # in the database, so with those of earlier calls
+    bugs: int
+    waiting: int
+
+
+class Observer:
+    """Ignores everything. Override what you want to see."""
+
+    def step(self, activity: str, done: int = 0, total: int | None = None) -> None:
+        """Start-up has come this far."""
+
+    def note(self, message: str) -> None:
+        """Something was skipped, or went wrong without ending the campaign."""
+
+    def pulse(self, pulse: Pulse) -> None:
+        """Called several times a second."""
+
+    def found(self, finding: Finding) -> None:
+        """A finding is new."""

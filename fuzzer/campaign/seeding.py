@@ -1,0 +1,81 @@
+"""Gather a campaign's seeds: the built-in ones and the user's."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import onnx_ir as ir
+
+from fuzzer.campaign.observer import Observer
+from fuzzer.errors import UsageError
+from fuzzer.execute.oracle import Invalid, Oracle
+from fuzzer.graph.case import Case
+from fuzzer.graph.files import case_from_protos, case_paths, load_case
+from seeds import OWN_GRAPHS
+from seeds.node_tests import node_tests
+
+BUILTIN = "builtin"
+
+
+@dataclass(frozen=True)
+class Seed:
+    name: str
+    case: Case
+    operators: tuple[str, ...]
+
+    @staticmethod
+    def of(name: str, case: Case) -> "Seed":
+        found = [node.op_type for node in ir.from_proto(case.proto).graph.all_nodes()]
+        computing = [operator for operator in found if operator != "Constant"]
+        return Seed(name, case, tuple(dict.fromkeys(computing or found)))
+
+
+def gather(
+    sources: Sequence[str | Path], operators: Sequence[str], oracle: Oracle, observer: Observer
+) -> list[Seed]:
+    """The seeds that hold any of `operators`, or all of them."""
+    own = [
+        s for path in sources if path != BUILTIN for s in _from_path(Path(path), oracle, observer)
+    ]
+    seeds = own + (builtin_seeds(observer) if BUILTIN in sources else [])
+    missing = [name for name in operators if not any(name in seed.operators for seed in seeds)]
+    if missing and len(missing) == len(operators):
+        raise UsageError(f"no seed holds {' or '.join(missing)}; give one that does with --seeds")
+    if missing:
+        observer.note(f"no seed holds {' or '.join(missing)}")
+    return [seed for seed in seeds if not operators or set(operators) & set(seed.operators)]
+
+
+def builtin_seeds(observer: Observer) -> list[Seed]:
+    tests = node_tests(
+        lambda done, total: observer.step("Collecting ONNX's node tests", done, total)
+    )
+    return [
+        *(Seed.of(path.stem, load_case(path)) for path in case_paths(OWN_GRAPHS)),
+        *(Seed.of(test.name, case_from_protos(test.model, test.inputs)) for test in tests),
+    ]
+
+
+def _from_path(path: Path, oracle: Oracle, observer: Observer) -> Iterable[Seed]:
+    paths = list(case_paths(path))
+    if paths == [path]:
+        return [_validated(path, oracle)]
+    seeds = []
+    for each in paths:
+        try:
+            seeds.append(_validated(each, oracle))
+        except UsageError as error:
+            observer.note(f"skipped {error}")
+    if not seeds:
+        raise UsageError(f"{path}: the folder holds no usable .onnx or .onnxtxt model")
+    return seeds
+
+
+def _validated(path: Path, oracle: Oracle) -> Seed:
+    outcome = oracle.validate(load_case(path))
+    if isinstance(outcome, Invalid):
+        raise UsageError(f"{path}: {outcome.reason}")
+    seed = Seed.of(str(path), outcome.case)
+    if not seed.operators:
+        raise UsageError(f"{path}: the model has no node to mutate")
+    return seed

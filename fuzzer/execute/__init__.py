@@ -1,0 +1,1 @@
+"""Child processes, in which alone TVM and ONNX Runtime run."""

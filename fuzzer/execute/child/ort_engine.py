@@ -1,0 +1,81 @@
+"""The oracles: ONNX Runtime, and ONNX's reference evaluator as a witness."""
+
+import ctypes
+import warnings
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+import onnx
+import onnxruntime as ort
+
+Announce = Callable[..., None]
+FATAL_ONLY = 4
+
+
+def warm_up() -> None:
+    warnings.simplefilter("ignore")
+    ort.set_default_logger_severity(FATAL_ONLY)
+
+
+def run(_: Announce, model: bytes, input_sets: list[list[Any]]) -> list[list[Any]]:
+    options = ort.SessionOptions()
+    # The optimiser changes results, and its rewrites are not what is under test.
+    options.graph_optimization_level = ort.GraphOptimizationLevel.ORT_DISABLE_ALL
+    options.intra_op_num_threads = options.inter_op_num_threads = 1
+    options.log_severity_level = FATAL_ONLY
+    session = ort.InferenceSession(model, options, ["CPUExecutionProvider"], enable_fallback=False)
+    names = [value.name for value in session.get_inputs()]
+    return [_run_once(session, dict(zip(names, inputs, strict=True))) for inputs in input_sets]
+
+
+def run_reference(_: Announce, model: bytes, input_sets: list[list[Any]]) -> list[Any]:
+    from onnx.reference import ReferenceEvaluator  # slow to import, and only failures need it
+
+    proto = onnx.ModelProto.FromString(model)
+    evaluator = ReferenceEvaluator(proto)
+    names = [value.name for value in proto.graph.input]
+    return [
+        [
+            output if isinstance(output, list) else np.asarray(output)
+            for output in evaluator.run(None, dict(zip(names, inputs, strict=True)))
+        ]
+        for inputs in input_sets
+    ]
+
+
+def check(_: Announce, model: bytes) -> None:
+    onnx.checker.check_model(model, full_check=True)
+
+
+def _run_once(session: Any, inputs: dict[str, Any]) -> list[Any]:
+    """`run` cannot return the dtypes that numpy lacks, nor `run_with_ort_values` a sequence."""
+    feeds = {name: _to_ort(array) for name, array in inputs.items()}
+    raw = [value.name for value in session.get_outputs() if _numpy_lacks(value.type)]
+    plain = [value.name for value in session.get_outputs() if value.name not in raw]
+    results = dict(zip(plain, session.run(plain, feeds), strict=True)) if plain else {}
+    if raw:
+        results.update(
+            zip(raw, map(_from_ort, session.run_with_ort_values(raw, feeds)), strict=True)
+        )
+    return [results[value.name] for value in session.get_outputs()]
+
+
+def _numpy_lacks(type_name: str) -> bool:
+    narrow = ("bfloat16", "float8", "float6", "float4", "int4", "int2")
+    return any(name in type_name for name in narrow)
+
+
+def _to_ort(array: Any) -> Any:
+    if array.dtype == object:
+        return array
+    tensor = onnx.numpy_helper.from_array(array)
+    value = ort.OrtValue.ortvalue_from_shape_and_type(list(array.shape), tensor.data_type)
+    ctypes.memmove(value.data_ptr(), tensor.raw_data, value.tensor_size_in_bytes())
+    return value
+
+
+def _from_ort(value: Any) -> Any:
+    data = ctypes.string_at(value.data_ptr(), value.tensor_size_in_bytes())
+    tensor = onnx.TensorProto(dims=value.shape(), data_type=value.element_type(), raw_data=data)
+    return onnx.numpy_helper.to_array(tensor)

@@ -1,0 +1,39 @@
+"""Facts about the TVM that this Python imports."""
+
+import hashlib
+import inspect
+import platform
+import sys
+from pathlib import Path
+from typing import Any
+
+import onnx
+import tvm
+from tvm.relax.frontend.onnx import onnx_frontend
+
+
+def identify() -> dict[str, str]:
+    """Builds share version strings, so the identity is a hash of the sources and libraries."""
+    sources = sorted(Path(tvm.__file__).parent.rglob("*.py"))
+    # A source build keeps its libraries outside the package, so ask which ones are loaded.
+    mappings = Path("/proc/self/maps").read_text().splitlines()
+    libraries = {Path(line.split(maxsplit=5)[5]) for line in mappings if "/libtvm" in line}
+    digest = hashlib.sha256()
+    for path in [*sources, *sorted(libraries, key=lambda library: library.name)]:
+        with path.open("rb") as file:
+            while block := file.read(1 << 20):
+                digest.update(block)
+    return {
+        "version": tvm.__version__,
+        "build": digest.hexdigest()[:12],
+        "llvm": str(tvm.target.codegen.llvm_version_major()),
+        "onnx": onnx.__version__,
+        "python": platform.python_version(),
+        "system": f"{sys.platform} {platform.machine()}",
+    }
+
+
+def locate_converter(operator: str, opset: int) -> list[Any]:
+    converter = onnx_frontend._get_convert_map()[operator].get_converter(opset)
+    code = inspect.unwrap(converter).__code__
+    return [code.co_filename, code.co_firstlineno, converter.__qualname__]

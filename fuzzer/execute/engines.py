@@ -1,0 +1,47 @@
+"""TVM and its oracle, started and stopped together."""
+
+import os
+import shutil
+import sys
+import time
+from typing import Self
+
+from fuzzer.errors import UsageError
+from fuzzer.execute.compiler import Compiler
+from fuzzer.execute.limits import Limits
+from fuzzer.execute.oracle import Oracle
+
+
+def find_python(python: str | os.PathLike[str] | None) -> str:
+    """The interpreter's absolute path. Links stay: they are what makes a virtual environment."""
+    if python is None:
+        return sys.executable
+    found = shutil.which(os.path.expanduser(python))  # noqa: PTH111 - Path would drop a leading ./
+    if found is None:
+        raise UsageError(f"{python} is not a program; --python takes one like venv/bin/python")
+    return os.path.abspath(found)  # noqa: PTH100
+
+
+class Engines:
+    """Both warm up in the background; the first call waits for them."""
+
+    def __init__(
+        self, python: str | os.PathLike[str] | None = None, limits: Limits | None = None
+    ) -> None:
+        self.tvm = Compiler(find_python(python), limits or Limits())
+        self.oracle = Oracle()
+
+    @property
+    def cpu_seconds(self) -> float:
+        """What this process and all its children have used."""
+        return time.process_time() + self.tvm.sandbox.cpu_seconds + self.oracle.sandbox.cpu_seconds
+
+    def close(self) -> None:
+        self.tvm.sandbox.close()
+        self.oracle.sandbox.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()

@@ -1,0 +1,29 @@
+"""What one call to a child may use."""
+
+from dataclasses import dataclass, replace
+
+from fuzzer.graph.case import Case
+
+CPU_SECONDS_A_NODE = 0.5
+COPIES_OF_THE_DATA = 24  # the importer, the passes and LLVM each hold the weights
+
+
+@dataclass(frozen=True)
+class Limits:
+    cpu_seconds: float = 10
+    memory_bytes: int = 2 << 30
+
+    @property
+    def wall_seconds(self) -> float:
+        """The backstop for a child that hangs without using the CPU."""
+        return 6 * self.cpu_seconds
+
+    def scaled_to(self, case: Case) -> "Limits":
+        """A real model needs more than a mutant does."""
+        return replace(
+            self,
+            cpu_seconds=self.cpu_seconds
+            + CPU_SECONDS_A_NODE * len(case.nodes)
+            + case.size_in_bytes / 1e6,
+            memory_bytes=self.memory_bytes + COPIES_OF_THE_DATA * case.size_in_bytes,
+        )

@@ -1,0 +1,71 @@
+"""What a model should give: ONNX Runtime's answer, and the reference evaluator's."""
+
+import re
+import sys
+from dataclasses import dataclass
+
+from fuzzer.errors import first_line
+from fuzzer.execute.limits import Limits
+from fuzzer.execute.outcome import Ending, Fault, Outputs
+from fuzzer.execute.sandbox import Sandbox
+from fuzzer.graph.case import Case
+from fuzzer.graph.cuts import exposing_every_value
+from fuzzer.graph.draft import with_output_ranks
+from fuzzer.graph.tensors import Array, is_tensor
+
+LIMITS = Limits(cpu_seconds=3)
+_ORT_PREAMBLE = re.compile(
+    r"^.*\[ONNXRuntimeError\] : \d+ : \w+ : |/onnxruntime_src/\S+ .*?\) (const )?"
+)
+
+
+@dataclass(frozen=True)
+class Valid:
+    """A case that passes the full checker and runs, with the outputs for each input set."""
+
+    case: Case
+    expected: list[Outputs]
+
+
+@dataclass(frozen=True)
+class Invalid:
+    reason: str
+
+
+class Oracle:
+    def __init__(self) -> None:
+        self.sandbox = Sandbox(sys.executable, "ort", "ONNX Runtime")
+
+    def validate(self, case: Case) -> Valid | Invalid:
+        expected = self._run("run", case)
+        if isinstance(expected, Fault):
+            verb = "rejects" if expected.ending is Ending.RAISED else "dies on"
+            message = first_line(_ORT_PREAMBLE.sub("", expected.message))
+            return Invalid(f"ONNX Runtime {verb} the model: {message}")
+        if any(output is None for outputs in expected for output in outputs):
+            return Invalid("An output is an empty optional, which cannot be compared.")
+        # The checker wants a rank for each output, and inference cannot always give one.
+        case = with_output_ranks(case, [o.ndim if is_tensor(o) else None for o in expected[0]])
+        complaint = self.sandbox.call("check", LIMITS.scaled_to(case), "ort", model=case.model)
+        if isinstance(complaint, Fault):
+            return Invalid(f"ONNX's checker rejects the model: {first_line(complaint.message)}")
+        return Valid(case, expected)
+
+    def reference(self, case: Case) -> Outputs | None:
+        """The reference evaluator's outputs for the first input set, if it can run the model."""
+        outputs = self._run("run_reference", case)
+        return None if isinstance(outputs, Fault) else outputs[0]
+
+    def values(self, case: Case) -> dict[str, Array]:
+        """Every tensor of the main graph, by name, for the first input set."""
+        known = {leaf.name: case.data(leaf) for leaf in case.leaves}
+        exposed = exposing_every_value(case)
+        outputs = self._run("run", exposed)
+        if not isinstance(outputs, Fault):
+            names = (output.name for output in exposed.proto.graph.output)
+            known.update(zip(names, outputs[0], strict=True))  # type: ignore[arg-type]
+        return {name: value for name, value in known.items() if name and is_tensor(value)}
+
+    def _run(self, call: str, case: Case) -> list[Outputs] | Fault:
+        limits = LIMITS.scaled_to(case)
+        return self.sandbox.call(call, limits, "ort", model=case.model, input_sets=case.feeds)

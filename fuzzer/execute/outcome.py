@@ -1,0 +1,55 @@
+"""What comes back from a child process."""
+
+from dataclasses import dataclass
+from enum import Enum, auto
+
+from fuzzer.graph.tensors import Array
+from fuzzer.vocabulary import Stage
+
+# TVM returns some scalars as Python numbers, which carry no dtype.
+Output = Array | list[Array] | bool | int | float
+Outputs = list[Output]
+
+
+@dataclass(frozen=True)
+class Frame:
+    """A place in TVM's source."""
+
+    file: str
+    line: int
+    function: str
+
+    @property
+    def short_file(self) -> str:
+        """The file as TVM's repository names it, wherever it is installed or was built."""
+        if self.is_python:
+            return "python/tvm/" + self.file.rpartition("/tvm/")[2]
+        for root in ("src/", "include/"):
+            if root in self.file:
+                return root + self.file.rpartition(root)[2]
+        return self.file
+
+    @property
+    def is_python(self) -> bool:
+        return self.file.endswith(".py")
+
+    def __str__(self) -> str:
+        return f"{self.short_file}:{self.line}"
+
+
+class Ending(Enum):
+    RAISED = auto()
+    CRASHED = auto()
+    TIMED_OUT = auto()
+
+
+@dataclass(frozen=True)
+class Fault:
+    """A call that gave no result."""
+
+    ending: Ending
+    message: str
+    frames: tuple[Frame, ...] = ()
+    stage: Stage = Stage.IMPORT
+    compiler_pass: str = ""
+    input_set: int = 0

@@ -1,0 +1,184 @@
+"""Call an engine in child processes, so that whatever it does costs one call."""
+
+import json
+import os
+import signal
+import socket
+import subprocess
+import tempfile
+import time
+from contextlib import suppress
+from dataclasses import dataclass
+from multiprocessing.connection import Connection
+from pathlib import Path
+from typing import IO, Any
+
+from fuzzer.errors import MutagraphError, UsageError, first_line
+from fuzzer.execute.child import wire
+from fuzzer.execute.limits import Limits
+from fuzzer.execute.outcome import Ending, Fault, Frame
+from fuzzer.vocabulary import Stage
+
+CHILD_ENVIRONMENT = {
+    "ORT_DISABLE_TELEMETRY": "1",
+    # A worker is one core, and a fork after a thread pool has started would hang.
+    "TVM_NUM_THREADS": "1",
+    "OMP_NUM_THREADS": "1",
+    "OPENBLAS_NUM_THREADS": "1",
+    "PYTHONHASHSEED": "0",
+}
+START_SECONDS = 300
+RETIRE_AT_BYTES = 700 << 20
+
+
+@dataclass
+class _Child:
+    pid: int
+    channel: Connection
+    log: IO[bytes]
+    cpu_seconds: float = 0
+
+
+class Sandbox:
+    """A warm parent that has imported one engine, and the children forked from it.
+
+    A *lane* is a child that is kept for the next call. A call with no lane gets a fresh fork.
+    """
+
+    def __init__(self, python: str, engine: str, engine_title: str) -> None:
+        self._python, self._engine, self._title = python, engine, engine_title
+        self._lanes: dict[str | None, _Child] = {}
+        self._cpu_of_earlier_parents = self._cpu_of_parent = 0.0
+        self._start_parent()
+
+    @property
+    def cpu_seconds(self) -> float:
+        living = sum(child.cpu_seconds for child in self._lanes.values())
+        return self._cpu_of_earlier_parents + self._cpu_of_parent + living
+
+    def wait_until_ready(self) -> None:
+        if self._ready:
+            return
+        try:
+            problem = self._hear_from_parent().get("error")
+        except (EOFError, OSError):
+            problem = "it ended without an answer; is it a Python 3.10 or later?"
+        if problem:
+            raise UsageError(f"{self._python} cannot run {self._title}: {first_line(problem)}")
+        self._ready = True
+
+    def call(self, name: str, limits: Limits, lane: str | None, **arguments: Any) -> Any | Fault:
+        """Return what the engine's function of this name returns, or how it failed to."""
+        if lane not in self._lanes:
+            self._lanes[lane] = self._fork()
+        child = self._lanes[lane]
+        request = {"call": name, "arguments": arguments, **vars(limits)}
+        progress: dict[str, Any] = {}
+        try:
+            reply = _exchange(child, request, progress, limits.wall_seconds)
+        except TimeoutError:
+            self._retire(lane)
+            return Fault(Ending.TIMED_OUT, "hangs without using the CPU", **progress)
+        except (EOFError, OSError):
+            last_words = _last_words(child.log)
+            return _death(self._retire(lane), last_words, limits, progress)
+        except BaseException:
+            self._retire(lane)  # its late reply must not answer the next request
+            raise
+        child.cpu_seconds = reply["cpu_seconds"]
+        if lane is None or reply["peak_bytes"] > RETIRE_AT_BYTES:
+            self._retire(lane)
+        if error := reply.get("error"):
+            frames = tuple(Frame(*frame) for frame in error["frames"])
+            return Fault(Ending.RAISED, error["message"], frames, **progress)
+        return reply["result"]
+
+    def close(self) -> None:
+        for lane in list(self._lanes):
+            self._retire(lane)
+        self._control.close()
+        self._parent.kill()
+        self._parent.wait()
+
+    def _start_parent(self) -> None:
+        self._ready = False
+        self._control, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
+        self._control.settimeout(START_SECONDS)
+        folder = str(Path(wire.__file__).parent)
+        try:
+            self._parent = subprocess.Popen(
+                [self._python, folder, self._engine, str(theirs.fileno())],
+                pass_fds=[theirs.fileno()],
+                env=os.environ | CHILD_ENVIRONMENT,
+                stdin=subprocess.DEVNULL,
+                stdout=subprocess.DEVNULL,
+                stderr=subprocess.DEVNULL,
+                start_new_session=True,  # Ctrl-C is for the host to handle
+            )
+        except OSError as error:
+            self._control.close()
+            raise UsageError(f"{self._python} cannot be run: {error.strerror}") from error
+        finally:
+            theirs.close()
+
+    def _hear_from_parent(self) -> dict[str, Any]:
+        packet = self._control.recv(1 << 16)
+        if not packet:
+            raise EOFError
+        reply: dict[str, Any] = json.loads(packet)
+        self._cpu_of_parent = reply["cpu_seconds"]
+        return reply
+
+    def _fork(self) -> _Child:
+        if self._ready and self._parent.poll() is not None:
+            self.close()
+            self._cpu_of_earlier_parents += self._cpu_of_parent
+            self._start_parent()
+        self.wait_until_ready()
+        ours, theirs = socket.socketpair()
+        log = tempfile.TemporaryFile()  # noqa: SIM115 - closed when the child is retired
+        with theirs:
+            try:
+                socket.send_fds(self._control, [b"fork"], [theirs.fileno(), log.fileno()])
+                pid = self._hear_from_parent()["pid"]
+            except (EOFError, OSError) as error:
+                raise MutagraphError(f"cannot start a process for {self._title}") from error
+        return _Child(pid, Connection(ours.detach()), log)
+
+    def _retire(self, lane: str | None) -> int:
+        """End a child, if it still lives, and return its exit code."""
+        child = self._lanes.pop(lane)
+        with child.channel, child.log, suppress(EOFError, OSError):
+            self._control.send(str(child.pid).encode())
+            return int(self._hear_from_parent()["exit_code"])
+        self._parent.kill()  # it has stopped answering; the next fork replaces it
+        self._parent.wait()
+        return -signal.SIGKILL
+
+
+def _exchange(
+    child: _Child, request: wire.Message, progress: dict[str, Any], seconds: float
+) -> wire.Message:
+    deadline = time.monotonic() + seconds
+    wire.send(child.channel, request)
+    while child.channel.poll(max(0, deadline - time.monotonic())):
+        message = wire.receive(child.channel)
+        if "progress" not in message:
+            return message
+        progress.update(message["progress"])
+        progress["stage"] = Stage(progress["stage"])
+    raise TimeoutError
+
+
+def _last_words(log: IO[bytes]) -> str:
+    """What the C library or LLVM said before aborting."""
+    log.seek(0)
+    lines = log.read(1 << 16).decode(errors="replace").splitlines()
+    return next((line.strip() for line in lines if "LLVM ERROR" in line or "what():" in line), "")
+
+
+def _death(exit_code: int, last_words: str, limits: Limits, progress: dict[str, Any]) -> Fault:
+    if exit_code == -signal.SIGPROF:
+        return Fault(Ending.TIMED_OUT, f"no result in {limits.cpu_seconds:.0f} CPU-s", **progress)
+    cause = signal.Signals(-exit_code).name if exit_code < 0 else f"exit status {exit_code}"
+    return Fault(Ending.CRASHED, f"{cause}: {last_words}" if last_words else cause, **progress)

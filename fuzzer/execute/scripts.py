@@ -1,0 +1,48 @@
+"""Run a generated script as its reader would."""
+
+import os
+import re
+import signal
+import subprocess
+from dataclasses import dataclass
+from pathlib import Path
+
+from fuzzer.execute.sandbox import CHILD_ENVIRONMENT
+
+MAX_LINES = 40
+MAX_LINE_LENGTH = 400
+
+
+@dataclass(frozen=True)
+class Transcript:
+    exit_code: int | None  # None if it had to be stopped
+    output: str
+
+
+def run_script(python: str, script: Path, seconds: float) -> Transcript:
+    """The transcript holds no path of this machine, since it is meant to be published."""
+    try:
+        done = subprocess.run(
+            [python, "-u", script.name],
+            cwd=script.parent,
+            env=os.environ | CHILD_ENVIRONMENT,
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            encoding="utf-8",
+            errors="replace",
+            timeout=seconds,
+            check=False,
+        )
+    except subprocess.TimeoutExpired:
+        return Transcript(None, f"(stopped after {seconds:.0f} s)")
+    text = done.stdout.replace(f"{script.parent.resolve()}/", "")
+    text = re.sub(
+        r'(?<=")/[^"\n]*/(?=(?:tvm|tvm_ffi|numpy|onnx|onnxruntime)/[^"\n]*\.py")', "", text
+    )
+    lines = [line[:MAX_LINE_LENGTH] for line in text.splitlines() if line.strip(" ^~")]
+    if len(lines) > MAX_LINES:
+        lines[MAX_LINES // 4 : -MAX_LINES * 3 // 4] = ["..."]
+    if done.returncode < 0:
+        lines.append(f"(killed by {signal.Signals(-done.returncode).name})")
+    return Transcript(done.returncode, "\n".join(lines))

@@ -1,0 +1,164 @@
+"""A case: a model, its input sets and a pipeline."""
+
+import hashlib
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
+
+import onnx
+import onnx_ir as ir
+
+from fuzzer.graph.tensors import Array
+from fuzzer.vocabulary import Pipeline
+
+InputSet = Mapping[str, Array]
+
+
+@dataclass(frozen=True, eq=False)
+class Case:
+    """Immutable: the nodes and values that it hands out are for reading. Edit through a Draft.
+
+    Value names are unique across all its graphs, so a name finds the same value, or the node that
+    makes it, in an edited case too. No initializer is also listed as an input.
+    """
+
+    model: bytes
+    input_sets: tuple[InputSet, ...]
+    pipeline: Pipeline = Pipeline.DEFAULT
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Case, (self.model, self.input_sets, self.pipeline)  # without the cached views
+
+    @cached_property
+    def proto(self) -> onnx.ModelProto:
+        return onnx.ModelProto.FromString(self.model)
+
+    @cached_property
+    def typed(self) -> ir.Model:
+        """The model with every type and shape that can be inferred."""
+        return ir.from_proto(onnx.shape_inference.infer_shapes(self.model, data_prop=True))
+
+    @property
+    def graph(self) -> ir.Graph:
+        return self.typed.graph
+
+    @property
+    def opset(self) -> int:
+        return next((o.version for o in self.proto.opset_import if o.domain == ""), 1)
+
+    @cached_property
+    def nodes(self) -> list[ir.Node]:
+        """The nodes that compute something, those in bodies too."""
+        return [node for node in self.graph.all_nodes() if node.op_type != "Constant"]
+
+    @property
+    def main_nodes(self) -> list[ir.Node]:
+        return [node for node in self.nodes if node.graph is self.graph]
+
+    @property
+    def operators(self) -> list[str]:
+        return list(dict.fromkeys(node.op_type for node in self.graph.all_nodes()))
+
+    @cached_property
+    def values(self) -> dict[str, ir.Value]:
+        return values_by_name(self.typed)
+
+    @cached_property
+    def leaves(self) -> list[ir.Value]:
+        """The values whose data the case holds: inputs, initializers and Constant nodes."""
+        return [v for v in self.values.values() if self.is_input(v) or _constant(v) is not None]
+
+    def is_input(self, value: ir.Value) -> bool:
+        return value.name in self.input_sets[0]
+
+    def is_leaf(self, value: ir.Value | None) -> bool:
+        return value is not None and (self.is_input(value) or _constant(value) is not None)
+
+    def data(self, leaf: ir.Value) -> Array:
+        """A leaf's data; for an input, in the first input set."""
+        constant = _constant(leaf)
+        return self.input_sets[0][name_of(leaf)] if constant is None else constant.numpy()
+
+    def twin(self, node: ir.Node) -> ir.Node | None:
+        """The node here that corresponds to a node of a related case."""
+        found = (self.values.get(name_of(output)) for output in node.outputs)
+        return next((value.producer() for value in found if value is not None), None)
+
+    @property
+    def feeds(self) -> list[list[Array]]:
+        """The input sets by position, since TVM renames inputs."""
+        names = [value.name for value in self.proto.graph.input]
+        return [[inputs[name] for name in names] for inputs in self.input_sets]
+
+    @cached_property
+    def elements(self) -> int:
+        return sum(self.data(leaf).size for leaf in self.leaves)
+
+    @cached_property
+    def size_in_bytes(self) -> int:
+        return len(self.model) + sum(array.nbytes for feed in self.feeds for array in feed)
+
+    @cached_property
+    def graph_digest(self) -> str:
+        """The same for cases that TVM compiles alike, whatever their inputs."""
+        return hashlib.sha256(self.model + self.pipeline.encode()).hexdigest()[:20]
+
+    @cached_property
+    def digest(self) -> str:
+        return hashlib.sha256(self.graph_digest.encode() + self.packed_inputs).hexdigest()[:20]
+
+    @cached_property
+    def packed_inputs(self) -> bytes:
+        """The input sets as one ONNX sequence of sequences of tensors."""
+        packed = onnx.SequenceProto(elem_type=onnx.SequenceProto.SEQUENCE)
+        for feed in self.feeds:
+            tensors = packed.sequence_values.add(elem_type=onnx.SequenceProto.TENSOR).tensor_values
+            tensors.extend(map(onnx.numpy_helper.from_array, feed))
+        return bytes(packed.SerializeToString())
+
+    @staticmethod
+    def unpack(model: bytes, packed_inputs: bytes, pipeline: str) -> "Case":
+        names = [value.name for value in onnx.ModelProto.FromString(model).graph.input]
+        input_sets = tuple(
+            dict(zip(names, map(onnx.numpy_helper.to_array, feed.tensor_values), strict=True))
+            for feed in onnx.SequenceProto.FromString(packed_inputs).sequence_values
+        )
+        return Case(model, input_sets, Pipeline(pipeline))
+
+    def with_pipeline(self, pipeline: Pipeline) -> "Case":
+        return self if pipeline is self.pipeline else replace(self, pipeline=pipeline)
+
+    def with_input_sets(self, *input_sets: InputSet) -> "Case":
+        return replace(self, input_sets=input_sets)
+
+
+def name_of(value: ir.Value | None) -> str:
+    return "" if value is None else value.name or ""
+
+
+def bodies(node: ir.Node) -> list[ir.Graph]:
+    return [a.as_graph() for a in node.attributes.values() if a.type == ir.AttributeType.GRAPH]
+
+
+def values_by_name(model: ir.Model) -> dict[str, ir.Value]:
+    return {value.name: value for value in all_values(model) if value.name}
+
+
+def all_values(model: ir.Model) -> list[ir.Value]:
+    return [
+        value
+        for graph in model.graphs()
+        for value in (
+            *graph.inputs,
+            *graph.initializers.values(),
+            *(output for node in graph for output in node.outputs),
+        )
+    ]
+
+
+def _constant(value: ir.Value) -> ir.TensorProtocol | None:
+    producer = value.producer()
+    if producer is not None and "sparse_value" in producer.attributes:
+        return None
+    return ir.convenience.get_const_tensor(value)

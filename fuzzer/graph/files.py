@@ -1,0 +1,174 @@
+"""Cases on disk: a model file, or a folder in the layout of ONNX's tests."""
+
+import re
+import zipfile
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+
+import numpy as np
+import onnx
+import onnx.parser
+import onnx_ir
+from google.protobuf.message import DecodeError
+
+from fuzzer.errors import UsageError, first_line
+from fuzzer.graph import inputs
+from fuzzer.graph.case import Case, InputSet
+from fuzzer.graph.normalise import foreign_operator, normalised
+
+MODEL_SUFFIXES = (".onnx", ".onnxtxt")
+MAX_MODEL_BYTES = 1 << 30
+
+_READING_ERRORS = (
+    OSError,
+    ValueError,
+    TypeError,
+    EOFError,
+    DecodeError,
+    zipfile.BadZipFile,
+    onnx.checker.ValidationError,
+    onnx.shape_inference.InferenceError,
+    onnx.parser.ParseError,
+    onnx_ir.serde.SerdeError,
+)
+
+
+def load_case(path: Path, inputs_file: Path | None = None) -> Case:
+    """Read a model with its inputs: from `inputs_file`, from its folder, or else generated."""
+    with _blaming(path):
+        model_file = model_file_in(path) if path.is_dir() else path
+        if model_file is None:
+            raise ValueError("the folder holds no model.onnx or model.onnxtxt")
+    with _blaming(model_file):
+        model = _read_model(model_file)
+    input_sets = []
+    for source in [inputs_file] if inputs_file else _numbered(path, "test_data_set_*"):
+        with _blaming(source):
+            input_sets.append(_read_npz(source) if inputs_file else _read_data_set(source, model))
+            inputs.verify(model, input_sets[-1])
+    with _blaming(model_file):
+        return _case(model, input_sets)
+
+
+def case_from_text(text: str, **given: object) -> Case:
+    """A case from ONNX text. Inputs that are not given are generated."""
+    model = normalised(onnx.parser.parse_model(text))
+    made_up = inputs.generate(model)
+    chosen = {name: np.asarray(value, made_up[name].dtype) for name, value in given.items()}
+    return _case(model, [{**made_up, **chosen}])
+
+
+def case_from_protos(model: bytes, tensors: Sequence[bytes]) -> Case:
+    proto = normalised(onnx.ModelProto.FromString(model))
+    return _case(proto, [_by_name(proto, list(map(onnx.TensorProto.FromString, tensors)))])
+
+
+def save_case(case: Case, folder: Path) -> None:
+    for number, feed in enumerate(case.feeds):
+        data_set = folder / f"test_data_set_{number}"
+        data_set.mkdir(parents=True, exist_ok=True)
+        for stale in data_set.glob("input_*.pb"):
+            stale.unlink()
+        for position, (info, data) in enumerate(zip(case.proto.graph.input, feed, strict=True)):
+            tensor = onnx.numpy_helper.from_array(data, info.name)
+            onnx.save_tensor(tensor, data_set / f"input_{position}.pb")
+    (folder / "model.onnx").write_bytes(case.model)
+
+
+def model_file_in(folder: Path) -> Path | None:
+    names = [f"model{suffix}" for suffix in MODEL_SUFFIXES]
+    return min((file for file in folder.iterdir() if file.name.lower() in names), default=None)
+
+
+def case_paths(path: Path) -> Iterator[Path]:
+    """The path itself if it is one case, or else the cases anywhere below it."""
+    if not path.is_dir() or (model_file_in(path) and len(_model_files(path)) == 1):
+        yield path
+        return
+    yield from _model_files(path)
+    for entry in sorted(path.iterdir()):
+        if entry.is_dir() and not entry.name.startswith(".") and not entry.is_symlink():
+            yield from case_paths(entry)
+
+
+def _model_files(folder: Path) -> list[Path]:
+    return sorted(f for f in folder.iterdir() if f.suffix.lower() in MODEL_SUFFIXES and f.is_file())
+
+
+@contextmanager
+def _blaming(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except _READING_ERRORS as error:
+        cause = error.strerror if isinstance(error, OSError) else None
+        raise UsageError(f"{path}: {cause or first_line(error)}") from error
+
+
+def _case(model: onnx.ModelProto, input_sets: list[InputSet]) -> Case:
+    return Case(model.SerializeToString(), tuple(input_sets) or (inputs.generate(model),))
+
+
+def _read_model(file: Path) -> onnx.ModelProto:
+    size = file.stat().st_size
+    if size == 0:
+        raise ValueError("the file is empty")
+    if size > MAX_MODEL_BYTES:
+        raise ValueError(f"the file has {size:,} bytes, and the limit is {MAX_MODEL_BYTES:,}")
+    model = _parse_text(file) if file.suffix.lower() == ".onnxtxt" else _parse_binary(file)
+    if not (model.graph.output and model.opset_import):
+        raise ValueError("not a whole ONNX model: it has no outputs or no opset; is it truncated?")
+    # Given bytes, ONNX Runtime would look for external data in the working directory.
+    onnx.load_external_data_for_model(model, str(file.parent))
+    model = normalised(model)
+    if operator := foreign_operator(model):
+        raise ValueError(f"{operator!r} is not a standard ONNX operator, and only those are tested")
+    return model
+
+
+def _parse_binary(file: Path) -> onnx.ModelProto:
+    try:
+        return onnx.ModelProto.FromString(file.read_bytes())
+    except DecodeError:
+        raise ValueError("not an ONNX model, or a truncated one (text needs .onnxtxt)") from None
+
+
+def _parse_text(file: Path) -> onnx.ModelProto:
+    try:
+        return onnx.parser.parse_model(file.read_text(encoding="utf-8-sig"))
+    except UnicodeDecodeError:
+        raise ValueError("not UTF-8 text; save it as UTF-8, or name a binary model .onnx") from None
+    except onnx.parser.ParseError as error:
+        message = error.args[0].decode() if isinstance(error.args[0], bytes) else str(error)
+        place, *_, cause = message.strip().splitlines()
+        raise ValueError(f"not ONNX text: {place} {cause}") from None
+
+
+def _read_npz(file: Path) -> InputSet:
+    with file.open("rb") as stream:
+        if not zipfile.is_zipfile(stream):
+            raise ValueError("not an .npz file; write one with numpy.savez(file, name=array)")
+    with np.load(file, allow_pickle=False) as arrays:
+        return dict(arrays)
+
+
+def _read_data_set(folder: Path, model: onnx.ModelProto) -> InputSet:
+    files = _numbered(folder, "input_*.pb")
+    return _by_name(model, [onnx.TensorProto.FromString(file.read_bytes()) for file in files])
+
+
+def _by_name(model: onnx.ModelProto, tensors: list[onnx.TensorProto]) -> InputSet:
+    """Tensors go by their names if those are the model's, and otherwise by position."""
+    names = [value.name for value in model.graph.input]
+    if len(tensors) != len(names):
+        raise ValueError(f"it holds {len(tensors)} inputs, but the model takes {len(names)}")
+    if any(tensor.data_location == onnx.TensorProto.EXTERNAL for tensor in tensors):
+        raise ValueError("an input refers to external data; store it in the .pb file")
+    if sorted(tensor.name for tensor in tensors) == sorted(names):
+        names = [tensor.name for tensor in tensors]
+    return dict(zip(names, map(onnx.numpy_helper.to_array, tensors), strict=True))
+
+
+def _numbered(folder: Path, pattern: str) -> list[Path]:
+    """In numeric order: input_10 comes after input_9."""
+    return sorted(folder.glob(pattern), key=lambda p: [*map(int, re.findall(r"\d+", p.name))])

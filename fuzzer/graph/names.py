@@ -1,0 +1,53 @@
+"""Plain names for a case's values."""
+
+from collections import Counter
+
+import onnx_ir as ir
+
+from fuzzer.graph.arguments import operands
+from fuzzer.graph.case import Case, name_of
+from fuzzer.graph.draft import Draft
+
+
+def plain_names(case: Case) -> dict[str, str]:
+    """Each value's name, mapped to the one that the spec has for it, or else to t, t2 and so on."""
+    stems = dict.fromkeys(case.values, "t")
+    for argument, value in reversed(operands(case)):
+        if case.is_leaf(value):
+            stems[name_of(value)] = argument.name.lower().removesuffix("_0")
+    stems.update({name_of(output): "y" for output in case.graph.outputs})
+    seen: Counter[str] = Counter()
+    names = {}
+    for name, stem in stems.items():
+        seen[stem] += 1
+        names[name] = stem if seen[stem] == 1 else f"{stem}{seen[stem]}"
+    return names
+
+
+def symbols(case: Case) -> list[str]:
+    dims = (dim for value in case.proto.graph.input for dim in value.type.tensor_type.shape.dim)
+    return list(dict.fromkeys(dim.dim_param for dim in dims if dim.dim_param))
+
+
+def plain_symbols(case: Case) -> dict[str, str]:
+    return {name: f"n{number or ''}" for number, name in enumerate(symbols(case))}
+
+
+def renamed(case: Case, names: dict[str, str], new_symbols: dict[str, str]) -> Case | None:
+    draft = Draft(case)
+    values = [draft.value(case.values[name]) for name in names]
+    ir.convenience.rename_values(values, list(names.values()))
+    draft.input_sets = [
+        {names.get(name, name): data for name, data in inputs.items()} for inputs in case.input_sets
+    ]
+    for value in draft.graph.inputs:
+        if value.shape is not None:
+            dims = (d if isinstance(d, int) else d.value for d in value.shape)
+            value.shape = ir.Shape(
+                [new_symbols.get(d, d) if isinstance(d, str) else d for d in dims]
+            )
+    return draft.finish()
+
+
+def with_plain_names(case: Case) -> Case | None:
+    return renamed(case, plain_names(case), plain_symbols(case))

@@ -1,0 +1,87 @@
+"""A case as text for people. ONNX's own printer shows float16 as bit patterns."""
+
+import re
+from typing import Any
+
+import numpy as np
+import onnx_ir as ir
+
+from fuzzer.graph.arguments import dtype_of
+from fuzzer.graph.case import Case, name_of
+from fuzzer.graph.tensors import Array
+from fuzzer.operators.dtypes import as_real, is_float
+
+MAX_ELEMENTS_SHOWN = 24
+
+
+def tensor_text(data: Array) -> str:
+    shown = data.reshape(-1)[:MAX_ELEMENTS_SHOWN] if data.size > MAX_ELEMENTS_SHOWN else data
+    values = repr(python_values(shown))
+    if shown is not data:
+        values = values[:-1] + ", ...]"
+    return f"{data.dtype}{list(data.shape)} {values}"
+
+
+def python_values(data: Array) -> Any:
+    """Nested lists of Python numbers, each float as short as its own dtype allows."""
+    if not is_float(data.dtype):
+        return data.tolist()
+    own = data if data.dtype.kind == "f" and data.dtype.itemsize > 1 else as_real(data)
+    return np.array([float(str(cell)) for cell in own.flat]).reshape(data.shape).tolist()
+
+
+def attribute_text(attribute: ir.Attr) -> str:
+    value = attribute.value
+    if attribute.type == ir.AttributeType.TENSOR:
+        return tensor_text(value.numpy())
+    if attribute.type in (ir.AttributeType.FLOAT, ir.AttributeType.FLOATS):
+        return repr(python_values(np.array(value, np.float32)))
+    if isinstance(value, str):
+        return _word(value)
+    return repr(list(value) if isinstance(value, tuple) else value)
+
+
+def case_text(case: Case) -> str:
+    lines = [f"opset {case.opset}, pipeline {case.pipeline}"]
+    for leaf in case.leaves:
+        if leaf.producer() is None:
+            is_open = case.is_input(leaf) and leaf.shape is not None and not leaf.shape.is_static()
+            declared = f", declared {_type_text(leaf)}" if is_open else ""
+            kind = "input" if case.is_input(leaf) else "constant"
+            lines.append(f"{kind} {_names([leaf])}: {tensor_text(case.data(leaf))}{declared}")
+    return "\n".join(lines + _graph_lines(case.graph))
+
+
+def _graph_lines(graph: ir.Graph) -> list[str]:
+    lines = []
+    for node in graph:
+        bodies = [a for a in node.attributes.values() if a.type == ir.AttributeType.GRAPH]
+        given = [
+            f"{a.name}={attribute_text(a)}" for a in node.attributes.values() if a not in bodies
+        ]
+        call = ", ".join(filter(None, [_names(node.inputs), *given]))
+        lines.append(f"{_names(node.outputs)} = {node.op_type}({call})")
+        for body in bodies:
+            lines.append(f"  {body.name}({_names(body.as_graph().inputs)}):")
+            lines.extend("    " + line for line in _graph_lines(body.as_graph()))
+    return [*lines, f"return {_names(graph.outputs)}"]
+
+
+def _type_text(value: ir.Value) -> str:
+    dims = [str(d) if isinstance(d, int) else _word(d.value or "?") for d in value.shape or ()]
+    return f"{dtype_of(value)}[{', '.join(dims)}]"
+
+
+def _names(values: Any) -> str:
+    return ", ".join(_word(name_of(value)) if value and value.name else "_" for value in values)
+
+
+def _word(text: str) -> str:
+    """Quoted and escaped unless it is plainly one word."""
+    return text if re.fullmatch(r"[\w?]+", text) else repr(text)
+
+
+def output_text(output: Array | list[Array] | float) -> str:
+    if isinstance(output, list):
+        return f"a sequence of {len(output)}: " + "; ".join(map(output_text, output[:4]))
+    return tensor_text(output) if isinstance(output, np.ndarray) else f"the Python number {output}"

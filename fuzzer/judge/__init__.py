@@ -1,0 +1,1 @@
+"""Compare outputs, blame a node, and give a verdict with its reason."""

@@ -1,0 +1,84 @@
+"""Find the node, or else the smallest subgraph, that is at fault."""
+
+from bisect import bisect_left
+from collections.abc import Iterator
+
+from fuzzer.graph.case import Case
+from fuzzer.graph.cuts import Values, ending_at, freeze, isolate, read_outputs
+from fuzzer.graph.draft import Draft
+from fuzzer.judge.failure import Failure, Mismatch
+from fuzzer.judge.tester import Tester
+from fuzzer.vocabulary import Symptom
+
+MAX_NODES_TRIED_SINGLY = 16
+
+
+def blame(failure: Failure, tester: Tester) -> Iterator[Failure]:
+    """Parts of the case that fail by themselves and would explain the failure. At least one."""
+    failure = _one_output(failure, tester)
+    case = failure.case
+    if len(case.main_nodes) <= 1:
+        yield failure
+        return
+    values = tester.oracle.values(case)
+    explained = False
+    misshapen = []
+    # The last node is mostly innocent, so each is replayed on what the oracle fed it.
+    for node in case.main_nodes:
+        for alone in tester.test(isolate(case, [node], node, values)) or []:
+            if alone.explains(failure):
+                explained = True
+                yield _one_output(alone, tester)
+            elif alone.symptom in (Symptom.WRONG_SHAPE, Symptom.WRONG_DTYPE):
+                misshapen.append(alone)
+    if explained:
+        return
+    # A wrong shape or dtype makes a later node raise an error that is not its own.
+    part = _smallest_subgraph(failure, tester, values)
+    inside = (alone for alone in misshapen if part.case.twin(alone.case.main_nodes[-1]))
+    yield next(inside, part)
+
+
+def _one_output(failure: Failure, tester: Tester) -> Failure:
+    outputs = failure.case.graph.outputs
+    if not isinstance(failure.evidence, Mismatch) or len(outputs) == 1:
+        return failure
+    narrowed = ending_at(failure.case, [outputs[failure.evidence.position]])
+    return tester.reproduce(failure, narrowed) or failure
+
+
+def _smallest_subgraph(failure: Failure, tester: Tester, values: Values) -> Failure:
+    """Cut nodes off the end, then off the start, and then wherever one can go."""
+    smallest = failure
+
+    def still_fails(case: Case | None) -> bool:
+        nonlocal smallest
+        for found in tester.test(case) or []:
+            if found.explains(failure):
+                if len(found.case.nodes) < len(smallest.case.nodes):
+                    smallest = found
+                return True
+        return False
+
+    whole = smallest.case
+    bisect_left(range(1, len(whole.main_nodes)), True, key=lambda n: still_fails(_first(whole, n)))
+    still_fails(ending_at(smallest.case, read_outputs(smallest.case.main_nodes[-1])))
+
+    cone = smallest.case
+    bisect_left(
+        range(1, len(cone.main_nodes)),
+        True,
+        key=lambda n: not still_fails(freeze(Draft(cone), cone.main_nodes[:n], values).finish()),
+    )
+    for node in reversed(smallest.case.main_nodes[-MAX_NODES_TRIED_SINGLY:-1]):
+        if (twin := smallest.case.twin(node)) is not None:
+            still_fails(freeze(Draft(smallest.case), [twin], values).finish())
+    return smallest
+
+
+def _first(case: Case, count: int) -> Case | None:
+    """The first nodes, giving out whatever they do not use up themselves."""
+    nodes = case.main_nodes[:count]
+    kept = set(nodes)
+    loose = [v for node in nodes for v in read_outputs(node) if kept.isdisjoint(v.consumers())]
+    return ending_at(case, loose)

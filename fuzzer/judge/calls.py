@@ -1,0 +1,31 @@
+"""Each node of a case with the values that reach it, for preconditions to look at."""
+
+import onnx_ir as ir
+
+from fuzzer.execute.oracle import Oracle
+from fuzzer.graph.arguments import arguments, operands, setting
+from fuzzer.graph.case import Case, name_of
+from fuzzer.graph.cuts import inline_branch
+from fuzzer.operators.preconditions import Call, Operand
+
+
+def calls(case: Case, oracle: Oracle) -> list[tuple[ir.Node, Call]]:
+    """The nodes belong to the case, or to a copy with the branches that are taken inlined."""
+    if len(case.nodes) == 1:
+        values = {name_of(leaf): case.data(leaf) for leaf in case.leaves}
+    else:
+        values = oracle.values(case)
+    for node in case.main_nodes:
+        if node.op_type == "If" and (condition := values.get(name_of(node.inputs[0]))) is not None:
+            inlined = inline_branch(case, node, "then_branch" if condition.all() else "else_branch")
+            if inlined is not None:
+                return calls(inlined, oracle)
+    found = []
+    for node in case.main_nodes:
+        given = operands(case, node)
+        if all(value.name in values for _, value in given):
+            known = (Operand(a.position or 0, a.name, a.role, values[name_of(v)]) for a, v in given)
+            names = [a.name for a in arguments(case, node) if a.is_attribute]
+            attributes = {name: setting(case, node, name) for name in names}
+            found.append((node, Call(node.op_type, case.opset, tuple(known), attributes)))
+    return found

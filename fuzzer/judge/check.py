@@ -1,0 +1,48 @@
+"""The verdict on a whole model."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from fuzzer.execute.compiler import TvmPath
+from fuzzer.execute.engines import Engines
+from fuzzer.execute.oracle import Invalid, Valid
+from fuzzer.graph.case import Case
+from fuzzer.judge.diagnose import diagnose_confirmed
+from fuzzer.judge.failure import Failure
+from fuzzer.judge.rules import Diagnosis
+from fuzzer.judge.tester import Tester
+from fuzzer.vocabulary import Pipeline, Verdict
+
+MAX_FAILURES_A_PIPELINE = 8
+
+
+@dataclass(frozen=True)
+class Judgement:
+    verdict: Verdict
+    reason: str
+    pipeline: Pipeline | None = None
+    failure: Failure | None = None  # as the whole model shows it
+    diagnosis: Diagnosis | None = None
+
+
+def judge_case(case: Case, engines: Engines, pipeline: Pipeline | None = None) -> Judgement:
+    """On one pipeline, or else on the one where TVM does worst."""
+    valid = engines.oracle.validate(case)
+    if isinstance(valid, Invalid):
+        return Judgement(Verdict.INVALID, valid.reason)
+    tester = Tester(engines, TvmPath.FRESH)
+    pipelines = [pipeline] if pipeline else list(_pipelines_that_differ(case))
+    worst = Judgement(Verdict.AGREES, "TVM's outputs match ONNX Runtime's.", pipelines[0])
+    for each in pipelines:
+        failures = tester.failures(Valid(valid.case.with_pipeline(each), valid.expected))
+        for failure in failures[:MAX_FAILURES_A_PIPELINE]:
+            diagnosis = diagnose_confirmed(failure, tester)
+            if diagnosis.verdict.rank < worst.verdict.rank:
+                worst = Judgement(diagnosis.verdict, diagnosis.reason, each, failure, diagnosis)
+            if worst.verdict is Verdict.BUG:
+                return worst
+    return worst
+
+
+def _pipelines_that_differ(case: Case) -> Iterable[Pipeline]:
+    return (p for p in Pipeline if p is not Pipeline.KEEP_PARAMS or case.proto.graph.initializer)

@@ -1,0 +1,71 @@
+"""A failure: one way in which TVM and the oracle disagree on one case."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+from fuzzer.execute.outcome import Fault, Output
+from fuzzer.graph.case import Case
+from fuzzer.judge.messages import error_identity, readable
+from fuzzer.vocabulary import Stage, Symptom
+
+
+@dataclass(frozen=True)
+class Mismatch:
+    position: int  # among the graph's outputs
+    expected: Output
+    actual: Output
+    description: str
+
+
+@dataclass(frozen=True)
+class Failure:
+    case: Case  # with the one input set that shows it
+    symptom: Symptom
+    evidence: Fault | Mismatch
+
+    @property
+    def operator(self) -> str:
+        """The last node's, which is the one at fault once the failure has been blamed."""
+        nodes = self.case.main_nodes or list(self.case.graph)
+        return nodes[-1].op_type if nodes else "Identity"
+
+    @property
+    def stage(self) -> Stage:
+        return self.evidence.stage if isinstance(self.evidence, Fault) else Stage.RUN
+
+    @property
+    def message(self) -> str | None:
+        """TVM's error."""
+        return readable(self.evidence.message) if isinstance(self.evidence, Fault) else None
+
+    @property
+    def description(self) -> str:
+        if isinstance(self.evidence, Fault):
+            return readable(self.evidence.message)
+        name = self.case.proto.graph.output[self.evidence.position].name
+        return f"output {name!r} has {self.evidence.description}"
+
+    @property
+    def is_untyped_scalar(self) -> bool:
+        """Whether the dtype is wrong only in that TVM returned a Python number, which has none."""
+        is_number = isinstance(self.evidence, Mismatch) and isinstance(
+            self.evidence.actual, int | float
+        )
+        return is_number and self.symptom is Symptom.WRONG_DTYPE
+
+    @cached_property
+    def identity(self) -> str:
+        """What tells this failure from others with its symptom, whatever the model."""
+        if isinstance(self.evidence, Mismatch):
+            return "Python number" if self.is_untyped_scalar else ""
+        if self.symptom in (Symptom.CRASH, Symptom.TIMEOUT):
+            return self.stage  # a wild write may end in any signal
+        return error_identity(self.evidence.message, self.evidence.frames)
+
+    def resembles(self, other: "Failure") -> bool:
+        return (self.symptom, self.identity) == (other.symptom, other.identity)
+
+    def explains(self, other: "Failure") -> bool:
+        """Whether this failure of a part could be behind that failure of the whole."""
+        both_wrong = self.symptom.is_wrong_result and other.symptom.is_wrong_result
+        return self.resembles(other) or (both_wrong and self.identity == other.identity)

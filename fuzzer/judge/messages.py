@@ -1,0 +1,87 @@
+"""Reading TVM's errors: which are the same, where they come from, and which are on purpose."""
+
+import re
+from collections.abc import Sequence
+
+from fuzzer.execute.outcome import Frame
+
+_OPERATOR_CODE = ("/relax/frontend/", "/legalize_ops/", "/topi/", "/relax/backend/")
+# The importer's own loop over the nodes says nothing about which converter is wrong.
+_IMPORTER_LOOP = ("from_onnx", "_construct_nodes", "_convert_operator", "_convert_subgraph")
+
+_OP_DUMP = re.compile(r'ir\.Op\(span=.*?name="([\w.]+)".*?support_level=\d+\)', re.DOTALL)
+_DTYPE = r"(?:T\.)?\b(?:b?float|u?int)\d+\w*|T\.bool|\bbool\b"
+_MASKS = [
+    (re.compile(pattern), mask)
+    for pattern, mask in [
+        (
+            r"(?s)(?<=[a-z)\]])(?<! vs)\.\s.*|\n.*|\bHowever\b.*",
+            "",
+        ),  # the first sentence names the fault
+        (r"\b[RT]\.\w+\(.*", "…"),  # and what follows a piece of IR is more IR
+        (r"ErrorContext\(.*", ""),
+        (r"\b(?:relax|tirx?|topi)\.[a-z_][\w.]*", "OP"),
+        (_DTYPE, "DTYPE"),
+        (r"-?\b\d[\w.+-]*", "N"),
+        (r"[\[(](?:N|[ ,])*[\])]", "[N]"),
+    ]
+]
+
+_DECLINES = re.compile(
+    r"not (?:\w+ )?(?:supported|implemented)|unsupported|NotImplemented|(?:does|do) ?n[o']t support"
+    r"|\bonly\b.*\b(?:support|applies)|\bsupport\w* only|must be a constant|cannot handle"
+    r"|requires (?:a )?(?:statically )?known|statically typed|only static|unknown dtype|should be one of|for Relax frontend",
+    re.IGNORECASE,
+)
+
+
+def readable(message: str) -> str:
+    """On one line, with TVM's dumps of operator objects reduced to their names."""
+    return " ".join(_OP_DUMP.sub(r"\1", message).split())[:1000]
+
+
+def gist(message: str) -> str:
+    """A message without what varies from one model to the next."""
+    message = _OP_DUMP.sub(r"\1", message)
+    for pattern, mask in _MASKS:
+        message = pattern.sub(mask, message)
+    return " ".join(message.split())[:200]
+
+
+def sounds_deliberate(message: str) -> bool:
+    return bool(_DECLINES.search(readable(message)))
+
+
+def lacks_operator_or_dtype(message: str) -> bool:
+    return message.startswith("OpNotImplemented") or "unknown dtype" in message
+
+
+def raising_frame(frames: Sequence[Frame]) -> Frame | None:
+    """The C++ line that threw, or else the innermost Python line that is about operators."""
+    known = [frame for frame in frames if frame.line and not frame.file.endswith(".pxi")]
+    if known and not known[-1].is_python:
+        return known[-1]
+    inner = [frame for frame in known if any(part in frame.file for part in _OPERATOR_CODE)]
+    return next(reversed(inner or [f for f in known if "/tvm/" in f.file]), None)
+
+
+def operator_frame(frames: Sequence[Frame]) -> Frame | None:
+    """The innermost line of a converter, a legaliser or TOPI."""
+    inner = [
+        frame
+        for frame in frames
+        if frame.is_python
+        and any(part in frame.file for part in _OPERATOR_CODE)
+        and frame.function not in _IMPORTER_LOOP
+    ]
+    return next(reversed(inner), None)
+
+
+def error_identity(message: str, frames: Sequence[Frame]) -> str:
+    """Equal for errors that are raised in the same place for the same reason."""
+    frame = raising_frame(frames)
+    if frame is None:
+        return gist(message)
+    if frame.is_python:  # a line of Python has one reason to raise, but may quote any name
+        return f"{frame} {message.partition(':')[0]}"
+    return f"{frame.short_file} {gist(message)}"  # templates and macros repeat a check by dtype

@@ -1,0 +1,87 @@
+"""Can rounding alone explain wrong values? ONNX prescribes no precision and no order of sums."""
+
+import ml_dtypes
+import numpy as np
+
+from fuzzer.execute.oracle import Valid
+from fuzzer.execute.outcome import Fault
+from fuzzer.graph.arguments import dtype_of
+from fuzzer.graph.case import Case, name_of
+from fuzzer.graph.cuts import ending_at, isolate
+from fuzzer.graph.leaves import value_leaves, with_data
+from fuzzer.graph.tensors import Array, cast, is_tensor
+from fuzzer.judge.compare import differing_cells, graph_tolerance
+from fuzzer.judge.failure import Mismatch
+from fuzzer.judge.tester import Tester
+from fuzzer.operators.dtypes import as_real, extremes, is_float
+
+NUDGE_ULPS = 4
+NUDGES = 3
+EXACT_BITS = 8  # a number this short was chosen, not rounded, so a tie on it is meant
+WIDER = {"float16": "float32", "bfloat16": "float32", "float32": "float64"}
+
+
+def is_ill_conditioned(case: Case, mismatch: Mismatch, tester: Tester) -> bool:
+    """Whether the oracle's own answer moves, in every wrong cell, when the inputs are nudged."""
+    actual, expected = np.asarray(mismatch.actual), np.asarray(mismatch.expected)
+    tolerance, generator = graph_tolerance(case), np.random.default_rng(0)
+    unexplained = differing_cells(actual, expected, tolerance)
+    leaves = [leaf for leaf in value_leaves(case) if np.any(_is_rounded(case.data(leaf)))]
+    for _ in range(NUDGES if leaves else 0):
+        nudged = with_data(case, leaves, lambda data: _nudge(data, generator))
+        valid = nudged and tester.oracle.validate(nudged)
+        moved = valid.expected[0][mismatch.position] if isinstance(valid, Valid) else None
+        if is_tensor(moved) and moved.shape == expected.shape:
+            unexplained = unexplained & ~differing_cells(moved, expected, tolerance)
+    return not unexplained.any()
+
+
+def is_right_in_wider_floats(case: Case, mismatch: Mismatch, tester: Tester) -> bool:
+    """Whether TVM gives the oracle's answer when it computes the same thing more precisely."""
+    expected = np.asarray(mismatch.expected)
+    leaves = [leaf for leaf in value_leaves(case) if case.data(leaf).dtype.name in WIDER]
+    if not (leaves and is_float(expected.dtype)):
+        return False
+    wider = with_data(case, leaves, lambda data: cast(data, np.dtype(WIDER[data.dtype.name])))
+    results = wider and tester.run(wider)
+    if results is None or isinstance(results, Fault):
+        return False
+    actual = results[0][mismatch.position]
+    if not is_tensor(actual) or actual.shape != expected.shape:
+        return False
+    return not differing_cells(actual, expected, graph_tolerance(case)).any()
+
+
+def amplifies_rounding(case: Case, mismatch: Mismatch, tester: Tester) -> bool:
+    """Whether the last node is right for what TVM feeds it, and that is right within tolerance."""
+    last = case.main_nodes[-1]
+    computed = [
+        value
+        for value in dict.fromkeys(last.inputs)
+        if value is not None and not case.is_leaf(value) and dtype_of(value) is not None
+    ]
+    front = ending_at(case, computed) if computed else None
+    if front is None or tester.test(front) != [] or isinstance(fed := tester.run(front), Fault):
+        return False
+    values = {name_of(v): np.asarray(data) for v, data in zip(computed, fed[0], strict=True)}
+    back = isolate(case, [last], last, values)
+    valid = back and tester.oracle.validate(back)
+    if not isinstance(valid, Valid) or len(valid.expected[0]) != 1:
+        return False
+    actual, replayed = np.asarray(mismatch.actual), np.asarray(valid.expected[0][0])
+    tolerance = graph_tolerance(case)
+    return actual.shape == replayed.shape and not differing_cells(actual, replayed, tolerance).any()
+
+
+def _is_rounded(data: Array) -> Array:
+    if not is_float(data.dtype):
+        return np.zeros(data.shape, bool)
+    values = as_real(data)
+    with np.errstate(all="ignore"):
+        is_long = np.frexp(values)[0] * 2**EXACT_BITS % 1 > 0
+    return np.asarray(is_long & (np.abs(values) < extremes(data.dtype)[1]))
+
+
+def _nudge(data: Array, generator: np.random.Generator) -> Array:
+    steps = NUDGE_ULPS * generator.choice([-1, 1], data.shape) * _is_rounded(data)
+    return cast(as_real(data) * (1 + steps * float(ml_dtypes.finfo(data.dtype).eps)), data.dtype)

@@ -1,0 +1,234 @@
+"""The rules that give a failure its verdict. The first that applies decides; none means a bug."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import onnx_ir as ir
+
+from fuzzer.execute.outcome import Ending, Fault, Output
+from fuzzer.graph.arguments import operands, shape_of
+from fuzzer.graph.case import Case, name_of
+from fuzzer.graph.draft import Draft
+from fuzzer.graph.extents import open_dims
+from fuzzer.graph.tensors import cast, counting, is_tensor, with_cells
+from fuzzer.judge import precision
+from fuzzer.judge.calls import calls
+from fuzzer.judge.compare import compare, graph_tolerance
+from fuzzer.judge.failure import Failure, Mismatch
+from fuzzer.judge.messages import sounds_deliberate
+from fuzzer.judge.tester import Tester
+from fuzzer.operators.dtypes import as_real, is_float
+from fuzzer.operators.preconditions import Call, Violation, violations
+from fuzzer.operators.quirks import quirk
+from fuzzer.vocabulary import Pipeline, Stage, Symptom, Verdict
+
+MAX_REPAIRS = 3
+
+
+@dataclass(frozen=True)
+class Diagnosis:
+    """A failure of the part that is to blame, and the verdict on it."""
+
+    failure: Failure
+    verdict: Verdict
+    reason: str
+    topic: str = ""  # what is unspecified or disputed, in words that hold for any model
+
+
+@dataclass
+class Hearing:
+    """A failure, and the evidence about it that has been gathered so far."""
+
+    failure: Failure
+    tester: Tester
+    repairs_left: int
+
+    @property
+    def case(self) -> Case:
+        return self.failure.case
+
+    @property
+    def mismatch(self) -> Mismatch | None:
+        evidence = self.failure.evidence
+        return evidence if isinstance(evidence, Mismatch) else None
+
+    @cached_property
+    def calls(self) -> list[tuple[ir.Node, Call]]:
+        return calls(self.case, self.tester.oracle)
+
+    @cached_property
+    def reference(self) -> Output | None:
+        outputs = self.tester.oracle.reference(self.case)
+        return outputs[self.mismatch.position] if outputs and self.mismatch else None
+
+    def reference_gives(self, output: Output) -> bool:
+        """The reference is careless about dtypes, so they count only where they are the issue."""
+        reference = self.reference
+        if reference is None:
+            return False
+        if is_tensor(reference) and is_tensor(output) and self.failure.symptom != "wrong-dtype":
+            reference = cast(reference, output.dtype)
+        return compare(output, reference, graph_tolerance(self.case)) is None
+
+    def rule(self, verdict: Verdict, topic: str, reason: str) -> Diagnosis:
+        return Diagnosis(self.failure, verdict, reason, topic)
+
+
+def declined_on_purpose(hearing: Hearing) -> Diagnosis | None:
+    evidence, message = hearing.failure.evidence, hearing.failure.message or ""
+    raised = isinstance(evidence, Fault) and evidence.ending is Ending.RAISED
+    if raised and sounds_deliberate(message) and _uses_what_is_named(hearing.case, message):
+        return hearing.rule(Verdict.UNSUPPORTED, "", f"TVM declines on purpose: {message}")
+    return None
+
+
+def _uses_what_is_named(case: Case, message: str) -> bool:
+    words = message.lower()
+    if "nonetype" in words:  # it misread the model and then complained about the result
+        return False
+    if "shapeexpr" in words:
+        return "Shape" in case.operators
+    if not any(word in words for word in ("dynamic", "constant", "symbolic", "static")):
+        return True
+    return (
+        case.pipeline is Pipeline.KEEP_PARAMS
+        or bool(open_dims(case))
+        or any(
+            not case.is_leaf(value) or (case.is_input(value) and argument.role.is_setting)
+            for argument, value in operands(case)
+        )
+    )
+
+
+def breaks_a_precondition(hearing: Hearing) -> Diagnosis | None:
+    """Undefined values excuse TVM only if the failure goes away with them."""
+    failure = hearing.failure
+    for node, call in hearing.calls:
+        for violation in violations(call):
+            if violation.values_only and failure.symptom is not Symptom.WRONG_VALUE:
+                continue
+            culprit = violation.operand and node.inputs[violation.operand.position]
+            leaf = hearing.case.values.get(name_of(culprit))
+            if leaf is not None and hearing.case.is_input(leaf) and failure.stage is not Stage.RUN:
+                continue  # TVM has not seen that data yet
+            if hearing.repairs_left and leaf is not None and hearing.case.is_leaf(leaf):
+                remains = hearing.tester.reproduce(
+                    failure, _repaired(hearing.case, leaf, violation)
+                )
+                if remains:
+                    return give_verdict(remains, hearing.tester, hearing.repairs_left - 1)
+            reason = f"ONNX does not define {violation.topic}, and {call.operator} meets that here."
+            return hearing.rule(Verdict.UNSPECIFIED, violation.topic, reason)
+    return None
+
+
+def _repaired(case: Case, leaf: ir.Value, violation: Violation) -> Case | None:
+    data = case.data(leaf)
+    ordinary = counting(data.shape, np.dtype("int64")) % 3 + 1
+    return Draft(case).set_data(leaf, with_cells(data, violation.cells, ordinary)).finish()
+
+
+def returned_without_a_dtype(hearing: Hearing) -> Diagnosis | None:
+    if hearing.failure.is_untyped_scalar:
+        reason = "TVM returns the scalar as a Python number, which has no dtype to compare."
+        return hearing.rule(Verdict.DISPUTED, "a scalar is returned as a Python number", reason)
+    return None
+
+
+def oracle_has_a_quirk(hearing: Hearing) -> Diagnosis | None:
+    if hearing.failure.symptom is Symptom.WRONG_VALUE:
+        for _, call in hearing.calls:
+            if known := quirk(call):
+                return hearing.rule(
+                    Verdict.DISPUTED, "ONNX Runtime departs from the spec", known.evidence
+                )
+    return None
+
+
+def witnesses_side_with_tvm(hearing: Hearing) -> Diagnosis | None:
+    mismatch = hearing.mismatch
+    if mismatch is None:
+        return None
+    if hearing.failure.symptom is Symptom.WRONG_SHAPE and is_tensor(mismatch.expected):
+        inferred = shape_of(hearing.case, hearing.case.graph.outputs[mismatch.position])
+        if inferred == mismatch.expected.shape:
+            return None
+        if is_tensor(mismatch.actual) and inferred == mismatch.actual.shape:
+            reason = "ONNX's shape inference gives TVM's shape, not ONNX Runtime's."
+            return hearing.rule(Verdict.DISPUTED, "shape inference sides with TVM", reason)
+    if hearing.reference_gives(mismatch.actual) and not hearing.reference_gives(mismatch.expected):
+        reason = "ONNX's reference evaluator gives TVM's result, not ONNX Runtime's."
+        return hearing.rule(Verdict.DISPUTED, "the reference sides with TVM", reason)
+    return None
+
+
+def oracles_differ_beyond_finite_numbers(hearing: Hearing) -> Diagnosis | None:
+    mismatch = hearing.mismatch
+    if hearing.failure.symptom is not Symptom.WRONG_VALUE or mismatch is None:
+        return None
+    fed = [operand.data for _, call in hearing.calls for operand in call.numbers(is_float)]
+    if all(np.isfinite(as_real(data)).all() for data in fed) or hearing.reference is None:
+        return None
+    if hearing.reference_gives(mismatch.expected):
+        return None
+    reason = "On NaN or infinity, TVM, ONNX Runtime and the reference give three different results."
+    return hearing.rule(Verdict.DISPUTED, "the oracles differ on NaN or infinity", reason)
+
+
+def rounding_explains_it(hearing: Hearing) -> Diagnosis | None:
+    mismatch = hearing.mismatch
+    if hearing.failure.symptom is not Symptom.WRONG_VALUE or mismatch is None:
+        return None
+    if not is_tensor(mismatch.expected):
+        return None
+    for test, observation in [
+        (precision.is_ill_conditioned, "ONNX Runtime's own result moves if inputs move by 4 ulp"),
+        (precision.is_right_in_wider_floats, "TVM is right when it computes in wider floats"),
+        (precision.amplifies_rounding, "each node is right, and the last amplifies rounding"),
+    ]:
+        if test(hearing.case, mismatch, hearing.tester):
+            topic = "the precision of intermediate results"
+            reason = f"ONNX does not define {topic}, and {observation}."
+            return hearing.rule(Verdict.UNSPECIFIED, topic, reason)
+    return None
+
+
+RULES: list[Callable[[Hearing], Diagnosis | None]] = [
+    declined_on_purpose,
+    breaks_a_precondition,
+    returned_without_a_dtype,
+    oracle_has_a_quirk,
+    witnesses_side_with_tvm,
+    oracles_differ_beyond_finite_numbers,
+    rounding_explains_it,
+]
+
+
+def give_verdict(failure: Failure, tester: Tester, repairs_left: int = MAX_REPAIRS) -> Diagnosis:
+    """The diagnosis may be of a copy of the case, freed of undefined values that play no part."""
+    hearing = Hearing(failure, tester, repairs_left)
+    for rule in RULES:
+        if diagnosis := rule(hearing):
+            return diagnosis
+    return hearing.rule(Verdict.BUG, "", _why_it_is_a_bug(hearing))
+
+
+def _why_it_is_a_bug(hearing: Hearing) -> str:
+    failure, mismatch = hearing.failure, hearing.mismatch
+    if mismatch is None:
+        does = {Symptom.CRASH: "crashes", Symptom.TIMEOUT: "hangs"}.get(failure.symptom, "fails")
+        return (
+            f"The model is valid and ONNX Runtime runs it, but TVM {does} at the {failure.stage} "
+            f"stage: {failure.message}"
+        )
+    if hearing.reference is None:
+        witness = "the reference cannot run the model"
+    elif hearing.reference_gives(mismatch.expected):
+        witness = "the reference agrees with ONNX Runtime"
+    elif failure.symptom is Symptom.WRONG_SHAPE:
+        witness = "the reference does not confirm ONNX Runtime's result"
+    else:
+        witness = "the reference gives a third result"
+    return f"The result is defined and stable, but TVM's {failure.description}; {witness}."

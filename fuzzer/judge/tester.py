@@ -1,0 +1,65 @@
+"""Take a case through TVM and compare each output with the oracle's."""
+
+from dataclasses import dataclass, replace
+
+from fuzzer.execute.compiler import TvmPath
+from fuzzer.execute.engines import Engines
+from fuzzer.execute.oracle import Invalid, Oracle, Valid
+from fuzzer.execute.outcome import Ending, Fault, Outputs
+from fuzzer.graph.case import Case
+from fuzzer.judge.compare import compare, graph_tolerance
+from fuzzer.judge.failure import Failure, Mismatch
+from fuzzer.vocabulary import Symptom
+
+
+@dataclass(frozen=True)
+class Tester:
+    __test__ = False  # for pytest, which goes by the name
+
+    engines: Engines
+    path: TvmPath
+
+    @property
+    def oracle(self) -> Oracle:
+        return self.engines.oracle
+
+    def on(self, path: TvmPath) -> "Tester":
+        return replace(self, path=path)
+
+    def run(self, case: Case) -> list[Outputs] | Fault:
+        return self.engines.tvm.run(case, self.path)
+
+    def failures(self, valid: Valid) -> list[Failure]:
+        """One for each output and input set that is wrong, since one bug can mask another."""
+        case = valid.case
+        results = self.run(case)
+        if isinstance(results, Fault):
+            shown_by = case.with_input_sets(case.input_sets[results.input_set])
+            return [Failure(shown_by, _symptom(results), results)]
+        tolerance = graph_tolerance(case)
+        failures = []
+        for inputs, actuals, expecteds in zip(
+            case.input_sets, results, valid.expected, strict=True
+        ):
+            shown_by = case if len(results) == 1 else case.with_input_sets(inputs)
+            for position, expected in enumerate(expecteds):
+                actual = actuals[position] if position < len(actuals) else []
+                if difference := compare(actual, expected, tolerance):
+                    mismatch = Mismatch(position, expected, actual, difference.description)
+                    failures.append(Failure(shown_by, difference.symptom, mismatch))
+        return failures
+
+    def test(self, case: Case | None) -> list[Failure] | None:
+        """None where there is no valid case, so that an edit's result can be passed straight in."""
+        valid = case and self.oracle.validate(case)
+        return None if valid is None or isinstance(valid, Invalid) else self.failures(valid)
+
+    def reproduce(self, failure: Failure, case: Case | None) -> Failure | None:
+        """The same kind of failure in another case, if it shows there."""
+        return next((other for other in self.test(case) or [] if other.resembles(failure)), None)
+
+
+def _symptom(fault: Fault) -> Symptom:
+    if fault.ending is Ending.RAISED:
+        return Symptom(f"{fault.stage}-error")
+    return Symptom.CRASH if fault.ending is Ending.CRASHED else Symptom.TIMEOUT

@@ -1,0 +1,1 @@
+"""Mutators: one family a file, and one table of them all."""

@@ -1,0 +1,48 @@
+"""Every mutator, with how often it is tried.
+
+A mutator only proposes. It returns None where it does not apply, and leaves validity to the caller.
+"""
+
+from collections.abc import Callable
+from random import Random
+
+import onnx_ir as ir
+
+from fuzzer.graph.case import Case
+from fuzzer.mutate import operands, settings, shapes, values, variants
+
+Mutator = Callable[[Case, ir.Node, Random], Case | None]
+
+WEIGHTS: dict[Mutator, float] = {
+    settings.flip_setting: 14,
+    settings.flip_settings: 8,
+    settings.drop_optional: 3,
+    settings.exchange_settings: 2,
+    shapes.size_one_dim: 4,
+    shapes.resize_dim: 4,
+    shapes.empty_dim: 2,
+    shapes.drop_leading_dims: 2,
+    shapes.add_leading_dim: 1,
+    shapes.lower_rank: 2,
+    shapes.raise_rank: 2,
+    shapes.all_scalars: 1,
+    shapes.open_dim: 4,
+    values.special_input: 2,
+    values.special_constant: 3,
+    values.tied_input: 1,
+    values.fresh_input: 1,
+    values.redraw_indices: 6,
+    operands.repeat_operand: 3,
+    operands.swap_operands: 1,
+    operands.add_operands: 6,
+    operands.drop_operand: 2,
+    operands.add_optional_operand: 4,
+    operands.add_optional_outputs: 4,
+    operands.change_kind: 3,
+    operands.all_constant: 2,
+    variants.change_dtype: 7,
+    variants.mix_dtypes: 2,
+    variants.change_opset: 4,
+    variants.swap_for_sibling: 2,
+    variants.change_pipeline: 3,
+}

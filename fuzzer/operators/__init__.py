@@ -1,0 +1,1 @@
+"""What ONNX's schemas leave unsaid: argument roles, enum values, undefined inputs."""

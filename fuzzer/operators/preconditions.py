@@ -1,0 +1,266 @@
+"""Inputs for which ONNX defines no result, though the checker and ONNX Runtime accept them."""
+
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from fuzzer.operators.dtypes import Array, as_real, extremes, from_code, is_float, is_integer
+from fuzzer.operators.families import members
+from fuzzer.operators.roles import Role
+
+
+@dataclass(frozen=True)
+class Operand:
+    position: int
+    name: str
+    role: Role
+    data: Array
+
+
+@dataclass(frozen=True)
+class Call:
+    """One node with the values that reach it."""
+
+    operator: str
+    opset: int
+    operands: tuple[Operand, ...]
+    attributes: Mapping[str, Any]
+
+    def __getitem__(self, position: int) -> Array:
+        return self.at(position).data
+
+    def at(self, position: int) -> Operand:
+        return next(operand for operand in self.operands if operand.position == position)
+
+    def get(self, name: str) -> Any:
+        """An argument by name, whether this version has it as an operand or an attribute."""
+        named = (operand.data for operand in self.operands if operand.name == name)
+        return next(named, self.attributes.get(name))
+
+    def numbers(self, kind: Callable[[np.dtype], bool]) -> list[Operand]:
+        return [o for o in self.operands if kind(o.data.dtype)]
+
+
+@dataclass(frozen=True)
+class Violation:
+    """With `operand` and `cells`, replacing those cells by ordinary values ends the violation."""
+
+    topic: str
+    operand: Operand | None = None
+    cells: Array | None = None
+    values_only: bool = False  # the result's shape and dtype are defined, and TVM must give one
+
+
+Check = Callable[[Call], Iterator[Violation]]
+
+ORDERING = members("activation", "arg-reduction", "softmax", "scatter") | {
+    *[
+        "Max",
+        "Min",
+        "Clip",
+        "PRelu",
+        "Sign",
+        "TopK",
+        "Unique",
+        "ReduceMax",
+        "ReduceMin",
+        "ReduceLogSumExp",
+        "MaxPool",
+    ],
+    *["GlobalMaxPool", "ScatterND"],
+}
+# Their formulas can be arranged in many ways, which agree only on finite numbers.
+MANY_STEPS = members("resize", "convolution", "normalisation", "softmax") | {
+    *[
+        "GridSample",
+        "AffineGrid",
+        "RoiAlign",
+        "MaxRoiPool",
+        "NonMaxSuppression",
+        "Range",
+        "OneHot",
+        "Gemm",
+        "LRN",
+    ],
+    *[
+        "QuantizeLinear",
+        "DequantizeLinear",
+        "DynamicQuantizeLinear",
+        "BatchNormalization",
+        "Attention",
+    ],
+    *["InstanceNormalization", "GroupNormalization", "MeanVarianceNormalization"],
+}
+ACCUMULATING = (MANY_STEPS | members("reduction", "pool", "global-pool")) - {
+    *["ReduceMax", "ReduceMin", "MaxPool", "GlobalMaxPool"]
+} | {*["Sum", "Mean", "MatMul", "Einsum", "CumSum"]}
+OVERFLOWING = (ACCUMULATING - members("resize") - {"OneHot", "DequantizeLinear"}) | {
+    *["Add", "Sub", "Mul", "Pow", "Neg", "Abs", "Shrink", "PRelu"]
+}
+REAL_VALUED = {
+    *["ReduceMean", "ReduceL2", "ReduceLogSum", "ReduceLogSumExp", "Erf", "Shrink", "Gemm"]
+}
+
+
+def _cells(topic: str, operand: Operand, cells: Any, **scope: bool) -> Iterator[Violation]:
+    if np.any(cells):
+        yield Violation(topic, operand, np.broadcast_to(cells, operand.data.shape), **scope)
+
+
+def _nan_is_unordered(call: Call) -> Iterator[Violation]:
+    if call.operator in ORDERING:
+        for operand in call.numbers(is_float):
+            yield from _cells("how NaN is ordered", operand, np.isnan(as_real(operand.data)))
+
+
+def _formulas_need_finite_numbers(call: Call) -> Iterator[Violation]:
+    for operand in call.numbers(is_float):
+        size = np.abs(as_real(operand.data))
+        if call.operator in MANY_STEPS:
+            topic = "how NaN and infinity pass through a formula of many steps"
+            yield from _cells(topic, operand, ~np.isfinite(size))
+        if call.operator in ACCUMULATING:
+            huge = np.isfinite(size) & (size > np.sqrt(extremes(operand.data.dtype)[1]))
+            yield from _cells("whether an intermediate result overflows", operand, huge)
+
+
+def _integers_do_not_overflow(call: Call) -> Iterator[Violation]:
+    topic = "the result of an integer overflow"
+    if call.operator not in OVERFLOWING:
+        return
+    operands = [o for o in call.numbers(is_integer) if o.role.carries_values]
+    for operand in operands:
+        limit = np.sqrt(float(extremes(operand.data.dtype)[1]))
+        yield from _cells(topic, operand, np.abs(as_real(operand.data)) > limit, values_only=True)
+    exact = {"Sub": np.subtract, "Pow": np.power}.get(call.operator)
+    if exact and is_integer(call[0].dtype):
+        lowest, highest = extremes(call[0].dtype)
+        result = exact(as_real(call[0]), as_real(call[1]))
+        if not np.all((lowest <= result) & (result <= highest) & (result == np.round(result))):
+            yield Violation(topic, values_only=True)
+
+
+def _integers_are_not_rounded(call: Call) -> Iterator[Violation]:
+    interpolates = call.operator in members("resize") and call.get("mode") != "nearest"
+    if (interpolates or call.operator in REAL_VALUED) and is_integer(call[0].dtype):
+        yield Violation("how a real result is rounded to an integer", values_only=True)
+
+
+def _divisors_are_usable(call: Call) -> Iterator[Violation]:
+    if call.operator in ("Div", "Mod") and is_integer(call[1].dtype):
+        yield from _cells("integer division by zero", call.at(1), call[1] == 0)
+        if np.any(as_real(call[1]) == -1):
+            lowest = call[0] == extremes(call[0].dtype)[0]
+            yield from _cells("the result of an integer overflow", call.at(0), lowest)
+    if call.operator == "QuantizeLinear":
+        yield from _cells("quantising with a scale of zero", call.at(1), as_real(call[1]) == 0)
+    if call.operator == "DynamicQuantizeLinear" and not np.any(call[0]):
+        yield Violation("quantising with a scale of zero", values_only=True)
+
+
+def _casts_are_in_range(call: Call) -> Iterator[Violation]:
+    if call.operator not in ("Cast", "CastLike") or not is_float(call[0].dtype):
+        return
+    target = from_code(call.get("to")) if call.operator == "Cast" else call[1].dtype
+    if is_integer(target):
+        lowest, highest = extremes(target)
+        values = as_real(call[0])
+        fits = (values >= lowest) & (values < float(highest + 1))
+        yield from _cells("a cast to an integer that cannot hold the value", call.at(0), ~fits)
+
+
+def _shifts_are_narrow(call: Call) -> Iterator[Violation]:
+    if call.operator == "BitShift" and call.opset < 28:
+        too_wide = call[1] >= 8 * call[0].dtype.itemsize
+        yield from _cells("a shift by the whole width or more", call.at(1), too_wide)
+
+
+def _indices_are_usable(call: Call) -> Iterator[Violation]:
+    if call.operator in members("gather", "scatter") | {"OneHot"} and call.opset < 11:
+        indices = next(o for o in call.operands if o.role is Role.INDICES)
+        yield from _cells("negative indices before opset 11", indices, as_real(indices.data) < 0)
+    if call.operator == "Compress":
+        axis = call.get("axis")
+        if call[1].size > (call[0].size if axis is None else call[0].shape[axis]):
+            yield Violation("a condition that is longer than its axis")
+    if call.get("reduction") in (None, "none") and _writes_a_cell_twice(call):
+        yield Violation("which of two writes to one cell wins", values_only=True)
+
+
+def _writes_a_cell_twice(call: Call) -> bool:
+    if call.operator in members("scatter"):
+        axis = call.get("axis")
+        ordered = np.sort(call[1] % max(call[0].shape[axis], 1), axis)
+        return bool(np.any(np.diff(ordered, axis=axis) == 0))
+    if call.operator == "ScatterND" and call[1].size:
+        depth = call[1].shape[-1]
+        cells = call[1].reshape(-1, depth) % np.maximum(call[0].shape[:depth], 1)
+        return len(np.unique(cells, axis=0)) < len(cells)
+    return call.operator == "MaxUnpool" and len(np.unique(call[1])) < call[1].size
+
+
+def _something_is_reduced(call: Call) -> Iterator[Violation]:
+    needs_an_element = members("arg-reduction", "global-pool", "normalisation") | {
+        *[
+            "ReduceMean",
+            "DynamicQuantizeLinear",
+            "InstanceNormalization",
+            "MeanVarianceNormalization",
+        ]
+    }
+    if call.operator in needs_an_element and call[0].size == 0:
+        axes = call.get("axis") if call.operator in members("arg-reduction") else call.get("axes")
+        reduced = np.array(call[0].shape)[axes] if axes is not None and np.size(axes) else 0
+        if np.any(reduced == 0):
+            yield Violation("a reduction of nothing")
+
+
+def _results_are_determined(call: Call) -> Iterator[Violation]:
+    is_random = call.operator.startswith("Random") or call.operator in ("Bernoulli", "Multinomial")
+    if is_random or (call.operator == "Dropout" and np.any(call.get("training_mode"))):
+        yield Violation("the values of a random operator", values_only=True)
+    if call.operator == "TopK" and call.get("sorted") == 0:
+        yield Violation("the order of an unsorted result", values_only=True)
+    if call.operator == "NonMaxSuppression" and np.any(np.diff(np.sort(call[1])) == 0):
+        yield Violation("which of two boxes with one score is kept", values_only=True)
+
+
+def _shapes_are_as_documented(call: Call) -> Iterator[Violation]:
+    for operand in call.operands:
+        if operand.role is Role.SCALAR and operand.data.ndim:
+            yield Violation("a tensor where a scalar is required")
+    if call.operator == "PRelu" and np.broadcast(call[0], call[1]).shape != call[0].shape:
+        yield Violation("an operand that is too large to be broadcast")
+
+
+def _windows_fit(call: Call) -> Iterator[Violation]:
+    if call.operator not in members("pool") | {"Conv"} or call.get("auto_pad").startswith("SAME"):
+        return
+    extents = np.array(call[0].shape[2:])
+    kernel = np.array(call.get("kernel_shape") or call[1].shape[2:])
+    padding = np.reshape(call.get("pads") or [0, 0], (2, -1)).sum(axis=0)
+    if np.any((kernel - 1) * np.array(call.get("dilations") or 1) >= extents + padding):
+        yield Violation("a window that is larger than its padded input")
+
+
+_CHECKS: list[Check] = [
+    _shapes_are_as_documented,
+    _windows_fit,
+    _nan_is_unordered,
+    _formulas_need_finite_numbers,
+    _divisors_are_usable,
+    _integers_do_not_overflow,
+    _integers_are_not_rounded,
+    _casts_are_in_range,
+    _shifts_are_narrow,
+    _indices_are_usable,
+    _something_is_reduced,
+    _results_are_determined,
+]
+
+
+def violations(call: Call) -> list[Violation]:
+    with np.errstate(all="ignore"):
+        return [violation for check in _CHECKS for violation in check(call)]

@@ -1,0 +1,75 @@
+"""Look-ups in the schemas of ONNX's default domain."""
+
+import difflib
+from collections import defaultdict
+from functools import cache
+
+import numpy as np
+import onnx
+from onnx.defs import OpSchema
+
+from fuzzer.errors import UsageError
+
+OLDEST_OPSET = 7  # ONNX Runtime guarantees nothing older
+NEWEST_OPSET = 28  # nor newer
+
+Option = OpSchema.FormalParameterOption
+Parameter = OpSchema.FormalParameter
+
+
+@cache
+def _history() -> dict[str, list[OpSchema]]:
+    history = defaultdict(list)
+    for schema in onnx.defs.get_all_schemas_with_history():
+        if schema.domain == "":
+            history[schema.name].append(schema)
+    return {name: sorted(history[name], key=lambda s: s.since_version) for name in sorted(history)}
+
+
+def operator_names() -> list[str]:
+    return list(_history())
+
+
+def known_operator(name: str) -> str:
+    """An operator as ONNX spells it, given in any letter case."""
+    by_lower_case = {operator.lower(): operator for operator in operator_names()}
+    if name.lower() in by_lower_case:
+        return by_lower_case[name.lower()]
+    close = difflib.get_close_matches(name.lower(), by_lower_case, n=1)
+    hint = f"; did you mean {by_lower_case[close[0]]}?" if close else ""
+    raise UsageError(f"{name!r} is not an ONNX operator{hint}")
+
+
+@cache
+def schema(operator: str, opset: int) -> OpSchema | None:
+    """The version of an operator that an opset holds, if any."""
+    versions = [s for s in _history().get(operator, []) if s.since_version <= opset]
+    return versions[-1] if versions and not versions[-1].deprecated else None
+
+
+@cache
+def opsets(operator: str) -> tuple[int, ...]:
+    """The first runnable opset of each version of an operator, oldest first."""
+    firsts = {max(s.since_version, OLDEST_OPSET) for s in _history().get(operator, [])}
+    return tuple(o for o in sorted(firsts) if o <= NEWEST_OPSET and schema(operator, o))
+
+
+def parameter(parameters: list[Parameter], position: int) -> Parameter:
+    """The formal input or output at a position; a variadic last one covers the rest."""
+    return parameters[min(position, len(parameters) - 1)]
+
+
+def allowed_dtypes(formal: Parameter) -> list[np.dtype]:
+    names = sorted(t[7:-1] for t in formal.types if t.startswith("tensor("))
+    return [
+        onnx.helper.tensor_dtype_to_np_dtype(onnx.TensorProto.DataType.Value(name.upper()))
+        for name in names
+        if name not in ("string", "complex64", "complex128")
+    ]
+
+
+def default(operator_schema: OpSchema, attribute: str) -> object:
+    """An attribute's default, or None where the schema gives it in prose or not at all."""
+    proto = operator_schema.attributes[attribute].default_value
+    value = onnx.helper.get_attribute_value(proto) if proto.type else None
+    return value.decode() if isinstance(value, bytes) else value

@@ -1,0 +1,79 @@
+"""`repro.py` and `test_regression.py` for a case."""
+
+import re
+from dataclasses import asdict, dataclass
+
+from fuzzer.execute.limits import Limits
+from fuzzer.execute.outcome import Outputs
+from fuzzer.graph.case import Case
+from fuzzer.graph.tensors import is_tensor
+from fuzzer.judge.compare import graph_tolerance, tolerance_of
+from fuzzer.report.source import TooLarge, model_source
+from fuzzer.report.templates import render
+from fuzzer.vocabulary import Symptom
+from storage.records import Evidence
+
+NUMPYS_OWN = re.compile(r"(float|u?int|complex)(8|16|32|64|128)|bool|object")
+
+
+@dataclass(frozen=True)
+class Needs:
+    """What a script must do beyond the usual. Each adds lines, so none is there without cause."""
+
+    sequences: bool
+    narrow_inputs: bool  # dtypes that ONNX Runtime does not take from numpy, or give back to it
+    narrow_outputs: bool
+    seconds: int | None
+    memory_bytes: int | None
+    dirty_memory: bool
+
+
+@dataclass(frozen=True)
+class Scripts:
+    case: Case
+    expected: Outputs
+    evidence: Evidence
+    limits: Limits
+
+    def repro(self, dirty_memory: bool = False) -> str:
+        return self._render("repro.py", dirty_memory, indent=0)
+
+    def regression_test(self, dirty_memory: bool = False) -> str:
+        name = "_".join(re.findall(r"[a-z0-9]+", " ".join(self._subject).lower())[:8])
+        return self._render("test_regression.py", dirty_memory, indent=4, name=name)
+
+    @property
+    def _subject(self) -> list[str]:
+        return [self.evidence.operator, *(self.evidence.conditions or [self.evidence.symptom])]
+
+    def _render(self, template: str, dirty_memory: bool, indent: int, **more: str) -> str:
+        try:
+            source = model_source(self.case, indent)
+        except TooLarge:
+            source = None
+        tensors = [
+            t for o in self.expected for t in (o if isinstance(o, list) else [o]) if is_tensor(t)
+        ]
+        own = [tolerance_of(tensor.dtype) for tensor in tensors]
+        limits, evidence = self.limits.scaled_to(self.case), self.evidence
+        out_of_memory = re.search(r"bad_alloc|MemoryError|[Oo]ut of memory", evidence.message or "")
+        needs = Needs(
+            sequences=any(isinstance(output, list) for output in self.expected),
+            narrow_inputs=any(not NUMPYS_OWN.fullmatch(a.dtype.name) for a in self.case.feeds[0]),
+            narrow_outputs=any(not NUMPYS_OWN.fullmatch(t.dtype.name) for t in tensors),
+            seconds=round(2 * limits.cpu_seconds) if evidence.symptom == Symptom.TIMEOUT else None,
+            memory_bytes=2 * limits.memory_bytes if out_of_memory else None,
+            dirty_memory=dirty_memory,
+        )
+        return render(
+            template,
+            title=ascii(evidence.title)[1:-1].replace('"', r"\""),
+            source=source,
+            pipeline=self.case.pipeline,
+            output_count=len(self.expected),
+            tolerance=max([graph_tolerance(self.case), *own])
+            if any(t.relative for t in own)
+            else None,
+            **asdict(needs),
+            **more,
+        )

@@ -1,0 +1,71 @@
+"""What the verbs of `fuzzer.api` return."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from pathlib import Path
+
+from fuzzer.triage.history import History
+from fuzzer.vocabulary import Pipeline, Symptom, Verdict
+from storage.records import Finding
+
+
+@dataclass(frozen=True)
+class Checked:
+    """The verdict on one model. What does not apply is None."""
+
+    path: str
+    verdict: Verdict
+    reason: str
+    symptom: Symptom | None = None
+    operator: str | None = None
+    pipeline: Pipeline | None = None
+    finding: int | None = None
+    title: str | None = None
+    report: Path | None = None
+
+
+@dataclass(frozen=True)
+class Unreadable:
+    path: str
+    problem: str
+
+
+@dataclass(frozen=True)
+class Details:
+    finding: Finding
+    graph: str
+    variants: tuple[str, ...]  # the titles of its other signatures
+    history: History
+
+
+@dataclass(frozen=True)
+class Written:
+    finding: Finding
+    folder: Path
+    reproduces: bool | None  # None if the Python under test cannot run the script
+
+
+@dataclass(frozen=True)
+class Rechecked:
+    finding: Finding
+    history: History
+    regressed: bool  # on one of the TVMs of this call
+
+
+@dataclass(frozen=True)
+class CampaignStatus:
+    tests: int
+    findings: int
+    bugs: int
+    wrong_results: int  # this and the next count bugs only
+    from_passing_seeds: int
+    by_verdict: dict[str, int]
+    waiting: int
+    workers: int  # of the running or the last campaign
+    cpu_seconds: float
+    running: bool
+    tvm: str | None
+    updated: datetime | None
+    failures: int
+    unconfirmed: int
+    own_errors: int

@@ -1,0 +1,88 @@
+"""Apply the passes until none helps. A pass only proposes; order, cache and budget are here."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+from fuzzer.graph.case import Case
+from fuzzer.graph.cuts import Values
+from fuzzer.shrink import nodes, plainness, settings, shapes, values
+from fuzzer.shrink.nodes import Proposals
+from fuzzer.shrink.size import Size, size
+
+# The case as it was tested, if it is valid and still fails.
+Predicate = Callable[[Case], Case | None]
+Evaluate = Callable[[Case], Values]
+Pass = Callable[[Case], Proposals]
+
+DEFAULT_BUDGET = 1000
+
+
+def passes(evaluate: Evaluate) -> list[Pass]:
+    """Those that make every later test cheaper come first."""
+    return [
+        nodes.keep_one_input_set,
+        nodes.keep_one_output,
+        nodes.cut_the_end,
+        lambda case: nodes.cut_the_start(case, evaluate(case) if len(case.nodes) > 1 else {}),
+        nodes.inline_branches,
+        nodes.bypass_nodes,
+        plainness.use_default_pipeline,
+        settings.drop_optional_arguments,
+        settings.drop_variadic_operands,
+        nodes.drop_unread_results,
+        nodes.use_stand_ins,
+        plainness.use_usual_kinds,
+        lambda case: plainness.separate_repeated_operands(case, evaluate(case)),
+        shapes.close_dims,
+        plainness.use_plain_dtypes,
+        plainness.use_newest_opset,
+        values.count_everywhere,
+        shapes.drop_axes,
+        settings.drop_list_entries,
+        shapes.shorten_extents,
+        shapes.shorten_extents_with_settings,
+        shapes.drop_leading_ones,
+        shapes.give_scalars_an_axis,
+        settings.simplify_settings,
+        values.simplify_values,
+        plainness.use_plain_names,
+    ]
+
+
+@dataclass
+class _Search:
+    best: Case
+    best_size: Size
+    still_fails: Predicate
+    budget: int
+    tried: set[str] = field(default_factory=set)
+
+    def improves(self, proposal: Case | None) -> bool:
+        if proposal is None or self.budget <= 0 or proposal.digest in self.tried:
+            return False
+        self.tried.add(proposal.digest)
+        if not proposal.graph.num_nodes() or (proposed_size := size(proposal)) >= self.best_size:
+            return False
+        self.budget -= 1
+        failing = self.still_fails(proposal)
+        if failing is not None:
+            self.best, self.best_size = failing, proposed_size
+        return failing is not None
+
+
+def shrink(
+    case: Case,
+    still_fails: Predicate,
+    evaluate: Evaluate,
+    budget: int = DEFAULT_BUDGET,
+    progress: Callable[[Case], None] = lambda _: None,
+) -> Case:
+    """The smallest, plainest failing case that `budget` calls of the predicate reach."""
+    search = _Search(case, size(case), still_fails, budget)
+    previous = None
+    while search.best is not previous and search.budget > 0:
+        previous = search.best
+        for each in passes(evaluate):
+            while search.budget > 0 and any(map(search.improves, each(search.best))):
+                progress(search.best)
+    return search.best

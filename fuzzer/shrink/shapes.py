@@ -1,0 +1,81 @@
+"""Passes over ranks and extents."""
+
+import numpy as np
+
+from fuzzer.graph.arguments import arguments
+from fuzzer.graph.case import Case
+from fuzzer.graph.draft import Draft
+from fuzzer.graph.extents import (
+    crop,
+    dim_groups,
+    open_dims,
+    refitted,
+    tensor_leaves,
+    with_extent,
+    with_static_dims,
+    with_symbolic_dims,
+)
+from fuzzer.graph.leaves import with_data
+from fuzzer.graph.ranks import widest_rank, without_axis
+from fuzzer.operators.roles import Role
+from fuzzer.shrink.nodes import Proposals
+
+
+def close_dims(case: Case) -> Proposals:
+    """Declare symbolic and unknown dims as the numbers that they are, or at least name them."""
+    opened = open_dims(case)
+    if opened:
+        yield with_static_dims(case, [dim for dim, _ in opened])
+    for dim, name in opened:
+        yield with_static_dims(case, [d for d, other in opened if name and other == name] or [dim])
+        yield with_static_dims(case, [dim])
+        if name is None:
+            yield with_symbolic_dims(case, [dim], f"n{dim.extent}")
+
+
+def drop_axes(case: Case) -> Proposals:
+    rank = widest_rank(case)
+    for axis in range(rank if rank > 1 else 0):
+        yield without_axis(case, axis)
+        yield without_axis(case, axis, keep=-1)
+
+
+def drop_leading_ones(case: Case) -> Proposals:
+    for leaf in tensor_leaves(case):
+        if case.data(leaf).ndim > 1 and case.data(leaf).shape[0] == 1:
+            yield with_data(case, [leaf], lambda data: data[0])
+
+
+def give_scalars_an_axis(case: Case) -> Proposals:
+    """Rank 0 is a corner, so it stays only where it matters."""
+    scalars = [leaf for leaf in tensor_leaves(case) if case.data(leaf).ndim == 0]
+    for leaves in [scalars] * (len(scalars) > 1) + [[leaf] for leaf in scalars]:
+        yield with_data(case, leaves, np.atleast_1d)
+
+
+def shorten_extents(case: Case) -> Proposals:
+    """Keep the head or the tail of some dims. An empty dim is a corner, so it gets a cell."""
+    for group in dim_groups(case):
+        old = group[0].extent
+        if old == 0:
+            yield with_extent(case, group, 1)
+            yield with_extent(case, group, 2)
+        for new in dict.fromkeys(e for e in (1, 2, old // 2, old - 1) if 0 < e < old):
+            yield with_extent(case, group, new)
+            yield with_extent(case, group, new, start=old - new)
+
+
+def shorten_extents_with_settings(case: Case) -> Proposals:
+    """Shapes and kernel sizes repeat extents, so change the number wherever it stands."""
+    roles = (Role.SHAPE, Role.SPATIAL, Role.COUNT)
+    settings = [(a, a.read(case)) for a in arguments(case) if a.role in roles]
+    for group in dim_groups(case):
+        old = group[0].extent
+        echoes = [
+            (a, value) for a, value in settings if value is not None and old in np.ravel(value)
+        ]
+        for new in dict.fromkeys(e for e in (1, 2) if echoes and e != old and (e < old or not old)):
+            draft = crop(Draft(case), group, new)
+            for argument, value in echoes:
+                draft.write(argument, np.where(np.equal(value, old), new, value).tolist())
+            yield refitted(draft, keep=[argument for argument, _ in echoes])

@@ -1,0 +1,1 @@
+"""From a failure to a finding: conditions, signatures, grouping, survey and recheck."""

@@ -1,0 +1,51 @@
+"""Which signatures have one cause, and so belong to one finding."""
+
+from fuzzer.operators.families import family
+from fuzzer.triage.conditions import subject
+from fuzzer.triage.signature import Signature
+from fuzzer.vocabulary import Symptom
+
+
+def same_cause(one: Signature, other: Signature) -> bool:
+    if one.verdict is not other.verdict:
+        return False
+    if not one.verdict.is_worth_shrinking:
+        return one.identity == other.identity
+    if one.symptom.endswith("error") or other.symptom.endswith("error"):
+        return one.identity == other.identity and _same_error(one, other)
+    return _same_trigger(one, other) and (
+        one.identity == other.identity or _one_crashed(one, other)
+    )
+
+
+def _same_error(one: Signature, other: Signature) -> bool:
+    """A line of Python is specific. A check in C++ may be reached by many unrelated mistakes."""
+    return (
+        one.identity.startswith("python/")
+        or one.conditions == other.conditions
+        or bool(_subjects(one) & _subjects(other))
+        or (one.operator == other.operator and not (one.conditions and other.conditions))
+    )
+
+
+def _same_trigger(one: Signature, other: Signature) -> bool:
+    if one.operator != other.operator:
+        # The fault survives swapping the operator.
+        are_siblings = family(one.operator) == family(other.operator)
+        return are_siblings and bool(one.conditions) and one.conditions == other.conditions
+    if one.conditions == other.conditions:
+        return bool(one.conditions) or one.symptom is other.symptom
+    # The same undo cures both, and nothing else sets them apart but the value of a setting.
+    is_nested = one.conditions <= other.conditions or other.conditions <= one.conditions
+    return bool(one.conditions & other.conditions) and (
+        is_nested or _subjects(one) == _subjects(other)
+    )
+
+
+def _one_crashed(one: Signature, other: Signature) -> bool:
+    """Reading out of bounds gives a wrong value one time and a crash the next."""
+    return Symptom.CRASH in (one.symptom, other.symptom)
+
+
+def _subjects(signature: Signature) -> set[str]:
+    return {key if key.startswith("node=") else subject(key) for key in signature.conditions}

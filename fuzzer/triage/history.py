@@ -1,0 +1,52 @@
+"""A finding's history, told from its replays on several TVMs."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+from packaging.version import Version
+
+from fuzzer.vocabulary import Status
+from storage.records import Replay, TvmBuild
+
+
+class State(StrEnum):
+    NOT_AFFECTED = "not affected"
+    FAILING = "still failing"
+    FAILING_OTHERWISE = "fails otherwise"  # another fault hides whether this one is there
+    FIXED = "fixed"
+    REGRESSED = "regressed"
+
+
+@dataclass(frozen=True)
+class History:
+    """How a finding does on each TVM that it has been tried on, oldest first."""
+
+    states: tuple[tuple[TvmBuild, State], ...]
+
+    @staticmethod
+    def of(replays: list[Replay]) -> "History":
+        """Builds of one version go by when they were first seen, which is the order given."""
+        states: list[tuple[TvmBuild, State]] = []
+        for replay in sorted(replays, key=lambda replay: Version(replay.tvm.version)):
+            so_far = {state for _, state in states}
+            if replay.symptom is None:
+                state = State.FIXED if State.FAILING in so_far else State.NOT_AFFECTED
+            elif replay.is_same_failure:
+                state = State.REGRESSED if State.FIXED in so_far else State.FAILING
+            else:
+                state = State.FAILING_OTHERWISE
+            states.append((replay.tvm, state))
+        return History(tuple(states))
+
+    @property
+    def first_affected(self) -> str | None:
+        return next((tvm.version for tvm, state in self.states if state is State.FAILING), None)
+
+    def on(self, tvm: TvmBuild) -> State:
+        return next(state for each, state in self.states if each.build == tvm.build)
+
+    def status(self, current: Status) -> Status:
+        """The newest TVM decides, except on a finding that has been set aside."""
+        newest = {State.FIXED: Status.FIXED, State.REGRESSED: Status.REGRESSED}
+        is_set_aside = current in (Status.DUPLICATE, Status.DISMISSED)
+        return current if is_set_aside else newest.get(self.states[-1][1], current)

@@ -1,0 +1,51 @@
+"""Triage outside a campaign, for a model that the user brings."""
+
+from collections.abc import Callable
+
+from fuzzer.execute.compiler import TvmPath
+from fuzzer.execute.engines import Engines
+from fuzzer.graph.case import Case
+from fuzzer.judge.diagnose import cheapest_tester
+from fuzzer.judge.rules import Diagnosis
+from fuzzer.judge.tester import Tester
+from fuzzer.triage.job import Discovery, Triage
+from fuzzer.triage.ledger import Ledger
+from fuzzer.triage.signature import Signature, match
+from storage.database import Database
+from storage.records import Origin
+
+
+def minimise(
+    diagnosis: Diagnosis,
+    original: Case,
+    engines: Engines,
+    progress: Callable[[Case], None] = lambda _: None,
+) -> Discovery:
+    """Shrink a confirmed failure, whatever its verdict."""
+    triage = Triage(Tester(engines, TvmPath.FAST), progress)
+    return triage.discover(diagnosis, original, shrink_anyway=True)[0]
+
+
+def record(
+    diagnosis: Diagnosis, original: Case, origin: Origin, engines: Engines, db: Database
+) -> int:
+    """Count a confirmed failure as a hit, or else shrink and enter it. Return its finding's id."""
+    tvm = engines.tvm.identity
+    with db.writing() as transaction:
+        ledger = Ledger(transaction, tvm)
+    tester = cheapest_tester(diagnosis.failure, Tester(engines, TvmPath.FAST))
+    outcome = match(diagnosis, ledger.signatures, tester)
+    if isinstance(outcome, Signature):
+        with db.writing() as transaction:
+            ledger.add_hits(transaction, {outcome: 1})
+            is_due = ledger.is_due_for_audit(transaction, outcome)
+        if not (is_due and outcome.verdict.is_worth_shrinking):
+            return ledger.finding_id(outcome)
+    discoveries = Triage(tester).discover(
+        diagnosis if isinstance(outcome, Signature) else outcome, original
+    )
+    with db.writing() as transaction:
+        for discovery in discoveries:
+            if discovery.signature != outcome:
+                ledger.enter(transaction, discovery, origin)
+    return ledger.finding_id(discoveries[0].signature)

@@ -1,0 +1,115 @@
+"""A signature: what a minimal failing case needs. And whether a new failure is just that again."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from fuzzer.execute.oracle import Valid
+from fuzzer.graph.case import Case
+from fuzzer.judge.failure import Failure
+from fuzzer.judge.rules import Diagnosis, give_verdict
+from fuzzer.judge.tester import Tester
+from fuzzer.shrink.size import STAND_INS
+from fuzzer.triage.conditions import Condition, conditions
+from fuzzer.vocabulary import Symptom, Verdict
+
+# Each is true whenever its key is, and says less.
+_IMPLIED = {
+    "values=infinity": {"values=extreme", "values=large", "values=negative"},
+    "values=extreme": {"values=large", "values=negative", "values=zero"},
+    "unnamed dim": {"open dim"},
+    "empty": {"shapes differ"},
+    "rank 0": {"shapes differ"},
+}
+
+
+@dataclass(frozen=True)
+class Signature:
+    operator: str
+    symptom: Symptom
+    verdict: Verdict
+    identity: str  # the masked error and its place, or what is unspecified or disputed
+    conditions: frozenset[str] = frozenset()
+
+    @staticmethod
+    def of(diagnosis: Diagnosis, needed: Iterable[Condition] = ()) -> "Signature":
+        failure = diagnosis.failure
+        return Signature(
+            telling_operator(failure),
+            failure.symptom,
+            diagnosis.verdict,
+            diagnosis.topic or failure.identity,
+            frozenset(condition.key for condition in needed),
+        )
+
+    @property
+    def key(self) -> str:
+        """What is known of a failure before it is shrunk."""
+        return f"{self.operator} {self.symptom} {self.verdict} {self.identity}"
+
+
+def telling_operator(failure: Failure) -> str:
+    nodes = [node for node in failure.case.main_nodes if node.op_type not in STAND_INS]
+    return nodes[-1].op_type if nodes else failure.operator
+
+
+def needed_conditions(failure: Failure, tester: Tester) -> list[Condition]:
+    """The conditions without which a minimal case stops failing."""
+    needed = []
+    for condition in conditions(failure.case).values():
+        outcomes = (tester.test(undone) for undone in condition.undo())
+        remaining = next((failures for failures in outcomes if failures is not None), None)
+        if condition.firm if remaining is None else not any(f.explains(failure) for f in remaining):
+            needed.append(condition)
+    keys = {condition.key for condition in needed}
+    implied = {weaker for key in keys for weaker in _IMPLIED.get(key, ())}
+    if any(re.fullmatch(r"dtype=u?int\d+", key) for key in keys):
+        implied.add("dtype=integer")
+    implied.update(key.removeprefix("negative ") for key in keys if key.startswith("negative "))
+    implied.add(f"node={telling_operator(failure)}")
+    return [condition for condition in needed if condition.key not in implied]
+
+
+def match(
+    diagnosis: Diagnosis, known: Iterable[Signature], tester: Tester
+) -> Signature | Diagnosis:
+    """The signature that a failure hits, at the price of one compile, or else what is new in it.
+
+    A failure that meets a signature's conditions, and stays when they are undone, hides another.
+    """
+    candidates = list(known)
+    while signature := _best_candidate(diagnosis, candidates):
+        case = diagnosis.failure.case
+        undone = undo(case, signature.conditions, tester)
+        hidden = None if undone is case else tester.reproduce(diagnosis.failure, undone)
+        remainder = hidden and give_verdict(hidden, tester)
+        if remainder is None or remainder.verdict is not diagnosis.verdict:
+            return signature
+        candidates.remove(signature)
+        diagnosis = remainder
+    return diagnosis
+
+
+def _best_candidate(diagnosis: Diagnosis, known: list[Signature]) -> Signature | None:
+    own, case = Signature.of(diagnosis), diagnosis.failure.case
+    alike = [
+        signature
+        for signature in known
+        if (signature.symptom, signature.verdict) == (own.symptom, own.verdict)
+        and signature.identity == own.identity
+        and (signature.operator == own.operator or signature.operator in case.operators)
+    ]
+    held = conditions(case).keys() if any(signature.conditions for signature in alike) else set()
+    met = [signature for signature in alike if signature.conditions <= held]
+    return max(met, key=lambda signature: len(signature.conditions), default=None)
+
+
+def undo(case: Case, keys: frozenset[str], tester: Tester) -> Case:
+    """The case without as many of these conditions as can be taken from it."""
+    for key in sorted(keys):
+        condition = conditions(case).get(key)
+        for undone in condition.undo() if condition else []:
+            if undone is not None and isinstance(valid := tester.oracle.validate(undone), Valid):
+                case = valid.case
+                break
+    return case

@@ -1,0 +1,73 @@
+"""The closed sets of words that every layer shares. Cheap to import, so `--help` can use them."""
+
+from enum import StrEnum
+from pathlib import Path
+
+DEFAULT_DB = Path("mutagraph.db")
+
+
+class Pipeline(StrEnum):
+    """How a model is imported and compiled. Plainest first."""
+
+    DEFAULT = "default"
+    FUSED = "fused"
+    KEEP_PARAMS = "keep-params"
+
+
+class Stage(StrEnum):
+    """How far TVM has come with a model."""
+
+    IMPORT = "import"
+    COMPILE = "compile"
+    RUN = "run"
+
+
+class Symptom(StrEnum):
+    """What went wrong. Most worth filing first."""
+
+    WRONG_VALUE = "wrong-value"
+    WRONG_SHAPE = "wrong-shape"
+    WRONG_DTYPE = "wrong-dtype"
+    CRASH = "crash"
+    TIMEOUT = "timeout"
+    RUN_ERROR = "run-error"
+    COMPILE_ERROR = "compile-error"
+    IMPORT_ERROR = "import-error"
+
+    @property
+    def is_wrong_result(self) -> bool:
+        return self.startswith("wrong")
+
+    @property
+    def rank(self) -> int:
+        return list(Symptom).index(self)
+
+
+class Verdict(StrEnum):
+    """Whose fault a result is. Worst first."""
+
+    BUG = "bug"
+    DISPUTED = "disputed"
+    UNSPECIFIED = "unspecified"
+    UNSUPPORTED = "unsupported"
+    AGREES = "agrees"
+    INVALID = "invalid"
+
+    @property
+    def is_worth_shrinking(self) -> bool:
+        return self in (Verdict.BUG, Verdict.DISPUTED)
+
+    @property
+    def rank(self) -> int:
+        return list(Verdict).index(self)
+
+
+class Status(StrEnum):
+    """What has become of a finding."""
+
+    NEW = "new"
+    REPORTED = "reported"
+    FIXED = "fixed"
+    REGRESSED = "regressed"
+    DUPLICATE = "duplicate"
+    DISMISSED = "dismissed"

@@ -1,0 +1,1 @@
+"""The SQLite database. Plain records go in and come out."""
