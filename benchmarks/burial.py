@@ -1,4 +1,4 @@
-"""Hide a case in a larger graph that computes with its inputs and results, and is itself healthy."""
+"""Hide a case in a larger, healthy graph that computes with its inputs and results."""
 
 from random import Random
 

@@ -51,8 +51,8 @@ class Corpus:
         """Many node tests are newer than ONNX Runtime. An older form will do as a seed."""
         case = entry.runnable or entry.seed.case
         older = (with_opset(case, o) for o in reversed(distinct_opsets(case)) if o < case.opset)
-        for candidate in chain([case] * (case.opset <= NEWEST_OPSET), filter(None, older)):
-            if isinstance(valid := self._oracle.validate(candidate), Valid):
+        for candidate in chain([case] * (case.opset <= NEWEST_OPSET), older):
+            if valid := self._oracle.accept(candidate):
                 entry.runnable = valid.case
                 return valid
         return None

@@ -43,8 +43,10 @@ def local_ray(cpus: int) -> Iterator[None]:
         if ray.is_initialized():
             raise MutagraphError("this process is connected to a Ray already")
         try:
-            _start(Path(folder), cpus)
-            yield
+            # Whatever `log_to_driver` says, Ray prints a worker's death to stdout, into our JSON.
+            with patch("ray._private.worker.print_to_stdstream", lambda *_, **__: None):
+                _start(Path(folder), cpus)
+                yield
         finally:
             ray.shutdown()
 

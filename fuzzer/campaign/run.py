@@ -42,7 +42,7 @@ class Outcome:
 def run_campaign(plan: Plan, db_path: Path, observer: Observer) -> Outcome:
     operators = [known_operator(name) for name in plan.operators]
     with Engines(plan.python, plan.limits) as engines:
-        observer.step("Loading seeds and TVM")
+        engines.tvm.sandbox.wait_until_ready()
         seeds = gather(plan.seeds, operators, engines.oracle, observer)
         tvm, python = engines.tvm.identity, engines.tvm.python
     workers = plan.workers or len(os.sched_getaffinity(0))

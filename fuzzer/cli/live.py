@@ -82,8 +82,9 @@ class _Log(Observer):
 class _Screen(Observer):
     def __init__(self, live: Live) -> None:
         self._live = live
-        self._spinner = Spinner("dots")
+        self._spinner = Spinner("dots", "Loading TVM")
         self._newest: deque[Text] = deque(maxlen=NEWEST_SHOWN)
+        self._show()
 
     def step(self, activity: str, done: int = 0, total: int | None = None) -> None:
         self._spinner.update(text=text(activity))

@@ -51,6 +51,11 @@ class Oracle:
             return Invalid(f"ONNX's checker rejects the model: {first_line(complaint.message)}")
         return Valid(case, expected)
 
+    def accept(self, case: Case | None) -> Valid | None:
+        """For the result of an edit, where it does not matter why there is no valid case."""
+        outcome = None if case is None else self.validate(case)
+        return outcome if isinstance(outcome, Valid) else None
+
     def reference(self, case: Case) -> Outputs | None:
         """The reference evaluator's outputs for the first input set, if it can run the model."""
         outputs = self._run("run_reference", case)

@@ -49,6 +49,7 @@ class Sandbox:
         self._python, self._engine, self._title = python, engine, engine_title
         self._lanes: dict[str | None, _Child] = {}
         self._cpu_of_earlier_parents = self._cpu_of_parent = 0.0
+        self._ready = False
         self._start_parent()
 
     @property
@@ -101,7 +102,6 @@ class Sandbox:
         self._parent.wait()
 
     def _start_parent(self) -> None:
-        self._ready = False
         self._control, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
         self._control.settimeout(START_SECONDS)
         folder = str(Path(wire.__file__).parent)
@@ -133,6 +133,7 @@ class Sandbox:
         if self._ready and self._parent.poll() is not None:
             self.close()
             self._cpu_of_earlier_parents += self._cpu_of_parent
+            self._ready = False
             self._start_parent()
         self.wait_until_ready()
         ours, theirs = socket.socketpair()

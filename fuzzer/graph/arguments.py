@@ -65,10 +65,10 @@ def formal_arguments(node: ir.Node, schema: OpSchema | None) -> list[Argument]:
         role = operand_role(schema.name, formal.name)
         optional = formal.option == schemas.Option.Optional
         operands.append(Argument(node, schema, formal.name, role, optional, position))
-    attributes = [
-        Argument(node, schema, name, attribute_role(schema.name, name, a.type.name), not a.required)
-        for name, a in sorted(schema.attributes.items())
-    ]
+    attributes = []
+    for name, attribute in sorted(schema.attributes.items()):
+        role = attribute_role(schema.name, name, schemas.attribute_type(schema, name))
+        attributes.append(Argument(node, schema, name, role, not attribute.required))
     return operands + attributes
 
 

@@ -32,7 +32,7 @@ class Case:
 
     @cached_property
     def proto(self) -> onnx.ModelProto:
-        return onnx.ModelProto.FromString(self.model)
+        return onnx.load_model_from_string(self.model)
 
     @cached_property
     def typed(self) -> ir.Model:

@@ -16,6 +16,9 @@ from fuzzer.operators import schemas
 from fuzzer.operators.dtypes import FLOAT32, INT64, to_code
 from fuzzer.operators.roles import Role
 
+# Some inference functions let the exceptions of C++ containers out.
+INFERENCE_ERRORS = (onnx.shape_inference.InferenceError, ValueError, IndexError)
+
 
 class Draft:
     """Its methods take the case's nodes and values, or its own: they are looked up by name."""
@@ -122,7 +125,7 @@ class Draft:
             if value is None or (isinstance(value, list) and not value):
                 attributes.pop(argument.name, None)
             else:
-                kind = ir.AttributeType(int(argument.schema.attributes[argument.name].type))
+                kind = ir.AttributeType[schemas.attribute_type(argument.schema, argument.name)]
                 attributes.add(ir.convenience.convert_attribute(argument.name, value, kind))
             return self
         if value is None:
@@ -163,7 +166,7 @@ class Draft:
         proto.ir_version = ir_version_for(proto)
         try:
             proto = onnx.shape_inference.infer_shapes(proto, check_type=True, strict_mode=True)
-        except onnx.shape_inference.InferenceError:
+        except INFERENCE_ERRORS:
             return None
         _tidy(proto.graph)
         for field in ("producer_name", "producer_version", "doc_string", "metadata_props"):
@@ -179,9 +182,10 @@ class Draft:
             for name, value in list(graph.initializers.items()):
                 if not is_read(value):
                     del graph.initializers[name]
-        for value in list(self.graph.inputs):
-            if not is_read(value):
-                self.graph.inputs.remove(value)
+        read = [*(v for node in self.graph.all_nodes() for v in node.inputs), *self.graph.outputs]
+        fed = set(self.graph.inputs)
+        self.graph.inputs.clear()
+        self.graph.inputs.extend(v for v in dict.fromkeys(read) if v is not None and v in fed)
 
 
 def is_read(value: ir.Value) -> bool:

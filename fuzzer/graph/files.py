@@ -128,7 +128,7 @@ def _read_model(file: Path) -> onnx.ModelProto:
 
 def _parse_binary(file: Path) -> onnx.ModelProto:
     try:
-        return onnx.ModelProto.FromString(file.read_bytes())
+        return onnx.load_model_from_string(file.read_bytes())
     except DecodeError:
         raise ValueError("not an ONNX model, or a truncated one (text needs .onnxtxt)") from None
 

@@ -4,9 +4,10 @@ from collections import Counter
 
 import onnx_ir as ir
 
-from fuzzer.graph.arguments import operands
+from fuzzer.graph.arguments import operands, schema_of
 from fuzzer.graph.case import Case, name_of
 from fuzzer.graph.draft import Draft
+from fuzzer.operators.schemas import parameter
 
 
 def plain_names(case: Case) -> dict[str, str]:
@@ -14,8 +15,12 @@ def plain_names(case: Case) -> dict[str, str]:
     stems = dict.fromkeys(case.values, "t")
     for argument, value in reversed(operands(case)):
         if case.is_leaf(value):
-            stems[name_of(value)] = argument.name.lower().removesuffix("_0")
-    stems.update({name_of(output): "y" for output in case.graph.outputs})
+            stems[name_of(value)] = argument.name.removesuffix("_0")
+    for node in case.nodes:
+        schema = schema_of(case, node)
+        for position, output in enumerate(node.outputs):
+            if schema and output.name and (output.is_graph_output() or len(node.outputs) > 1):
+                stems[output.name] = parameter(schema.outputs, position).name
     seen: Counter[str] = Counter()
     names = {}
     for name, stem in stems.items():

@@ -59,11 +59,11 @@ def _migrate(draft: Draft, node: ir.Node, schema: OpSchema | None, strict: bool)
     if (schema.name, schema.since_version) == (old_schema.name, old_schema.since_version):
         return True
     own = draft.node(node)
-    targets = formal_arguments(own, schema)
     given = [argument for argument in arguments(case, node) if argument.is_given]
     attributes = dict(own.attributes)
     own.resize_inputs(0)
     own.attributes.clear()
+    targets = formal_arguments(own, schema)
     for source in given:
         target = _counterpart(source, targets)
         if (
@@ -105,7 +105,7 @@ def _carry(draft: Draft, source: Argument, target: Argument, old: dict[str, ir.A
     elif value is None:
         return False
     elif target.is_attribute:
-        is_list = target.schema.attributes[target.name].type.name.endswith("S")
+        is_list = schemas.attribute_type(target.schema, target.name).endswith("S")
         flat = np.ravel(value).tolist()
         draft.write(target, flat if is_list else next(iter(flat), None))
     else:

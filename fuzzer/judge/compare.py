@@ -29,7 +29,7 @@ class Difference:
 
 
 _TOLERANCES = {
-    "float64": Tolerance(1e-6, 1e-9),  # attributes are float32 even in a float64 model
+    "float64": Tolerance(1e-9, 1e-12),
     "float32": Tolerance(1e-3, 1e-5),
     "float16": Tolerance(1e-2, 2e-3),
     "bfloat16": Tolerance(5e-2, 1e-2),

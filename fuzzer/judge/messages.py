@@ -28,9 +28,10 @@ _MASKS = [
 ]
 
 _DECLINES = re.compile(
-    r"not (?:\w+ )?(?:supported|implemented)|unsupported|NotImplemented|(?:does|do) ?n[o']t support"
-    r"|\bonly\b.*\b(?:support|applies)|\bsupport\w* only|must be a constant|cannot handle"
-    r"|requires (?:a )?(?:statically )?known|statically typed|only static|unknown dtype|should be one of|for Relax frontend",
+    r"not (?:\w+ )?(?:supported|implemented)|unsupported|NotImplemented|do(?:es)? ?n[o']t support"
+    r"|\bonly\b.*\b(?:support|applies)|\bsupport\w* only|only static|should be one of|unknown dtype"
+    r"|must be a constant|requires (?:a )?(?:statically )?known|statically typed|cannot handle"
+    r"|for Relax frontend",
     re.IGNORECASE,
 )
 

@@ -3,7 +3,6 @@
 import ml_dtypes
 import numpy as np
 
-from fuzzer.execute.oracle import Valid
 from fuzzer.execute.outcome import Fault
 from fuzzer.graph.arguments import dtype_of
 from fuzzer.graph.case import Case, name_of
@@ -29,8 +28,8 @@ def is_ill_conditioned(case: Case, mismatch: Mismatch, tester: Tester) -> bool:
     leaves = [leaf for leaf in value_leaves(case) if np.any(_is_rounded(case.data(leaf)))]
     for _ in range(NUDGES if leaves else 0):
         nudged = with_data(case, leaves, lambda data: _nudge(data, generator))
-        valid = nudged and tester.oracle.validate(nudged)
-        moved = valid.expected[0][mismatch.position] if isinstance(valid, Valid) else None
+        valid = tester.oracle.accept(nudged)
+        moved = valid.expected[0][mismatch.position] if valid else None
         if is_tensor(moved) and moved.shape == expected.shape:
             unexplained = unexplained & ~differing_cells(moved, expected, tolerance)
     return not unexplained.any()
@@ -43,7 +42,7 @@ def is_right_in_wider_floats(case: Case, mismatch: Mismatch, tester: Tester) -> 
     if not (leaves and is_float(expected.dtype)):
         return False
     wider = with_data(case, leaves, lambda data: cast(data, np.dtype(WIDER[data.dtype.name])))
-    results = wider and tester.run(wider)
+    results = None if wider is None else tester.run(wider)
     if results is None or isinstance(results, Fault):
         return False
     actual = results[0][mismatch.position]
@@ -65,8 +64,8 @@ def amplifies_rounding(case: Case, mismatch: Mismatch, tester: Tester) -> bool:
         return False
     values = {name_of(v): np.asarray(data) for v, data in zip(computed, fed[0], strict=True)}
     back = isolate(case, [last], last, values)
-    valid = back and tester.oracle.validate(back)
-    if not isinstance(valid, Valid) or len(valid.expected[0]) != 1:
+    valid = tester.oracle.accept(back)
+    if valid is None or len(valid.expected[0]) != 1:
         return False
     actual, replayed = np.asarray(mismatch.actual), np.asarray(valid.expected[0][0])
     tolerance = graph_tolerance(case)

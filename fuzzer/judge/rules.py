@@ -102,6 +102,18 @@ def _uses_what_is_named(case: Case, message: str) -> bool:
     )
 
 
+def cannot_be_fed(hearing: Hearing) -> Diagnosis | None:
+    ends = (*hearing.case.graph.inputs, *hearing.case.graph.outputs)
+    is_packed = any(
+        value.dtype and value.dtype.is_integer() and value.dtype.bitwidth < 8 for value in ends
+    )
+    if is_packed and "size mismatch" in (hearing.failure.message or ""):
+        topic = "integers narrower than a byte"
+        reason = f"TVM's runtime does not exchange {topic} with numpy."
+        return hearing.rule(Verdict.UNSUPPORTED, topic, reason)
+    return None
+
+
 def breaks_a_precondition(hearing: Hearing) -> Diagnosis | None:
     """Undefined values excuse TVM only if the failure goes away with them."""
     failure = hearing.failure
@@ -109,7 +121,7 @@ def breaks_a_precondition(hearing: Hearing) -> Diagnosis | None:
         for violation in violations(call):
             if violation.values_only and failure.symptom is not Symptom.WRONG_VALUE:
                 continue
-            culprit = violation.operand and node.inputs[violation.operand.position]
+            culprit = node.inputs[violation.operand.position] if violation.operand else None
             leaf = hearing.case.values.get(name_of(culprit))
             if leaf is not None and hearing.case.is_input(leaf) and failure.stage is not Stage.RUN:
                 continue  # TVM has not seen that data yet
@@ -197,6 +209,7 @@ def rounding_explains_it(hearing: Hearing) -> Diagnosis | None:
 
 RULES: list[Callable[[Hearing], Diagnosis | None]] = [
     declined_on_purpose,
+    cannot_be_fed,
     breaks_a_precondition,
     returned_without_a_dtype,
     oracle_has_a_quirk,

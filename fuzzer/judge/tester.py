@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 from fuzzer.execute.compiler import TvmPath
 from fuzzer.execute.engines import Engines
-from fuzzer.execute.oracle import Invalid, Oracle, Valid
+from fuzzer.execute.oracle import Oracle, Valid
 from fuzzer.execute.outcome import Ending, Fault, Outputs
 from fuzzer.graph.case import Case
 from fuzzer.judge.compare import compare, graph_tolerance
@@ -51,8 +51,8 @@ class Tester:
 
     def test(self, case: Case | None) -> list[Failure] | None:
         """None where there is no valid case, so that an edit's result can be passed straight in."""
-        valid = case and self.oracle.validate(case)
-        return None if valid is None or isinstance(valid, Invalid) else self.failures(valid)
+        valid = self.oracle.accept(case)
+        return None if valid is None else self.failures(valid)
 
     def reproduce(self, failure: Failure, case: Case | None) -> Failure | None:
         """The same kind of failure in another case, if it shows there."""

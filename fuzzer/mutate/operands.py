@@ -77,7 +77,8 @@ def add_optional_operand(case: Case, node: ir.Node, rng: Random) -> Case | None:
     result = shape_of(case, node.outputs[0]) or ()
     last = shape_of(case, node.inputs[-1]) if node.inputs else None
     guesses = [(), last, last, result[1:2], result[-1:], result, data_shape(case, node)]
-    shape = () if argument.role is Role.SCALAR else rng.choice(guesses) or ()
+    guess = rng.choice(guesses)
+    shape = guess if guess and argument.role is not Role.SCALAR else ()
     data = varied([extent or 1 for extent in shape], operand_dtype(argument), rng)
     draft = Draft(case)
     leaf = add_leaf(draft, rng.choice([Kind.INPUT, Kind.CONSTANT]), argument.name, data)

@@ -78,7 +78,7 @@ def _axes(c: Context) -> list[int]:
 def _shape(c: Context) -> list[int]:
     rng = c.rng
     is_by_axis = "axes" in c.settings
-    shape = list(c.current if c.current and not is_by_axis else c.extents)
+    shape = list(c.current if isinstance(c.current, list) and not is_by_axis else c.extents)
     if is_by_axis:
         return [
             e if i < len(shape) - 2 and rng.random() < 0.9 else rng.randint(1, 12)

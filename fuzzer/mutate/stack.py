@@ -43,21 +43,19 @@ class Mutation:
             mutant, node = self._mutate_once(mutant, node, rng)
         if mutant is start:
             return None
-        several = self.oracle.validate(with_more_input_sets(mutant.valid.case, rng))
-        return Mutant(several, mutant.mutations) if isinstance(several, Valid) else mutant
+        several = self.oracle.accept(with_more_input_sets(mutant.valid.case, rng))
+        return Mutant(several, mutant.mutations) if several else mutant
 
     def _mutate_once(self, mutant: Mutant, node: ir.Node, rng: Random) -> tuple[Mutant, ir.Node]:
-        case = mutant.valid.case
+        case, largest = mutant.valid.case, _largest_output(mutant.valid)
         for mutator in rng.choices(list(WEIGHTS), list(WEIGHTS.values()), k=TRIES_A_MUTATION):
             proposal = mutator(case, node, rng)
             if proposal is None or proposal.digest == case.digest:
                 continue
             if proposal.elements > max(MAX_ELEMENTS, case.elements):
                 continue
-            valid = self.oracle.validate(proposal)
-            if not isinstance(valid, Valid) or _largest_output(valid) > max(
-                MAX_ELEMENTS, _largest_output(mutant.valid)
-            ):
+            valid = self.oracle.accept(proposal)
+            if valid is None or _largest_output(valid) > max(MAX_ELEMENTS, largest):
                 continue
             twin = valid.case.twin(node)
             if twin in self.targets(valid.case):
@@ -69,8 +67,8 @@ class Mutation:
         case = seed.case
         settings = [value for value in case.graph.inputs if role_of(case, value).is_setting]
         repaired = with_kind(case, settings, Kind.CONSTANT) if settings else None
-        valid = repaired and self.oracle.validate(repaired)
-        if isinstance(valid, Valid) and self.targets(valid.case):
+        valid = self.oracle.accept(repaired)
+        if valid and self.targets(valid.case):
             return Mutant(valid, ("constant_settings",))
         return Mutant(seed, ())
 

@@ -40,7 +40,7 @@ def special_constant(case: Case, node: ir.Node, rng: Random) -> Case | None:
     dtype, shape = operand_dtype(argument), shape_of(case, value)
     if not _has_values(dtype):
         return None
-    full = () if shape is None or None in shape else shape
+    full = tuple(1 if extent is None else extent for extent in shape or ())
     data = np.full(rng.choice([(), full]), cast(rng.choice(special_values(dtype)), dtype))
     draft = Draft(case)
     constant = add_leaf(draft, rng.choice([Kind.CONSTANT, Kind.CONSTANT_NODE]), "c", data)
@@ -119,7 +119,7 @@ def _tied(data: Array, rng: Random) -> Array:
     if is_float(data.dtype):
         pool += [0.5, 1.5, 2.5, -0.5, -1, -1.5, -2]
     elif is_integer(data.dtype):
-        pool = [1, 2, 3] + ([-1, -2, -3] if extremes(data.dtype)[0] else [])
+        pool = [1, 2, 3, -1, -2, -3] if extremes(data.dtype)[0] else [1, 2, 3]
     return cast(_generator(rng).choice(rng.sample(pool, 3), data.shape), data.dtype)
 
 

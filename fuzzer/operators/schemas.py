@@ -2,6 +2,7 @@
 
 import difflib
 from collections import defaultdict
+from collections.abc import Sequence
 from functools import cache
 
 import numpy as np
@@ -54,7 +55,7 @@ def opsets(operator: str) -> tuple[int, ...]:
     return tuple(o for o in sorted(firsts) if o <= NEWEST_OPSET and schema(operator, o))
 
 
-def parameter(parameters: list[Parameter], position: int) -> Parameter:
+def parameter(parameters: Sequence[Parameter], position: int) -> Parameter:
     """The formal input or output at a position; a variadic last one covers the rest."""
     return parameters[min(position, len(parameters) - 1)]
 
@@ -66,6 +67,11 @@ def allowed_dtypes(formal: Parameter) -> list[np.dtype]:
         for name in names
         if name not in ("string", "complex64", "complex128")
     ]
+
+
+def attribute_type(operator_schema: OpSchema, attribute: str) -> str:
+    """Such as INT or FLOATS."""
+    return str(operator_schema.attributes[attribute].type).rpartition(".")[2]
 
 
 def default(operator_schema: OpSchema, attribute: str) -> object:

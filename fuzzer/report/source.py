@@ -81,7 +81,7 @@ def model_source(case: Case, indent: int = 0) -> str:
 def _graph(graph: onnx.GraphProto) -> Code:
     if graph.sparse_initializer:
         raise TooLarge
-    lists = [
+    lists: list[str | Code] = [
         Code("[", [_node(node) for node in graph.node], "]"),
         _text(graph.name),
         Code("[", [_value_info(value) for value in graph.input], "]"),

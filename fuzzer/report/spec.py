@@ -23,7 +23,7 @@ def spec_quotes(case: Case, evidence: Evidence) -> list[Quote]:
         (n for n in reversed(case.nodes or list(case.graph)) if n.op_type == evidence.operator),
         None,
     )
-    schema = node and schema_of(case, node)
+    schema = None if node is None else schema_of(case, node)
     if node is None or schema is None:
         return []
     version = f"{schema.name}-{schema.since_version}"

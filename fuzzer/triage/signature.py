@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from fuzzer.execute.oracle import Valid
 from fuzzer.graph.case import Case
 from fuzzer.judge.failure import Failure
 from fuzzer.judge.rules import Diagnosis, give_verdict
@@ -82,7 +81,7 @@ def match(
         case = diagnosis.failure.case
         undone = undo(case, signature.conditions, tester)
         hidden = None if undone is case else tester.reproduce(diagnosis.failure, undone)
-        remainder = hidden and give_verdict(hidden, tester)
+        remainder = give_verdict(hidden, tester) if hidden else None
         if remainder is None or remainder.verdict is not diagnosis.verdict:
             return signature
         candidates.remove(signature)
@@ -109,7 +108,7 @@ def undo(case: Case, keys: frozenset[str], tester: Tester) -> Case:
     for key in sorted(keys):
         condition = conditions(case).get(key)
         for undone in condition.undo() if condition else []:
-            if undone is not None and isinstance(valid := tester.oracle.validate(undone), Valid):
+            if valid := tester.oracle.accept(undone):
                 case = valid.case
                 break
     return case

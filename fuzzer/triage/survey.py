@@ -25,7 +25,7 @@ DTYPES = [
     np.dtype(name)
     for name in ["float16", "float32", "float64", "int8", "int32", "int64", "uint8", "bool"]
 ]
-MAX_SHAPES = 8
+MAX_SHAPES = 12
 
 Variation = tuple[str, str, Case | None]  # what is varied, to what, and the case
 

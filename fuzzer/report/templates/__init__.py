@@ -15,5 +15,5 @@ _ENVIRONMENT = jinja2.Environment(
 _ENVIRONMENT.filters.update(prose=markdown.prose, code=markdown.code, block=markdown.block)
 
 
-def render(name: str, **values: object) -> str:
+def render(name: str, /, **values: object) -> str:
     return _ENVIRONMENT.get_template(f"{name}.jinja").render(values)

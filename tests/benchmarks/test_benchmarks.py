@@ -1,0 +1,39 @@
+import json
+import subprocess
+import sys
+
+import pytest
+
+from tests.support import objects, write_model
+
+
+def benchmark(*arguments):
+    command = [sys.executable, "-m", "benchmarks", *map(str, arguments), "--json"]
+    return objects(subprocess.run(command, capture_output=True, text=True, check=True))
+
+
+def test_speed_measures_both_pipelines():
+    results = benchmark("speed", "--mutants", 10)
+    assert [(each["pipeline"], each["agreement"]) for each in results] == [
+        ("default", 1),
+        ("fused", 1),
+    ]
+    assert all(
+        each["ratio"] == pytest.approx(each["stock_ms"] / each["fast_ms"]) for each in results
+    )
+
+
+def test_triage_counts_a_wrong_label_as_a_miss(tmp_path, engines):
+    for name, kind, symptom in [("Asin", "bug", "compile-error"), ("Acos", "control", "ok")]:
+        graph = f"(float16[1] x) => (float16[1] y) {{ y = {name}(x) }}"
+        label = {
+            "kind": kind,
+            "symptoms": {engines.tvm.identity.version: symptom},
+            "inputs": {"x": {"dtype": "float16", "shape": [1], "values": [0.5]}},
+        }
+        write_model(tmp_path / name / "model.onnxtxt", graph).with_name("case.json").write_text(
+            json.dumps(label)
+        )
+    figures = {each["figure"]: each for each in benchmark("triage", "--cases", tmp_path)}
+    assert figures["controls that agree"]["misses"] == ["Acos: bug"]
+    assert figures["failing bugs called bug"]["value"] == figures["findings a cause"]["value"] == 1

@@ -1,0 +1,185 @@
+import csv
+import io
+import json
+import subprocess
+import sys
+import venv
+from datetime import UTC, datetime
+
+import numpy as np
+import pytest
+
+from fuzzer.cli.options import duration, moment
+from fuzzer.cli.views import _cell
+from fuzzer.errors import UsageError
+from tests import planting
+from tests.support import SCATTER_ADD, SUM, mutagraph, objects, write_model
+
+FINDING_KEYS = {
+    *[
+        "id",
+        "title",
+        "verdict",
+        "symptom",
+        "operator",
+        "operators",
+        "affects",
+        "conditions",
+        "message",
+        "pipeline",
+    ],
+    *("status", "hits"),
+}
+
+
+@pytest.fixture(scope="module")
+def work(tmp_path_factory, planted_python):
+    """A folder whose database holds a wrong result, a crash and a declined operator."""
+    work = tmp_path_factory.mktemp("work")
+    write_model(work / "[red]sum.onnxtxt", SUM)
+    write_model(work / "celu.onnxtxt", "(float[2] x) => (float[2] y) { y = Celu(x) }")
+    write_model(work / "cosh.onnxtxt", "(float[2] x) => (float[2] y) { y = Cosh(x) }")
+    write_model(work / "scatter.onnxtxt", SCATTER_ADD)
+    paths = ["./[red]sum.onnxtxt", "celu.onnxtxt", "cosh.onnxtxt", "scatter.onnxtxt"]
+    done = mutagraph("check", *paths, "--record", "--json", "--python", planted_python, cwd=work)
+    (work / "checked.json").write_text(done.stdout)
+    assert done.returncode == 1, done.stderr
+    return work
+
+
+def test_help_imports_nothing_heavy():
+    program = "import sys, fuzzer.cli.main; print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", program], text=True).split()
+    assert not {"numpy", "onnx", "ray", "sqlalchemy"} & set(loaded)
+    assert "recheck" in mutagraph("--help").stdout
+
+
+def test_check_prints_one_object_for_each_path(work):
+    keys = ("path", "verdict", "symptom", "operator", "pipeline", "finding")
+    results = map(json.loads, (work / "checked.json").read_text().splitlines())
+    assert [tuple(result[key] for key in keys) for result in results] == [
+        ("./[red]sum.onnxtxt", "agrees", None, None, "default", None),
+        ("celu.onnxtxt", "unsupported", "import-error", "Celu", "default", 1),
+        ("cosh.onnxtxt", "bug", "crash", "Cosh", "default", 2),
+        ("scatter.onnxtxt", "bug", "wrong-value", "ScatterElements", "default", 3),
+    ]
+
+
+def test_an_unreadable_file_does_not_stop_the_others(work):
+    done = mutagraph("check", "gone.onnx", "[red]sum.onnxtxt", cwd=work)
+    assert done.returncode == 2
+    assert done.stdout == "[red]sum.onnxtxt: agrees\n"
+    assert done.stderr == "error: gone.onnx: No such file or directory\n"
+
+
+def test_check_uses_the_inputs_that_it_is_given(tmp_path):
+    model = write_model(
+        tmp_path / "m.onnxtxt", "(float[1] x) => (float[1] y) { y = ThresholdedRelu(x) }"
+    )
+    np.savez(tmp_path / "in.npz", x=np.float32([-np.inf]))
+    assert mutagraph("check", model, "--inputs", tmp_path / "in.npz").returncode == 1
+
+
+def test_findings_come_most_fileable_first(work):
+    found = objects(mutagraph("findings", "--json", cwd=work))
+    assert [finding["id"] for finding in found] == [3, 2, 1]
+    assert found[0].keys() >= FINDING_KEYS
+    assert (found[0]["conditions"], found[0]["message"]) == (["reduction=add"], None)
+
+
+@pytest.mark.parametrize(
+    ("flag", "value", "ids"),
+    [
+        ("--op", "cosh", ["2"]),
+        ("--symptom", "WRONG-VALUE", ["3"]),
+        ("--verdict", "bug", ["3", "2"]),
+        ("--status", "fixed", []),
+        ("--search", "sigsegv", ["2"]),
+        ("--search", "%", []),
+        ("--since", "1d", ["3", "2", "1"]),
+        ("--since", "2999-01-01", []),
+    ],
+)
+def test_findings_are_filtered(work, flag, value, ids):
+    table = mutagraph("findings", "--csv", flag, value, cwd=work).stdout
+    assert [row["id"] for row in csv.DictReader(io.StringIO(table))] == ids
+
+
+def test_a_cell_that_looks_like_a_formula_stays_text():
+    assert [_cell("=1+1"), _cell(["@x", "y"]), _cell("a=b")] == ["'=1+1", "'@x; y", "a=b"]
+
+
+def test_show_prints_the_graph_and_both_results(work):
+    shown = mutagraph("show", 3, cwd=work).stdout
+    assert "output = ScatterElements(data, indices, updates, reduction=add)" in shown
+    assert "float32[1] [12.0]" in shown
+    assert "float32[1] [11.0]" in shown
+
+
+def test_report_writes_a_folder_for_each_finding(work, planted_python):
+    done = mutagraph("report", 1, 3, "-o", "out", "--json", "--python", planted_python, cwd=work)
+    assert [(each["id"], each["reproduces"]) for each in objects(done)] == [(1, True), (3, True)]
+    assert {path.name for path in (work / "out/3").iterdir()} == {
+        *("issue.md", "repro.py", "test_regression.py", "model.onnx", "test_data_set_0", "original")
+    }
+
+
+def test_shrink_names_its_folders_after_the_models(tmp_path, planted_python):
+    models = [
+        write_model(tmp_path / d / "m.onnxtxt", g)
+        for d, g in [("a", SCATTER_ADD), ("b", SUM), ("c", SCATTER_ADD)]
+    ]
+    done = mutagraph(
+        "shrink", *models, "-o", tmp_path / "out", "--json", "--python", planted_python
+    )
+    assert [each["verdict"] for each in objects(done)] == ["bug", "agrees", "bug"]
+    assert sorted(path.name for path in (tmp_path / "out").iterdir()) == ["m", "m-2"]
+
+
+def test_recheck_sees_a_fix_and_a_regression(work, tmp_path):
+    db = tmp_path / "copy.db"
+    db.write_bytes((work / "mutagraph.db").read_bytes())
+    fixed = mutagraph("recheck", "--db", db, "--json")
+    assert fixed.returncode == 0
+    assert [each["status"] for each in objects(fixed)] == ["fixed", "fixed", "new"]
+
+    broken_again = planting.python_with(tmp_path, planting.WRONG_RESULTS)
+    regressed = mutagraph("recheck", 3, "--db", db, "--json", "--python", broken_again)
+    [finding] = objects(regressed)
+    assert (regressed.returncode, finding["status"]) == (1, "regressed")
+    assert [each["state"] for each in finding["versions"]] == [
+        "still failing",
+        "fixed",
+        "regressed",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "problem"),
+    [
+        ("fuzz --ops Reisze", "did you mean Resize?"),
+        ("fuzz --time soon", "'soon' is not a duration"),
+        ("fuzz --seeds gone", "gone: No such file"),
+        ("fuzz --seeds celu.onnxtxt --ops Add", "no seed holds Add"),
+        ("fuzz --seeds celu.onnxtxt --python bare/bin/python", "cannot run TVM"),
+        ("check celu.onnxtxt --python bare/bin/python", "cannot run TVM"),
+        ("check celu.onnxtxt --inputs cosh.onnxtxt", "not an .npz"),
+        ("show 99", "no finding 99"),
+        ("report -o out", "or pass --all"),
+        ("status --db gone.db", "no such database"),
+    ],
+)
+def test_bad_input_gets_one_line_and_status_2(work, arguments, problem):
+    venv.create(work / "bare", symlinks=True)
+    done = mutagraph(*arguments.split(), cwd=work)
+    [line] = done.stderr.splitlines()
+    assert (done.returncode, done.stdout) == (2, "")
+    assert line.startswith("error: ")
+    assert problem in line
+
+
+def test_durations_and_times_are_read_as_people_type_them():
+    assert [duration(text) for text in ("90", "3m", "1h 30min", "1.5H")] == [90, 180, 5400, 5400]
+    assert moment("2026-01-02T03:00+01:00") == datetime(2026, 1, 2, 2, tzinfo=UTC)
+    with pytest.raises(UsageError):
+        duration("-3m")

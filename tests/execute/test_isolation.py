@@ -1,0 +1,99 @@
+import os
+import signal
+import subprocess
+import sys
+
+import pytest
+
+from fuzzer.errors import UsageError
+from fuzzer.execute.compiler import TvmPath
+from fuzzer.execute.engines import Engines
+from fuzzer.execute.limits import Limits
+from fuzzer.execute.oracle import Invalid, Valid
+from fuzzer.judge.tester import Tester
+from tests import planting
+from tests.support import case, descendants, is_alive, unary, wait_until
+
+
+@pytest.fixture(scope="module")
+def disastrous_python(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("disastrous")
+    return planting.python_with(folder, planting.SEGFAULT, planting.DISASTERS)
+
+
+@pytest.fixture(scope="module")
+def impatient(disastrous_python):
+    with Engines(disastrous_python, Limits(cpu_seconds=0.5)) as engines:
+        yield engines
+
+
+@pytest.mark.parametrize(
+    ("operator", "symptom", "stage", "message"),
+    [
+        ("Cosh", "crash", "import", "SIGSEGV"),
+        ("Sinh", "crash", "compile", "SIGABRT"),
+        ("Tan", "timeout", "run", "no result in 1 CPU-s"),
+        ("Softsign", "timeout", "import", "hangs without using the CPU"),
+        ("Erf", "import-error", "import", "MemoryError:"),
+    ],
+)
+def test_a_disaster_in_tvm_costs_one_test(impatient, operator, symptom, stage, message):
+    tester = Tester(impatient, TvmPath.FAST)
+    [failure] = tester.test(unary(operator))
+    assert (failure.symptom, failure.stage, failure.message) == (symptom, stage, message)
+    assert tester.test(unary("Neg")) == []
+
+
+def test_a_crash_names_the_pass_that_was_running(impatient):
+    fault = impatient.tvm.run(unary("Sinh"), TvmPath.FRESH, trace_passes=True)
+    assert fault.compiler_pass == "LegalizeOps"
+
+
+def test_a_hang_of_the_oracle_makes_the_model_invalid(engines):
+    endless = case(
+        """(bool go, float x) => (float y) {
+            y = Loop(, go, x) <body = body (int64 i, bool c, float v) => (bool c2, float v2) {
+                c2 = Identity(c)
+                v2 = Neg(v) }> }""",
+        go=True,
+    )
+    outcome = engines.oracle.validate(endless)
+    assert isinstance(outcome, Invalid)
+    assert outcome.reason.startswith("ONNX Runtime dies on the model: no result in")
+    assert isinstance(engines.oracle.validate(unary("Neg")), Valid)
+
+
+def test_a_killed_warm_parent_is_replaced(impatient):
+    tester = Tester(impatient, TvmPath.FRESH)
+    assert tester.test(unary("Neg")) == []
+    parent = impatient.tvm.sandbox._parent
+    os.kill(parent.pid, signal.SIGKILL)
+    parent.wait()
+    assert tester.test(unary("Neg")) == []
+
+
+def test_no_child_outlives_a_host_that_is_killed(disastrous_python):
+    program = (
+        "import sys; from fuzzer.execute.engines import Engines; from tests import planting
+from tests.support import unary\n"
+        "from fuzzer.execute.compiler import TvmPath\n"
+        "engines = Engines(sys.argv[1]); engines.oracle.validate(unary('Neg'))\n"
+        "engines.tvm.run(unary('Softsign'), TvmPath.FRESH)"
+    )
+    with subprocess.Popen([sys.executable, "-c", program, disastrous_python]) as host:
+        family = wait_until(lambda: len(found := descendants(host.pid)) >= 4 and found)
+        host.kill()
+    assert wait_until(lambda: not any(map(is_alive, family)), seconds=20)
+
+
+def test_the_host_imports_neither_engine(tester):
+    tester.test(unary("Neg"))
+    assert not {"tvm", "onnxruntime"} & sys.modules.keys()
+
+
+@pytest.mark.parametrize(
+    ("python", "problem"), [("/no/such/python", "is not a program"), ("true", "without an answer")]
+)
+def test_something_that_is_no_python_is_refused(python, problem):
+    with pytest.raises(UsageError, match=problem), Engines(python) as engines:
+        engines.tvm.sandbox.wait_until_ready()

@@ -1,0 +1,54 @@
+import numpy as np
+import pytest
+
+from fuzzer.execute.compiler import TvmPath
+from fuzzer.execute.engines import Engines
+from fuzzer.judge.tester import Tester
+from fuzzer.vocabulary import Pipeline
+from tests import planting
+from tests.support import case, unary
+
+AFFINE = "(float[2] x) => (float[2] y) <float[2] c = {%s}> { d = Exp(c) p = Mul(x, d) y = Neg(p) }"
+
+
+@pytest.mark.parametrize("path", TvmPath)
+@pytest.mark.parametrize("pipeline", Pipeline)
+def test_every_path_and_pipeline_computes_the_model(engines, path, pipeline):
+    [[y]] = engines.tvm.run(case(AFFINE % "0, 1", x=[2, 3]).with_pipeline(pipeline), path)
+    np.testing.assert_allclose(y, [-2, -3 * np.e], rtol=1e-6)
+
+
+def test_kernels_of_one_name_are_not_confused_in_the_cache(engines):
+    def leaky(alpha):
+        model = case(
+            f"(float[1] x) => (float[1] y) {{ y = LeakyRelu<alpha = {alpha}>(x) }}", x=[-4]
+        )
+        return engines.tvm.run(model, TvmPath.FAST)[0][0].item()
+
+    assert [leaky(0.5), leaky(0.25), leaky(0.5)] == [-2, -1, -2]
+
+
+@pytest.mark.parametrize("path", [TvmPath.FAST, TvmPath.FRESH])
+def test_only_the_fused_pipeline_rewrites_x_minus_x(engines, path):
+    model = case("(float[1] x) => (float[1] y) { d = Sub(x, x) y = Neg(d) }", x=[np.inf])
+    assert np.isnan(engines.tvm.run(model, path)[0][0])
+    assert engines.tvm.run(model.with_pipeline(Pipeline.FUSED), path)[0][0] == 0
+
+
+def test_dtypes_that_numpy_lacks_reach_both_engines(tester):
+    model = case("(bfloat16[2] x) => (bfloat16[2] y) { y = Identity(x) }", x=[1.5, -3])
+    [[expected]] = tester.oracle.validate(model).expected
+    assert (expected.dtype.name, expected.tolist()) == ("bfloat16", [1.5, -3])
+    assert tester.test(model) == []
+
+
+def test_a_planted_fault_changes_the_build_but_not_the_version(engines, planted):
+    assert planted.tvm.identity.version == engines.tvm.identity.version
+    assert planted.tvm.identity.build != engines.tvm.identity.build
+
+
+def test_a_tvm_without_a_working_fast_path_is_run_on_the_stock_path(engines, tmp_path):
+    assert engines.tvm.fast_path_problem is None
+    with Engines(planting.python_with(tmp_path, planting.NO_FAST_PATH)) as other:
+        assert "StructuralKey" in other.tvm.fast_path_problem
+        assert Tester(other, TvmPath.FAST).test(unary("Neg")) == []

@@ -1,0 +1,107 @@
+import numpy as np
+import pytest
+
+from fuzzer.judge.check import judge_case
+from fuzzer.vocabulary import Pipeline
+from tests.support import SCATTER_ADD, case, unary
+
+nan, inf = np.nan, np.inf
+
+
+def binary(operator, dtype, a, b, opset=18):
+    graph = (
+        f"({dtype}[{len(a)}] a, {dtype}[{len(a)}] b) => ({dtype}[?] y) {{ y = {operator}(a, b) }}"
+    )
+    return case(graph, opset, a=a, b=b)
+
+
+def reduction(operator, dtype, x):
+    return case(f"({dtype}[{len(x)}] x) => ({dtype}[1] y) {{ y = {operator}(x) }}", x=x)
+
+
+@pytest.mark.parametrize(
+    ("model", "verdict", "words"),
+    [
+        (unary("Neg"), "agrees", "match"),
+        (binary("Add", "bool", [1], [1]), "invalid", "rejects"),
+        (unary("Celu"), "unsupported", "Celu"),
+        (unary("Asin", "float16"), "bug", "compile stage"),
+        (unary("ThresholdedRelu", x=[-inf, 1]), "bug", "the reference agrees"),
+        (binary("Max", "float", [nan, 1], [1, nan]), "unspecified", "how NaN is ordered"),
+        (binary('BitShift<direction = "LEFT">', "uint32", [1], [40]), "unspecified", "whole width"),
+        (binary('BitShift<direction = "LEFT">', "uint32", [1], [40], 28), "bug", "expected [0]"),
+        (binary("Mod", "int32", [-(2**31)], [-1]), "unspecified", "integer overflow"),
+        (reduction("ReduceSum", "float16", [1] * 3000), "unspecified", "wider floats"),
+        (reduction("ReduceSum", "int64", [2**53 + 1, 2]), "unspecified", "integer overflow"),
+        (
+            case("(float[1] x) => (float[1] y) { s = Sigmoid(x) y = Log(s) }", x=[-25]),
+            "disputed",
+            "gives TVM's result",
+        ),
+        (
+            case(
+                "(float[2] x, int64[1] axes) => (float[?] y) { y = ReduceMax(x, axes) }", axes=[0]
+            ),
+            "unsupported",
+            "Only constant axes",
+        ),
+        (
+            case(
+                "(float[1,1,1] x) => (float[1,1,2] y) <float[3] s = {1,1,2}> { y = Resize(x, s) }",
+                10,
+            ),
+            "bug",
+            "NoneType",
+        ),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "+".join(value.operators),
+)
+def test_each_verdict_comes_with_its_reason(engines, model, verdict, words):
+    judged = judge_case(model, engines, Pipeline.DEFAULT)
+    assert judged.verdict == verdict
+    assert words in judged.reason
+
+
+def test_ieee_arithmetic_is_defined_and_the_worst_pipeline_speaks(engines):
+    model = case("(float[1] x) => (float[1] y) { d = Sub(x, x) y = Neg(d) }", x=[inf])
+    judged = judge_case(model, engines)
+    assert (judged.verdict, judged.pipeline) == ("bug", "fused")
+    assert judged.diagnosis.failure.case.operators == ["Sub", "Neg"]
+
+
+def test_the_faulty_node_is_blamed_and_not_the_last(planted):
+    graph = SCATTER_ADD.replace("y = Sc", "n = Neg(data) s = Sc").replace("(data, ", "(n, ")
+    judged = judge_case(case(graph.replace(" }", " e = Exp(s) y = Abs(e) }")), planted)
+    assert judged.diagnosis.failure.case.operators == ["ScatterElements"]
+
+
+def test_a_nan_born_inside_the_graph_is_no_bug(engines):
+    model = case("(float[1] x) => (float[1] y) { a = Acos(x) y = Relu(a) }", x=[5])
+    assert judge_case(model, engines).verdict == "unspecified"
+
+
+def test_a_nan_that_plays_no_part_excuses_nothing(planted):
+    judged = judge_case(case(SCATTER_ADD, data=[1, 2, nan], indices=[0, 1]), planted)
+    assert judged.verdict == "bug"
+    assert not np.isnan(judged.diagnosis.failure.case.input_sets[0]["data"]).any()
+
+
+def test_an_excusable_output_does_not_hide_a_faulty_one(engines):
+    graph = "(float[2] x) => (float[2] a, float[2] b) { a = Relu(x) b = ThresholdedRelu(x) }"
+    judged = judge_case(case(graph, x=[nan, -inf]), engines)
+    assert (judged.verdict, judged.diagnosis.failure.operator) == ("bug", "ThresholdedRelu")
+
+
+def test_a_wrong_shape_is_blamed_for_the_error_that_it_causes_later(engines):
+    model = case(
+        """(float[1,1,5] x, float[3,2] w) => (float[1,1,2] y) {
+            p = MaxPool<kernel_shape = [2], strides = [2], auto_pad = "SAME_LOWER">(x)
+            y = MatMul(p, w) }"""
+    )
+    judged = judge_case(model, engines)
+    part = judged.diagnosis.failure
+    assert (judged.failure.symptom, part.symptom, part.operator) == (
+        "import-error",
+        "wrong-shape",
+        "MaxPool",
+    )

@@ -1,0 +1,34 @@
+import numpy as np
+import pytest
+
+from fuzzer.judge.calls import calls
+from fuzzer.operators.preconditions import violations
+from tests.support import SCATTER_ADD, case
+
+CAST = "(float[1] x) => (int8[1] y) { y = Cast<to = 3>(x) }"
+DIV = "(int32[1] a, int32[1] b) => (int32[1] y) { y = Div(a, b) }"
+SUB = "(uint32[1] a, uint32[1] b) => (uint32[1] y) { y = Sub(a, b) }"
+SCATTER = SCATTER_ADD.replace("add", "none")
+POOL = "(float[1,1,%d] x) => (float[1,1,?] y) { y = MaxPool<kernel_shape = [3]>(x) }"
+MEAN = "(float[0,2] x) => (float[?,?] y) <int64[1] a = {%d}> { y = ReduceMean(x, a) }"
+
+
+@pytest.mark.parametrize(
+    ("defined", "undefined", "topic"),
+    [
+        (case(CAST, x=[127.5]), case(CAST, x=[128]), "a cast to an integer"),
+        (case(CAST, x=[-128]), case(CAST, x=[np.nan]), "a cast to an integer"),
+        (case(DIV, a=[0], b=[1]), case(DIV, a=[1], b=[0]), "integer division by zero"),
+        (case(SUB, a=[2], b=[2]), case(SUB, a=[1], b=[2]), "integer overflow"),
+        (case(SCATTER_ADD, indices=[2, -1]), case(SCATTER, indices=[2, -1]), "two writes"),
+        (case(POOL % 3), case(POOL % 2), "a window that is larger"),
+        (case(MEAN % 1), case(MEAN % 0), "a reduction of nothing"),
+    ],
+)
+def test_a_precondition_holds_up_to_its_boundary(engines, defined, undefined, topic):
+    def topics(model):
+        return [v.topic for _, call in calls(model, engines.oracle) for v in violations(call)]
+
+    assert topics(defined) == []
+    [found] = topics(undefined)
+    assert topic in found

@@ -1,0 +1,42 @@
+import pytest
+
+from fuzzer.errors import UsageError
+from fuzzer.operators import families, preconditions, roles, schemas
+from fuzzer.operators.enums import enum_values
+
+
+def test_enum_values_are_those_of_the_version():
+    def reductions(opset):
+        return enum_values(schemas.schema("ScatterElements", opset), "reduction")
+
+    assert reductions(16) == ["none", "add", "mul"]
+    assert reductions(18) == ["none", "add", "mul", "max", "min"]
+
+
+@pytest.mark.parametrize(
+    ("operator", "attribute", "values"),
+    [
+        ("Resize", "mode", "nearest linear cubic"),
+        ("Resize", "nearest_mode", "round_prefer_floor round_prefer_ceil floor ceil"),
+        ("Pad", "mode", "constant reflect edge wrap"),
+        ("GridSample", "mode", "nearest linear cubic"),
+        ("GridSample", "padding_mode", "zeros border reflection"),
+        ("DepthToSpace", "mode", "DCR CRD"),
+        ("BitShift", "direction", "LEFT RIGHT"),
+        ("Conv", "auto_pad", "NOTSET SAME_UPPER SAME_LOWER VALID"),
+    ],
+)
+def test_enum_values_are_complete(operator, attribute, values):
+    assert enum_values(schemas.schema(operator, 22), attribute) == values.split()
+
+
+def test_every_operator_in_a_table_exists():
+    named = {*families._FAMILY_OF, *(operator for operator, _ in roles._BY_OPERATOR)}
+    named |= preconditions.ORDERING | preconditions.OVERFLOWING | preconditions.REAL_VALUED
+    assert named - set(schemas.operator_names()) == set()
+
+
+def test_an_operator_is_found_in_any_case_and_a_typo_gets_a_suggestion():
+    assert schemas.known_operator("scatternd") == "ScatterND"
+    with pytest.raises(UsageError, match="did you mean Resize"):
+        schemas.known_operator("Reisze")

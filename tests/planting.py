@@ -1,0 +1,88 @@
+"""Copies of the installed TVM with faults planted in them."""
+
+import shlex
+import shutil
+import sys
+from importlib.util import find_spec
+from pathlib import Path
+
+IMPORTER = "relax/frontend/onnx/onnx_frontend.py"
+
+PRELUDE = """
+def _plant(operator):
+    def plant(fault):
+        converter = globals()[operator]
+        original = converter.get_converter
+        def get_converter(opset):
+            healthy = original(opset)
+            return lambda bb, inputs, attr, params: fault(healthy, bb, inputs, attr, params)
+        converter.get_converter = staticmethod(get_converter)
+    return plant
+"""
+
+# The two founding reports that TVM has since fixed.
+WRONG_RESULTS = """
+@_plant("ScatterElements")
+def _ignore_reduction(healthy, bb, inputs, attr, params):
+    return healthy(bb, inputs, {k: v for k, v in attr.items() if k != "reduction"}, params)
+
+@_plant("Sum")
+def _double_repeats(healthy, bb, inputs, attr, params):
+    if len(inputs) < 3 or not all(x.same_as(inputs[0]) for x in inputs):
+        return healthy(bb, inputs, attr, params)
+    total = inputs[0]
+    for _ in range(len(inputs) - 1):
+        total = bb.normalize(relax.op.add(total, total))
+    return total
+"""
+
+SEGFAULT = """
+import ctypes
+
+@_plant("Cosh")
+def _segfault_on_import(*_):
+    ctypes.string_at(0)
+"""
+
+DISASTERS = """
+import os, time
+
+@_plant("Erf")
+def _allocate_hugely(*_):
+    bytearray(64 << 30)
+
+@_plant("Softsign")
+def _sleep(*_):
+    time.sleep(3600)
+
+@tvm.register_global_func("planted.spin")
+def _spin(*_):
+    while True:
+        pass
+
+@_plant("Tan")
+def _hang_at_run_time(healthy, bb, inputs, attr, params):
+    return relax.call_dps_packed("planted.spin", [inputs[0]], inputs[0].ty)
+
+tvm.ir.register_op_attr("relax.sinh", "FLegalize", lambda bb, call: os.abort(), level=20)
+"""
+
+NO_FAST_PATH = """
+import tvm_ffi
+del tvm_ffi.StructuralKey
+"""
+
+
+def python_with(folder, *faults):
+    """A Python whose TVM is links to the installed one, but for an importer with `faults` added."""
+    installed = Path(find_spec("tvm").origin).parent
+    shutil.copytree(installed, folder / "tvm", copy_function=lambda a, b: Path(b).symlink_to(a))
+    importer = folder / "tvm" / IMPORTER
+    source = importer.read_text()
+    importer.unlink()
+    importer.write_text("\n".join([source, PRELUDE, *faults]))
+    python = folder / "python"
+    path, real = shlex.quote(str(folder)), shlex.quote(sys.executable)
+    python.write_text(f'#!/bin/sh\nPYTHONPATH={path} exec {real} "$@"\n')
+    python.chmod(0o755)
+    return python

@@ -1,0 +1,154 @@
+import subprocess
+import sys
+from dataclasses import replace
+
+import numpy as np
+import onnx
+import pytest
+
+from fuzzer.execute.compiler import TvmPath
+from fuzzer.execute.scripts import run_script
+from fuzzer.graph.files import case_paths, load_case
+from fuzzer.graph.names import renamed
+from fuzzer.judge.check import judge_case
+from fuzzer.judge.tester import Tester
+from fuzzer.report import markdown
+from fuzzer.report.folder import Report, write_report
+from fuzzer.report.source import model_source
+from fuzzer.triage.intake import minimise
+from fuzzer.triage.records import evidence_of
+from fuzzer.triage.survey import survey
+from fuzzer.vocabulary import Pipeline
+from seeds import OWN_GRAPHS
+from tests.support import SCATTER_ADD, case, unary
+
+HOSTILE = '"""\'\nraise SystemExit(7)\n```\n<b>@maintainer \x1b[2J'
+
+
+def report_of(model, engines):
+    found = minimise(judge_case(model, engines).diagnosis, model, engines)
+    return Report(evidence_of(found), found.diagnosis.failure.case, model)
+
+
+@pytest.fixture(scope="module")
+def folder(planted, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("report")
+    write_report(report_of(case(SCATTER_ADD), planted), folder, planted)
+    return folder
+
+
+def test_the_script_exits_1_while_the_bug_shows_and_0_once_it_is_fixed(folder, planted_python):
+    script = folder / "repro.py"
+    assert run_script(str(planted_python), script, 120).exit_code == 1
+    assert run_script(sys.executable, script, 120).exit_code == 0
+    assert len(script.read_text().splitlines()) <= 60
+
+
+def test_the_script_exits_2_without_its_packages_and_needs_none_of_ours(folder):
+    done = subprocess.run(
+        [sys.executable, "-S", folder / "repro.py"], capture_output=True, text=True
+    )
+    assert (done.returncode, "install apache-tvm" in done.stderr) == (2, True)
+    assert "fuzzer" not in (folder / "repro.py").read_text()
+
+
+def test_the_regression_test_fails_until_the_bug_is_fixed(folder, planted_python):
+    def passes(python):
+        command = [python, "-m", "pytest", "-q", "-p", "no:cacheprovider", "test_regression.py"]
+        return subprocess.run(command, cwd=folder, capture_output=True).returncode
+
+    assert (passes(planted_python), passes(sys.executable)) == (1, 0)
+
+
+def test_the_issue_follows_tvms_template_and_holds_the_evidence(folder):
+    issue = (folder / "issue.md").read_text()
+    assert [line for line in issue.splitlines() if line.startswith("#")] == [
+        "# [Bug][Relax][ONNX] ScatterElements gives wrong values with reduction=add",
+        "### Expected behavior",
+        "### Actual behavior",
+        "### Environment",
+        "### Steps to reproduce",
+        "### Triage",
+    ]
+    assert (folder / "repro.py").read_text() in issue
+    assert "TVM:          array([11.], dtype=float32)" in issue
+    assert "onnx.reference: float32[1] [12.0]" in issue
+    assert "> Type of reduction to apply" in issue
+    assert "- Source: `python/tvm/relax/frontend/onnx/onnx_frontend.py:" in issue
+    assert str(folder) not in issue
+    assert sys.prefix not in issue
+
+
+def test_the_folder_holds_the_small_case_and_the_original(folder):
+    assert load_case(folder).elements == 3
+    assert load_case(folder / "original").digest == case(SCATTER_ADD).digest
+
+
+@pytest.mark.parametrize(
+    ("model", "output"),
+    [
+        (unary("Cosh"), "(killed by SIGSEGV)"),
+        (case("(float[1] x) => (float8e4m3fn[1] y) { y = Cast<to = 17>(x) }", 19, x=[1000]), "448"),
+        (
+            case("(float[4] x) => (seq(float[?]) y) <int64 n = {3}> { y = SplitToSequence(x, n) }"),
+            "wrong shape",
+        ),
+        (
+            case("(float[1] x) => (float[1] y) { d = Sub(x, x) y = Neg(d) }", x=[np.inf]),
+            "nan location mismatch",
+        ),
+    ],
+    ids=["crash", "float8", "sequence", "fused"],
+)
+def test_the_script_shows_every_kind_of_failure(planted, tmp_path, model, output):
+    transcript = write_report(report_of(model, planted), tmp_path, planted)
+    assert transcript.exit_code not in (0, 2)
+    assert output in transcript.output
+
+
+def test_a_case_too_large_to_write_out_is_loaded_from_its_files(planted, tmp_path):
+    large = case(SCATTER_ADD.replace("[3]", "[999]")).with_pipeline(Pipeline.KEEP_PARAMS)
+    report = replace(report_of(case(SCATTER_ADD), planted), case=large)
+    assert "Mismatched elements: 2 / 999" in write_report(report, tmp_path, planted).output
+
+
+def test_names_from_a_model_stay_text(planted, tmp_path):
+    report = report_of(case(SCATTER_ADD), planted)
+    hostile = renamed(report.case, {"data": HOSTILE, "output": HOSTILE + "2"}, {})
+    report = replace(report, case=hostile, evidence=replace(report.evidence, title=HOSTILE))
+    transcript = write_report(report, tmp_path, planted)
+    assert (transcript.exit_code, "Mismatched elements" in transcript.output) == (1, True)
+    compile((tmp_path / "test_regression.py").read_text(), "test", "exec")
+    issue = (tmp_path / "issue.md").read_text()
+    assert "\x1b" not in issue
+    assert r"\<b\>@<!---->maintainer" in issue.splitlines()[0]
+
+
+def test_a_code_block_cannot_be_closed_from_inside():
+    assert markdown.block("```\n# x") == "````text\n```\n# x\n````"
+    assert markdown.code("a`b") == "`` a`b ``"
+
+
+@pytest.mark.parametrize("path", list(case_paths(OWN_GRAPHS)), ids=lambda path: path.stem)
+def test_generated_source_builds_the_same_model_and_inputs(engines, path):
+    original = load_case(path)
+    scope = {"np": np, **vars(onnx)}
+    exec(model_source(original), scope)
+    rebuilt = replace(
+        original, model=scope["model"].SerializeToString(), input_sets=(scope["inputs"],)
+    )
+    assert set(rebuilt.operators) == set(original.operators)
+    np.testing.assert_equal(*(engines.oracle.validate(c).expected for c in (rebuilt, original)))
+
+
+def test_the_survey_of_scatter_elements_finds_what_fails_and_what_passes(engines):
+    model = case(
+        """(float[1,2,2] data, int64[1,2,1] indices, float[1,2,1] updates) => (float[1,2,2] y) {
+            y = ScatterElements(data, indices, updates) }""",
+        indices=[[[0], [0]]],
+    )
+    neighbours = survey(judge_case(model, engines).diagnosis, Tester(engines, TvmPath.FAST))
+    fails = {(n.varied, n.value): n.fails for n in neighbours}
+    assert fails["operator", "Scatter"] is False  # mended in 0.27, while its sibling was not
+    assert fails["dtype", "int32"] is fails["opset", "11"] is fails["pipeline", "fused"] is True
+    assert fails["shapes", "[1, 2, 2] [1, 2, 2] [1, 2, 2]"] is False

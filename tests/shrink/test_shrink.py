@@ -1,0 +1,87 @@
+from random import Random
+
+import numpy as np
+import onnx
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from benchmarks.burial import buried
+from fuzzer.graph.files import case_paths, load_case
+from fuzzer.mutate.stack import Mutation
+from fuzzer.shrink.loop import shrink
+from fuzzer.shrink.size import size
+from seeds import OWN_GRAPHS
+from tests.support import case, lines
+
+
+def shrunk(model, oracle, holds, **options):
+    def still_fails(candidate):
+        valid = oracle.accept(candidate)
+        return valid.case if valid and holds(valid) else None
+
+    return shrink(model, still_fails, oracle.values, **options)
+
+
+def having(*operators):
+    return lambda valid: set(operators) <= set(valid.case.operators)
+
+
+def test_everything_that_does_not_matter_goes(engines):
+    graph = """(float16[n,2,6,6] image, float16[3,2,3,3] weights, float16[3] bias)
+        => (float16[n,3,?,?] out) {
+        out = Conv<pads = [1,1,1,1], strides = [2,2], kernel_shape = [3,3]>(image, weights, bias)
+    }"""
+    large = buried(case(graph, opset=11), 30, Random(0))
+    assert lines(shrunk(large, engines.oracle, having("Conv"))) == [
+        "input X: float32[1, 1, 1] [[[1.0]]]",
+        "input W: float32[1, 1, 1] [[[11.0]]]",
+        "Y = Conv(X, W)",
+    ]
+
+
+def test_nodes_between_two_needed_ones_go(engines):
+    graph = "(float[3] x) => (float[3] y) { a = Sin(x) b = Abs(a) c = Exp(b) y = Cos(c) }"
+    assert shrunk(case(graph), engines.oracle, having("Sin", "Cos")).operators == ["Sin", "Cos"]
+
+
+def test_the_one_value_that_matters_stays(engines):
+    data = np.random.default_rng(0).normal(size=(4, 5, 6))
+    data[2, 3, 4] = -np.inf
+    model = case("(double[4,5,6] x) => (double[4,5,6] y) { y = Neg(x) }", x=data)
+    smallest = shrunk(model, engines.oracle, lambda valid: np.isposinf(valid.expected[0][0]).any())
+    assert lines(smallest)[0] == "input X: float32[1] [-inf]"
+
+
+def test_bodies_are_shrunk_too(engines):
+    model = case(
+        """(int64 n, bool go, float[2] x) => (float[2] y) {
+            y = Loop(n, go, x) <body = body (int64 i, bool c, float[?] v) => (bool c2, float[?] w) {
+                c2 = Identity(c)  a = Exp(v)  b = Elu<alpha = 2.0>(a)  w = Abs(b) }> }""",
+        n=2,
+    )
+    smallest = shrunk(model, engines.oracle, having("Loop", "Elu"))
+    assert sorted(set(smallest.operators) - {"Identity", "Not"}) == ["Elu", "Loop"]
+    assert not any(node.attributes for node in smallest.nodes if node.op_type == "Elu")
+
+
+def test_the_budget_bounds_the_calls_of_the_predicate(engines):
+    calls = []
+    large = buried(case("(float[9] x) => (float[9] y) { y = Erf(x) }"), 30, Random(0))
+    shrink(large, calls.append, engines.oracle.values, budget=7)
+    assert len(calls) == 7
+
+
+@settings(max_examples=25)
+@given(st.sampled_from(list(case_paths(OWN_GRAPHS))), st.integers(0, 1000))
+def test_a_shrunk_case_is_valid_still_failing_no_larger_and_a_fixed_point(engines, path, number):
+    rng, seed = Random(number), engines.oracle.validate(load_case(path))
+    mutant = Mutation(engines.oracle).mutate(seed, rng)
+    start = (mutant.valid if mutant else seed).case
+    holds = having(rng.choice(start.nodes).op_type)
+
+    smallest = shrunk(start, engines.oracle, holds)
+
+    onnx.checker.check_model(smallest.model, full_check=True)
+    assert holds(engines.oracle.validate(smallest))
+    assert size(smallest) <= size(start)
+    assert shrunk(smallest, engines.oracle, holds).digest == smallest.digest

@@ -1,0 +1,75 @@
+"""What many tests share: graphs as text, and the command line as a user runs it."""
+
+import json
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+from fuzzer.graph.files import case_from_text
+from fuzzer.graph.text import case_text
+
+MUTAGRAPH = [str(Path(sys.executable).with_name("mutagraph"))]
+
+# Each is wrong only on the TVM of the `planted_python` fixture.
+SCATTER_ADD = """(float[3] data, int64[2] indices, float[2] updates) => (float[3] y) {
+    y = ScatterElements<reduction = "add">(data, indices, updates) }"""
+SUM = "(float[2] a, float[2] b) => (float[2] y) { y = Sum(a, b) }"
+
+
+def model_text(graph, opset=18):
+    return f'<ir_version: 8, opset_import: ["": {opset}]>\ng {graph}'
+
+
+def case(graph, opset=18, **inputs):
+    return case_from_text(model_text(graph, opset), **inputs)
+
+
+def unary(operator, dtype="float", **inputs):
+    return case(f"({dtype}[2] x) => ({dtype}[2] y) {{ y = {operator}(x) }}", **inputs)
+
+
+def lines(of_case):
+    """The case as text, without its first line and its last."""
+    return case_text(of_case).splitlines()[1:-1]
+
+
+def write_model(path, graph, opset=18):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_text(model_text(graph, opset))
+    return path
+
+
+def mutagraph(*arguments, cwd=None):
+    command = [*MUTAGRAPH, *map(str, arguments)]
+    return subprocess.run(command, cwd=cwd, capture_output=True, text=True, timeout=400)
+
+
+def objects(done):
+    return [json.loads(line) for line in done.stdout.splitlines()]
+
+
+def descendants(pid):
+    found = set()
+    for listing in Path(f"/proc/{pid}/task").glob("*/children"):
+        try:
+            children = list(map(int, listing.read_text().split()))
+        except OSError:
+            continue
+        found.update(children, *map(descendants, children))
+    return found
+
+
+def is_alive(pid):
+    try:
+        return Path(f"/proc/{pid}/stat").read_text().rpartition(") ")[2][0] != "Z"
+    except OSError:
+        return False
+
+
+def wait_until(condition, seconds=120):
+    deadline = time.monotonic() + seconds
+    while not (result := condition()):
+        assert time.monotonic() < deadline, "it never happened"
+        time.sleep(0.1)
+    return result

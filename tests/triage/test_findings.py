@@ -1,0 +1,110 @@
+from random import Random
+
+import numpy as np
+import pytest
+
+from benchmarks.burial import buried
+from fuzzer.judge.check import judge_case
+from fuzzer.triage.intake import minimise, record
+from storage import findings
+from storage.database import Database
+from storage.records import FindingFilter, Origin
+from tests.support import SCATTER_ADD, case, lines, unary
+
+
+@pytest.fixture
+def db(tmp_path):
+    with Database(tmp_path / "db", create=True) as db:
+        yield db
+
+
+def enter(model, engines, db):
+    return record(judge_case(model, engines).diagnosis, model, Origin("test"), engines, db)
+
+
+def entered(db):
+    with db.reading() as transaction:
+        return findings.select(transaction, FindingFilter())
+
+
+def resize(attributes, sizes="1,1,1,2", dtype="float", **inputs):
+    signature = f"({dtype}[1,1,1,4] x) => ({dtype}[?,?,?,?] y) <int64[4] s = {{{sizes}}}>"
+    return case(f"{signature} {{ y = Resize{attributes}(x, , , s) }}", **inputs)
+
+
+def test_shrinking_keeps_only_the_attribute_that_matters(planted):
+    large = buried(case(SCATTER_ADD), 30, Random(0))
+    found = minimise(judge_case(large, planted).diagnosis, large, planted)
+    assert found.title == "ScatterElements gives wrong values with reduction=add"
+    assert lines(found.diagnosis.failure.case) == [
+        "input data: float32[1] [1.0]",
+        "input indices: int64[1] [0]",
+        "input updates: float32[1] [11.0]",
+        "output = ScatterElements(data, indices, updates, reduction=add)",
+    ]
+    assert found.original is large
+
+
+def test_an_error_is_placed_in_tvms_source_and_pass(engines):
+    model = case("(bool[2] x) => (bool[1] y) { y = ReduceMax(x) }", opset=20)
+    found = minimise(judge_case(model, engines).diagnosis, model, engines)
+    assert found.source.startswith("python/tvm/topi/reduction.py:")
+    assert found.raised_at.startswith("src/")
+    assert (found.compiler_pass, found.conditions) == ("LegalizeOps", ("bool",))
+
+
+def test_one_bug_in_five_graphs_is_one_finding_and_most_hits_cost_no_shrink(planted, db):
+    costs = []
+    for number in range(5):
+        model = buried(case(SCATTER_ADD), 10, Random(number))
+        diagnosis, before = judge_case(model, planted).diagnosis, planted.tvm.compiles
+        record(diagnosis, model, Origin("test"), planted, db)
+        costs.append(planted.tvm.compiles - before)
+    [finding] = entered(db)
+    assert finding.hits == 5
+    assert [cost <= 2 for cost in costs] == [False, False, True, False, True]  # 1, 2 and 4 shrink
+
+
+def test_two_bugs_in_one_operator_are_two_findings(engines, db):
+    antialias = enter(resize('<mode = "linear", antialias = 1>', x=[[[[1, 9, 2, 7]]]]), engines, db)
+    integers = enter(resize("", dtype="int32", x=[[[[2**24 + 1] * 4]]]), engines, db)
+    cubic = enter(resize('<mode = "cubic", antialias = 1>', x=[[[[1, 9, 2, 7]]]]), engines, db)
+    assert antialias == cubic != integers
+
+
+def test_a_known_bug_does_not_swallow_one_that_it_hides(planted, db):
+    graph = """(float[1,2,2] data, int64[1,2,1] indices, float[1,2,1] updates) => (float[1,2,2] y) {
+        y = ScatterElements<reduction = "add">(data, indices, updates) }"""
+    known = enter(case(SCATTER_ADD), planted, db)
+    assert enter(case(graph, indices=[[[0], [0]]]), planted, db) != known
+    assert "indices smaller than data" in entered(db)[1].evidence.conditions
+
+
+@pytest.mark.parametrize(
+    "models",
+    [
+        [unary("Acos", "float16"), unary("Atan", "float16")],
+        [unary("Elu", "float16"), unary("Selu", "float16")],
+        [
+            case("(uint8[2] x) => (int64[1] y) { y = ArgMax(x) }", x=[0, 0]),
+            case("(float[2] x) => (int64[1] y) { y = ArgMin(x) }", x=[np.inf, np.inf]),
+        ],
+    ],
+    ids=lambda models: models[0].operators[0],
+)
+def test_one_cause_across_operators_is_one_finding_that_lists_them(engines, db, models):
+    for model in models:
+        enter(model, engines, db)
+    [finding] = entered(db)
+    assert finding.affects == tuple(model.operators[0] for model in models)
+
+
+def test_a_fault_of_fusion_is_one_finding_whatever_it_is_fused_with(engines, db):
+    for nodes in (
+        "d = Sub(x, x) y = Exp(d)",
+        "d = Sub(x, x) y = Abs(d)",
+        "e = Exp(x) y = Sub(e, e)",
+    ):
+        enter(case(f"(float[1] x) => (float[1] y) {{ {nodes} }}", x=[np.inf]), engines, db)
+    [finding] = entered(db)
+    assert (finding.affects, finding.evidence.pipeline) == (("Sub",), "fused")

@@ -1,0 +1,32 @@
+import pytest
+
+from fuzzer.triage.history import History
+from fuzzer.vocabulary import Status
+from storage.records import Replay, TvmBuild
+
+OUTCOMES = {"pass": (None, False), "fail": ("crash", True), "other": ("import-error", False)}
+
+
+def history(*results):
+    tvms = [TvmBuild(str(n), version, "", "", "", "") for n, (version, _) in enumerate(results)]
+    return History.of([Replay(t, *OUTCOMES[o]) for t, (_, o) in zip(tvms, results, strict=True)])
+
+
+@pytest.mark.parametrize(
+    ("outcomes", "states", "first", "status"),
+    [
+        ("fail fail fail", "still failing, still failing, still failing", "0.9", "new"),
+        ("pass fail pass", "not affected, still failing, fixed", "0.10", "fixed"),
+        ("fail pass fail", "still failing, fixed, regressed", "0.9", "regressed"),
+        ("other fail other", "fails otherwise, still failing, fails otherwise", "0.10", "new"),
+    ],
+)
+def test_a_history_is_told_in_the_order_of_versions(outcomes, states, first, status):
+    results = list(zip(["0.9", "0.10", "0.10.post1"], outcomes.split(), strict=True))
+    told = history(*reversed(results))
+    assert ", ".join(state for _, state in told.states) == states
+    assert (told.first_affected, told.status(Status.NEW)) == (first, status)
+
+
+def test_a_dismissed_finding_stays_dismissed():
+    assert history(("1", "fail"), ("2", "pass")).status(Status.DISMISSED) == "dismissed"
