@@ -38,9 +38,20 @@ def freeze(draft: Draft, nodes: Iterable[ir.Node], values: Values, constant: boo
             if data is not None and output.uses():
                 is_constant = constant or role_of(draft.case, output).is_setting
                 leaf = (draft.add_constant if is_constant else draft.add_input)("t", data)
+                if not is_constant and output.shape and len(output.shape) == data.ndim:
+                    leaf.shape = _with_symbols(data.shape, output.shape)
                 for reader, position in list(draft.value(output).uses()):
                     reader.replace_input_with(position, leaf)
     return draft
+
+
+def _with_symbols(extents: tuple[int, ...], inferred: ir.Shape) -> ir.Shape:
+    """A dim that was symbolic for the nodes that remain must stay so, or they compile otherwise."""
+    symbols = (None if isinstance(dim, int) else dim.value for dim in inferred)
+    return ir.Shape(
+        extent if symbol is None else symbol.replace("unk__", "d")
+        for extent, symbol in zip(extents, symbols, strict=True)
+    )
 
 
 def isolate(case: Case, nodes: Collection[ir.Node], last: ir.Node, values: Values) -> Case | None:
