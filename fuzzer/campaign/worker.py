@@ -81,6 +81,9 @@ class Worker:
             if isinstance(new, Signature):
                 batch.hits[new] += 1
                 return batch
+            if not waiting.is_audit and (lent := triage.borrow(new, case, self._signatures)):
+                batch.discoveries.append((lent, waiting.origin))
+                return batch
             batch.counts["shrinks"] += new.verdict.is_worth_shrinking
             for discovery in triage.discover(new, case):
                 if discovery.signature not in self._signatures or not waiting.is_audit:

@@ -6,11 +6,11 @@ import ml_dtypes
 import numpy as np
 
 from fuzzer.execute.outcome import Output
-from fuzzer.graph.arguments import dtype_of
+from fuzzer.graph.arguments import dtype_of, setting
 from fuzzer.graph.case import Case
 from fuzzer.graph.tensors import Array
 from fuzzer.graph.text import python_values
-from fuzzer.operators.dtypes import as_real, is_float
+from fuzzer.operators.dtypes import as_real, from_code, is_float
 from fuzzer.vocabulary import Symptom
 
 CELLS_SHOWN = 4
@@ -50,6 +50,8 @@ def graph_tolerance(case: Case) -> Tolerance:
         if node.op_type not in ("Cast", "CastLike")
         for value in node.inputs
     ]
+    stashes = (setting(case, node, "stash_type") for node in case.nodes)
+    dtypes += [from_code(code) for code in stashes if code]
     return max((tolerance_of(d) for d in dtypes if d is not None), default=Tolerance())
 
 

@@ -57,6 +57,8 @@ class Failure:
     def identity(self) -> str:
         """What tells this failure from others with its symptom, whatever the model."""
         if isinstance(self.evidence, Mismatch):
+            if isinstance(self.evidence.actual, list) != isinstance(self.evidence.expected, list):
+                return "not a sequence"
             return "Python number" if self.is_untyped_scalar else ""
         if self.symptom in (Symptom.CRASH, Symptom.TIMEOUT):
             return self.stage  # a wild write may end in any signal

@@ -58,10 +58,12 @@ def lacks_operator_or_dtype(message: str) -> bool:
 
 
 def raising_frame(frames: Sequence[Frame]) -> Frame | None:
-    """The C++ line that threw, or else the innermost Python line that is about operators."""
+    """The line that threw if that is telling, or else the innermost that is about operators."""
     known = [frame for frame in frames if frame.line and not frame.file.endswith(".pxi")]
     if known and not known[-1].is_python:
         return known[-1]
+    if known and known[-1] is frames[-1] and "/tvm/relax/" in known[-1].file:
+        return known[-1]  # a check that many operators share
     inner = [frame for frame in known if any(part in frame.file for part in _OPERATOR_CODE)]
     return next(reversed(inner or [f for f in known if "/tvm/" in f.file]), None)
 

@@ -107,7 +107,7 @@ def cannot_be_fed(hearing: Hearing) -> Diagnosis | None:
     is_packed = any(
         value.dtype and value.dtype.is_integer() and value.dtype.bitwidth < 8 for value in ends
     )
-    if is_packed and "size mismatch" in (hearing.failure.message or ""):
+    if is_packed and hearing.failure.symptom is Symptom.RUN_ERROR:
         topic = "integers narrower than a byte"
         reason = f"TVM's runtime does not exchange {topic} with numpy."
         return hearing.rule(Verdict.UNSUPPORTED, topic, reason)
@@ -167,9 +167,11 @@ def witnesses_side_with_tvm(hearing: Hearing) -> Diagnosis | None:
         inferred = shape_of(hearing.case, hearing.case.graph.outputs[mismatch.position])
         if inferred == mismatch.expected.shape:
             return None
-        if is_tensor(mismatch.actual) and inferred == mismatch.actual.shape:
-            reason = "ONNX's shape inference gives TVM's shape, not ONNX Runtime's."
-            return hearing.rule(Verdict.DISPUTED, "shape inference sides with TVM", reason)
+        if inferred is not None and None not in inferred:
+            reason = f"ONNX's shape inference gives {list(inferred)}, and ONNX Runtime does not."
+            return hearing.rule(
+                Verdict.DISPUTED, "shape inference contradicts ONNX Runtime", reason
+            )
     if hearing.reference_gives(mismatch.actual) and not hearing.reference_gives(mismatch.expected):
         reason = "ONNX's reference evaluator gives TVM's result, not ONNX Runtime's."
         return hearing.rule(Verdict.DISPUTED, "the reference sides with TVM", reason)

@@ -15,6 +15,7 @@ _FAMILIES = {
         "Relu LeakyRelu Elu Selu Celu ThresholdedRelu Sigmoid HardSigmoid HardSwish Softplus "
         "Softsign Mish Gelu Shrink"
     ),
+    "cast": "Cast CastLike",
     "classification": "IsNaN IsInf",
     "softmax": "Softmax LogSoftmax Hardmax",
     "reduction": (

@@ -102,6 +102,8 @@ OVERFLOWING = (ACCUMULATING - members("resize") - {"OneHot", "DequantizeLinear"}
 REAL_VALUED = {
     *["ReduceMean", "ReduceL2", "ReduceLogSum", "ReduceLogSumExp", "Erf", "Shrink", "Gemm"]
 }
+POSITIVE = {"output_height", "output_width", "spatial_scale", "p"}
+NOT_NEGATIVE = {"lambd", "epsilon", "momentum"}
 
 
 def _cells(topic: str, operand: Operand, cells: Any, **scope: bool) -> Iterator[Violation]:
@@ -229,10 +231,25 @@ def _results_are_determined(call: Call) -> Iterator[Violation]:
 
 def _shapes_are_as_documented(call: Call) -> Iterator[Violation]:
     for operand in call.operands:
-        if operand.role is Role.SCALAR and operand.data.ndim:
+        is_one_number = operand.role in (Role.FACTOR, Role.FLAG, Role.COUNT, Role.AXIS)
+        if (operand.role is Role.SCALAR and operand.data.ndim) or (
+            is_one_number and operand.data.size != 1
+        ):
             yield Violation("a tensor where a scalar is required")
+    if call.operator == "Compress" and call[1].ndim != 1:
+        yield Violation("a tensor where a list is required")
     if call.operator == "PRelu" and np.broadcast(call[0], call[1]).shape != call[0].shape:
         yield Violation("an operand that is too large to be broadcast")
+
+
+def _settings_make_sense(call: Call) -> Iterator[Violation]:
+    if call.get("pads") is not None and call.get("auto_pad") not in (None, "NOTSET"):
+        yield Violation("pads together with auto_pad")
+    for name, value in call.attributes.items():
+        if value is not None and (
+            (name in POSITIVE and value <= 0) or (name in NOT_NEGATIVE and value < 0)
+        ):
+            yield Violation("a size, scale or margin that is not positive")
 
 
 def _windows_fit(call: Call) -> Iterator[Violation]:
@@ -247,6 +264,7 @@ def _windows_fit(call: Call) -> Iterator[Violation]:
 
 _CHECKS: list[Check] = [
     _shapes_are_as_documented,
+    _settings_make_sense,
     _windows_fit,
     _nan_is_unordered,
     _formulas_need_finite_numbers,

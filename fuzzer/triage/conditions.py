@@ -39,6 +39,7 @@ from fuzzer.graph.text import attribute_text
 from fuzzer.graph.versions import distinct_opsets, with_opset
 from fuzzer.operators import schemas
 from fuzzer.operators.dtypes import FLOAT32, INT32, INT64, as_real, extremes, is_integer, is_number
+from fuzzer.operators.enums import enum_values
 from fuzzer.operators.roles import Role
 from fuzzer.shrink.size import STAND_INS
 from fuzzer.vocabulary import Pipeline
@@ -105,6 +106,9 @@ def _arguments(case: Case) -> Iterator[Condition]:
                 yield Condition(f"{name}=empty" if is_empty else name, text, undo, firm=is_empty)
         elif value != schemas.default(argument.schema, name):
             text = f"{name}={attribute_text(argument.node.attributes[name])}"
+            if argument.role is Role.ENUM and not argument.optional:
+                others = [v for v in enum_values(argument.schema, name) if v != value]
+                undo = partial(map, partial(_written, case, argument), others)
             if argument.role in (Role.ENUM, Role.FLAG):
                 yield Condition(text, text, undo)
             elif argument.optional and argument.role is not Role.OTHER:
@@ -145,7 +149,8 @@ def _dtypes(case: Case) -> Iterator[Condition]:
             undo = partial(
                 map, partial(with_dtype, case, dtype), [d for d in plainer if d != dtype]
             )
-            yield Condition(f"dtype={dtype}", str(dtype), undo, firm=False)
+            kind = re.sub(r"_e\dm\d(fn$)?", "", dtype.name)  # float8s that are encoded alike
+            yield Condition(f"dtype={kind}", str(dtype), undo, firm=False)
     for argument, leaf in leaf_operands(case):
         if not argument.role.carries_values and case.data(leaf).dtype == INT32:
             undo_type = _once(with_data, case, [leaf], partial(cast, dtype=INT64))

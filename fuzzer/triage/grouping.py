@@ -29,10 +29,17 @@ def _same_error(one: Signature, other: Signature) -> bool:
 
 
 def _same_trigger(one: Signature, other: Signature) -> bool:
+    if (
+        one.symptom is other.symptom is Symptom.WRONG_VALUE
+        and "empty" in one.conditions & other.conditions
+    ):
+        return True  # values from no values: an empty reduction, whichever operator holds it
     if one.operator != other.operator:
         # The fault survives swapping the operator.
         are_siblings = family(one.operator) == family(other.operator)
         return are_siblings and bool(one.conditions) and one.conditions == other.conditions
+    if one.symptom.is_wrong_result and one.identity and one.identity == other.identity:
+        return True
     if one.conditions == other.conditions:
         return bool(one.conditions) or one.symptom is other.symptom
     # The same undo cures both, and nothing else sets them apart but the value of a setting.

@@ -1,7 +1,7 @@
 """A triage job: confirm a failure on the stock path, shrink it, and read off its signature."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from fuzzer.execute.compiler import TvmPath
 from fuzzer.execute.outcome import Fault
@@ -13,7 +13,7 @@ from fuzzer.judge.rules import Diagnosis, give_verdict
 from fuzzer.judge.tester import Tester
 from fuzzer.shrink.loop import DEFAULT_BUDGET, shrink
 from fuzzer.triage.conditions import Condition, conditions
-from fuzzer.triage.signature import Signature, needed_conditions, telling_operator, undo
+from fuzzer.triage.signature import Signature, match, needed_conditions, telling_operator, undo
 from fuzzer.triage.titles import title
 from fuzzer.vocabulary import Symptom
 
@@ -54,6 +54,28 @@ class Triage:
         return diagnose_confirmed(
             min(failures, key=lambda f: f.symptom is not symptom), self.tester
         )
+
+    def borrow(
+        self, diagnosis: Diagnosis, original: Case, known: Iterable[Signature]
+    ) -> Discovery | None:
+        """An error known from another operator, and cured by the same undo, needs no shrink."""
+        own = Signature.of(diagnosis)
+        if not (own.symptom.endswith("error") and own.verdict.is_worth_shrinking):
+            return None
+        lent = [
+            replace(signature, operator=own.operator)
+            for signature in known
+            if signature.identity == own.identity and signature.conditions
+        ]
+        signature = match(diagnosis, dict.fromkeys(lent), self.tester, must_cure=True)
+        if not isinstance(signature, Signature):
+            return None
+        needed = [
+            c
+            for key, c in conditions(diagnosis.failure.case).items()
+            if key in signature.conditions
+        ]
+        return self._describe(diagnosis, needed, original, is_shrunk=False)
 
     def discover(
         self, diagnosis: Diagnosis, original: Case, shrink_anyway: bool = False

@@ -65,7 +65,12 @@ def _speaks_better(db: Transaction, finding_id: int, evidence: Evidence) -> bool
     return finding.status == Status.NEW and _clarity(evidence) < _clarity(finding.evidence)
 
 
-def _clarity(evidence: Evidence) -> tuple[int, int, bool]:
+def _clarity(evidence: Evidence) -> tuple[bool, int, int, bool]:
     # Where a shape is sometimes wrong, the wrong values of other cases follow from that.
     is_wrong_shape = evidence.symptom == Symptom.WRONG_SHAPE
-    return len(evidence.operators), len(evidence.conditions), not is_wrong_shape
+    return (
+        not evidence.is_shrunk,
+        len(evidence.operators),
+        len(evidence.conditions),
+        not is_wrong_shape,
+    )

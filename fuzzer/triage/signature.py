@@ -70,16 +70,20 @@ def needed_conditions(failure: Failure, tester: Tester) -> list[Condition]:
 
 
 def match(
-    diagnosis: Diagnosis, known: Iterable[Signature], tester: Tester
+    diagnosis: Diagnosis, known: Iterable[Signature], tester: Tester, must_cure: bool = False
 ) -> Signature | Diagnosis:
     """The signature that a failure hits, at the price of one compile, or else what is new in it.
 
     A failure that meets a signature's conditions, and stays when they are undone, hides another.
+    Where nothing can be undone, meeting them is enough, unless `must_cure`.
     """
     candidates = list(known)
     while signature := _best_candidate(diagnosis, candidates):
         case = diagnosis.failure.case
         undone = undo(case, signature.conditions, tester)
+        if undone is case and must_cure:
+            candidates.remove(signature)
+            continue
         hidden = None if undone is case else tester.reproduce(diagnosis.failure, undone)
         remainder = give_verdict(hidden, tester) if hidden else None
         if remainder is None or remainder.verdict is not diagnosis.verdict:

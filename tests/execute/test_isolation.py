@@ -74,8 +74,7 @@ def test_a_killed_warm_parent_is_replaced(impatient):
 
 def test_no_child_outlives_a_host_that_is_killed(disastrous_python):
     program = (
-        "import sys; from fuzzer.execute.engines import Engines; from tests import planting
-from tests.support import unary\n"
+        "import sys; from fuzzer.execute.engines import Engines; from tests.support import unary\n"
         "from fuzzer.execute.compiler import TvmPath\n"
         "engines = Engines(sys.argv[1]); engines.oracle.validate(unary('Neg'))\n"
         "engines.tvm.run(unary('Softsign'), TvmPath.FRESH)"

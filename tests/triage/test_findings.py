@@ -6,6 +6,7 @@ import pytest
 from benchmarks.burial import buried
 from fuzzer.judge.check import judge_case
 from fuzzer.triage.intake import minimise, record
+from fuzzer.triage.job import Triage
 from storage import findings
 from storage.database import Database
 from storage.records import FindingFilter, Origin
@@ -108,3 +109,21 @@ def test_a_fault_of_fusion_is_one_finding_whatever_it_is_fused_with(engines, db)
         enter(case(f"(float[1] x) => (float[1] y) {{ {nodes} }}", x=[np.inf]), engines, db)
     [finding] = entered(db)
     assert (finding.affects, finding.evidence.pipeline) == (("Sub",), "fused")
+
+
+def test_an_empty_reduction_is_one_finding_in_any_operator(engines, db):
+    enter(case("(float[0] x) => (float[1] y) { y = ReduceMax(x) }", opset=20), engines, db)
+    enter(
+        case("(float[1,0,3] x, float[1,0,1] w) => (float[1,1,3] y) { y = Conv(x, w) }"), engines, db
+    )
+    assert [finding.affects for finding in entered(db)] == [("Conv", "ReduceMax")]
+
+
+def test_an_error_known_from_another_operator_needs_no_shrink(engines, tester):
+    def diagnosed(operator):
+        return judge_case(model := unary(operator, "float16"), engines).diagnosis, model
+
+    known, triage = [minimise(*diagnosed("Acos"), engines).signature], Triage(tester)
+    borrowed = triage.borrow(*diagnosed("Atan"), known)
+    assert (borrowed.title, borrowed.is_shrunk) == ("Atan fails to compile with float16", False)
+    assert triage.borrow(*diagnosed("Elu"), known) is None
