@@ -71,12 +71,15 @@ def _draw(count: int, rng: Random, python: str | None, observer: Observer) -> li
     drawn: dict[bytes, Valid] = {}
     with Engines(python) as engines:
         corpus = Corpus(builtin_seeds(observer), (), engines.oracle)
-        mutation, tester = Mutation(engines.oracle), Tester(engines, TvmPath.FAST)
-        while len(drawn) < count and (picked := corpus.pick(rng)):
-            entry, seed = picked
+        mutation, tester = (
+            Mutation(engines.oracle, donor=corpus.donor),
+            Tester(engines, TvmPath.FAST),
+        )
+        while len(drawn) < count and (pick := corpus.pick(rng)):
+            entry, seed = pick.entry, pick.valid
             if any(lacks_operator_or_dtype(f.message or "") for f in tester.failures(seed)):
                 corpus.drop(entry)
-            elif mutant := mutation.mutate(seed, rng):
+            elif mutant := mutation.mutate(seed, rng, pick.operator):
                 drawn[mutant.valid.case.model] = mutant.valid
                 observer.step("Drawing mutants", len(drawn), count)
     return list(drawn.values())

@@ -5,7 +5,6 @@ Those that run TVM import its machinery when called, so that queries answer at o
 
 from __future__ import annotations
 
-from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import replace
@@ -16,10 +15,10 @@ import storage.findings
 from fuzzer.campaign.observer import Observer
 from fuzzer.errors import MutagraphError, UsageError
 from fuzzer.results import CampaignStatus, Checked, Details, Rechecked, Unreadable, Written
+from fuzzer.status import campaign_status
 from fuzzer.triage.history import History, State
 from fuzzer.triage.ranking import fileability
-from fuzzer.vocabulary import DEFAULT_DB, Pipeline, Status, Symptom, Verdict
-from storage import progress, suspects
+from fuzzer.vocabulary import DEFAULT_DB, Pipeline, Status, Symptom
 from storage.database import Database, StorageFailure, Transaction, UnusableDatabase
 from storage.records import Finding, FindingFilter, Origin
 
@@ -173,26 +172,7 @@ def recheck(
 
 def status(db: AnyPath = DEFAULT_DB) -> CampaignStatus:
     with _database(db) as database, database.reading() as transaction:
-        counts, run = Counter(progress.counts(transaction)), progress.last_run(transaction)
-        found = storage.findings.select(transaction, FindingFilter())
-        bugs = [finding for finding in found if finding.evidence.verdict == Verdict.BUG]
-        return CampaignStatus(
-            tests=int(counts["tests"]),
-            findings=len(found),
-            bugs=len(bugs),
-            wrong_results=sum(Symptom(bug.evidence.symptom).is_wrong_result for bug in bugs),
-            from_passing_seeds=sum(bug.origin.seed_passes for bug in bugs),
-            by_verdict=dict(Counter(finding.evidence.verdict for finding in found)),
-            waiting=suspects.waiting(transaction),
-            workers=run.workers if run else 0,
-            cpu_seconds=round(counts["cpu_seconds"], 1),
-            running=database.running_campaign() is not None,
-            tvm=run.tvm_version if run else None,
-            updated=run.updated if run else None,
-            failures=int(counts["failures"]),
-            unconfirmed=int(counts["unconfirmed"]),
-            own_errors=int(counts["own_errors"]),
-        )
+        return campaign_status(transaction, database.running_campaign() is not None)
 
 
 def _judge_each(

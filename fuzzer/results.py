@@ -53,6 +53,25 @@ class Rechecked:
 
 
 @dataclass(frozen=True)
+class MutatorYield:
+    proposed: int
+    valid: int
+    tests: int
+    paid: int  # tests that reached something new in TVM, or failed in a new way
+    bugs: int
+
+
+@dataclass(frozen=True)
+class Reach:
+    statements: int  # of TVM's importer
+    statements_reached: int
+    versions: int  # (operator, version) pairs that both TVM and ONNX Runtime support
+    unreached_operators: tuple[str, ...]
+    unreached_versions: tuple[str, ...]
+    corpus: int
+
+
+@dataclass(frozen=True)
 class CampaignStatus:
     tests: int
     findings: int
@@ -69,3 +88,5 @@ class CampaignStatus:
     failures: int
     unconfirmed: int
     own_errors: int
+    reach: Reach | None
+    mutators: dict[str, MutatorYield]

@@ -104,6 +104,22 @@ class Suspect:
 
 
 @dataclass(frozen=True)
+class KeptMutant:
+    operator: str  # the one whose time it shares
+    case: StoredCase
+    origin: Origin
+
+
+@dataclass(frozen=True)
+class Reachable:
+    """What full coverage of one TVM's importer would be."""
+
+    statements: int
+    statements_run_on_import: int
+    versions: tuple[str, ...]  # such as Add-14
+
+
+@dataclass(frozen=True)
 class Replay:
     """How a finding's case did on one TVM."""
 
@@ -117,6 +133,7 @@ class Run:
     """One call of `fuzz`."""
 
     id: int
+    tvm_build: str
     tvm_version: str
     workers: int
     started: datetime

@@ -1,13 +1,12 @@
 """The triage queue. It is in the database so that a waiting failure survives the campaign."""
 
 from collections.abc import Collection
-from dataclasses import asdict
 
 import sqlalchemy as sa
 
 from storage.database import Transaction
 from storage.records import Origin, StoredCase, Suspect
-from storage.rows import record
+from storage.rows import columns, record
 from storage.tables import suspects
 
 KEPT_A_KEY = 3
@@ -16,9 +15,7 @@ MAX_ATTEMPTS = 3
 
 def add(db: Transaction, tvm_build: str, suspect: Suspect) -> None:
     """Queue a suspect, if it is among the smallest few of its key."""
-    values = asdict(suspect)
-    values.update(values.pop("case"), **values.pop("origin"), tvm_build=tvm_build)
-    db.execute(suspects.insert().values(values))
+    db.execute(suspects.insert().values(**columns(suspect), tvm_build=tvm_build))
     alike = (suspects.c.tvm_build == tvm_build, suspects.c.key == suspect.key)
     order = (suspects.c.is_audit, suspects.c.size, suspects.c.id)
     surplus = sa.select(suspects.c.id).where(*alike).order_by(*order).offset(KEPT_A_KEY)

@@ -146,6 +146,29 @@ suspects = sa.Table(
     sqlite_autoincrement=True,
 )
 
+corpus = sa.Table(
+    "corpus",
+    metadata,
+    _id(),
+    _tvm(),
+    _required("operator", SafeText, index=True),
+    *_origin(),
+    *_case(),
+)
+
+features = sa.Table(
+    "features", metadata, _tvm(primary_key=True), _required("name", SafeText, primary_key=True)
+)
+
+reachable = sa.Table(
+    "reachable",
+    metadata,
+    _tvm(primary_key=True),
+    _required("statements", sa.Integer),
+    _required("statements_run_on_import", sa.Integer),
+    _required("versions", Strings),
+)
+
 runs = sa.Table(
     "runs",
     metadata,

@@ -1,4 +1,4 @@
-"""What a worker returns to the driver."""
+"""What passes between the driver and a worker."""
 
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
@@ -9,7 +9,24 @@ from fuzzer.triage.job import Discovery
 from fuzzer.triage.records import stored
 from fuzzer.triage.signature import Signature
 from fuzzer.vocabulary import Symptom, Verdict
-from storage.records import Origin, Suspect
+from storage.records import KeptMutant, Origin, Suspect
+
+
+@dataclass(frozen=True)
+class Feature:
+    name: str
+
+
+# What any worker has learnt, passed on to all of them.
+News = Signature | KeptMutant | Feature
+
+
+@dataclass(frozen=True)
+class Advance:
+    """Features that were new to a worker, and the mutant that reached them, if worth keeping."""
+
+    features: tuple[str, ...]
+    mutant: KeptMutant | None
 
 
 @dataclass
@@ -19,6 +36,7 @@ class Batch:
     audits: dict[Signature, Suspect] = field(default_factory=dict)  # a sample of the hits
     suspects: list[Suspect] = field(default_factory=list)
     discoveries: list[tuple[Discovery, Origin]] = field(default_factory=list)
+    advances: list[Advance] = field(default_factory=list)
     own_errors: list[str] = field(default_factory=list)  # tracebacks of Mutagraph's own bugs
     compiles: int = 0  # what it cost, in a unit that is the same on every run
 

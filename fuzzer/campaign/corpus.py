@@ -3,56 +3,113 @@
 from collections import defaultdict
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
-from itertools import chain
+from functools import cache
 from random import Random
 
+from fuzzer.campaign.feedback import Yields
 from fuzzer.campaign.seeding import Seed
 from fuzzer.execute.oracle import Oracle, Valid
 from fuzzer.graph.case import Case
 from fuzzer.graph.versions import distinct_opsets, with_opset
-from fuzzer.operators.schemas import NEWEST_OPSET
+from fuzzer.operators import schemas
+from fuzzer.triage.records import restored
+from storage.corpus import KEPT_AN_OPERATOR
+from storage.records import KeptMutant, Origin
+
+KEPT_SHARE = 0.5  # of an operator's time goes to its kept mutants, and the rest to its seeds
+# Shape has two attributes, but every exporter's arithmetic on shapes starts from it.
+_EXTRA_ROOM = {"Shape": 50}
 
 
 @dataclass(eq=False)
 class Entry:
-    seed: Seed
-    passes: bool | None = None  # unmutated; None until it has been tested
-    runnable: Case | None = None
+    case: Case
+    origin: Origin
+    operators: tuple[str, ...]
+    is_tested: bool = False
+
+
+@dataclass(frozen=True)
+class Pick:
+    operator: str
+    entry: Entry
+    valid: Valid
+
+
+@cache
+def _room(operator: str) -> float:
+    """How much there is to get wrong: more with each argument, and with each version."""
+    versions = [schemas.schema(operator, opset) for opset in schemas.opsets(operator)]
+    names = {
+        name for s in versions if s for name in (*s.attributes, *(i.name for i in s.inputs[1:]))
+    }
+    return 1 + len(names) + len(versions) / 4 + _EXTRA_ROOM.get(operator, 0)
 
 
 class Corpus:
-    """Each operator is as likely as any other, however many seeds ONNX has for it."""
+    """An operator is picked first, so that it does not matter how many seeds ONNX has for it."""
 
-    def __init__(self, seeds: Iterable[Seed], operators: Collection[str], oracle: Oracle) -> None:
-        self._oracle = oracle
-        self._by_operator: dict[str, list[Entry]] = defaultdict(list)
-        for entry in map(Entry, seeds):
-            for operator in entry.seed.operators:
-                if not operators or operator in operators:
-                    self._by_operator[operator].append(entry)
+    def __init__(
+        self,
+        seeds: Iterable[Seed],
+        operators: Collection[str],
+        oracle: Oracle,
+        yields: Yields | None = None,
+    ) -> None:
+        self._oracle, self._operators, self._yields = oracle, operators, yields or Yields()
+        self._seeds: dict[str, list[Entry]] = defaultdict(list)
+        self._kept: dict[str, list[Entry]] = defaultdict(list)
+        for seed in seeds:
+            entry = Entry(seed.case, Origin(seed.name), seed.operators)
+            for operator in filter(self._is_wanted, seed.operators):
+                self._seeds[operator].append(entry)
 
-    def pick(self, rng: Random) -> tuple[Entry, Valid] | None:
+    def keep(self, mutant: KeptMutant) -> None:
+        if mutant.operator in self._seeds:
+            kept = self._kept[mutant.operator]
+            kept.append(
+                Entry(restored(mutant.case), mutant.origin, (mutant.operator,), is_tested=True)
+            )
+            if len(kept) > KEPT_AN_OPERATOR:
+                self._yields.forget(kept.pop(0))
+
+    def pick(self, rng: Random) -> Pick | None:
         """None once no seed is left."""
-        while self._by_operator:
-            entry = rng.choice(self._by_operator[rng.choice(list(self._by_operator))])
+        while self._seeds:
+            operators = list(self._seeds)
+            [operator] = rng.choices(
+                operators, [_room(o) * self._yields.favour(o) for o in operators]
+            )
+            use_kept = self._kept[operator] and rng.random() < KEPT_SHARE
+            entries = (self._kept if use_kept else self._seeds)[operator]
+            [entry] = rng.choices(entries, [self._yields.favour(entry) for entry in entries])
             if valid := self._runnable(entry):
-                return entry, valid
+                return Pick(operator, entry, valid)
             self.drop(entry)
         return None
 
+    def donor(self, rng: Random) -> Case | None:
+        entries = self._seeds[rng.choice(list(self._seeds))] if self._seeds else []
+        return rng.choice(entries).case if entries else None
+
     def drop(self, entry: Entry) -> None:
-        for operator in entry.seed.operators:
-            if entry in self._by_operator.get(operator, []):
-                self._by_operator[operator].remove(entry)
-                if not self._by_operator[operator]:
-                    del self._by_operator[operator]
+        for operator in entry.operators:
+            for entries in (self._seeds.get(operator, []), self._kept[operator]):
+                if entry in entries:
+                    entries.remove(entry)
+            if self._seeds.get(operator) == []:
+                del self._seeds[operator]
+
+    def _is_wanted(self, operator: str) -> bool:
+        return not self._operators or operator in self._operators
 
     def _runnable(self, entry: Entry) -> Valid | None:
         """Many node tests are newer than ONNX Runtime. An older form will do as a seed."""
-        case = entry.runnable or entry.seed.case
-        older = (with_opset(case, o) for o in reversed(distinct_opsets(case)) if o < case.opset)
-        for candidate in chain([case] * (case.opset <= NEWEST_OPSET), older):
-            if valid := self._oracle.accept(candidate):
-                entry.runnable = valid.case
-                return valid
-        return None
+        case = entry.case
+        valid = self._oracle.accept(case) if case.opset <= schemas.NEWEST_OPSET else None
+        if valid is None:
+            older = (with_opset(case, o) for o in reversed(distinct_opsets(case)) if o < case.opset)
+            valid = next(filter(None, map(self._oracle.accept, older)), None)
+        if valid is not None:
+            entry.case = valid.case
+        return valid

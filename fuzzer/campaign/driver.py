@@ -4,16 +4,16 @@ import time
 from dataclasses import dataclass
 from itertools import count
 
-from fuzzer.campaign.batch import Batch
+from fuzzer.campaign.batch import Advance, Batch, Feature, News
 from fuzzer.campaign.observer import Observer, Pulse
 from fuzzer.campaign.pool import Finished, Fuzzing, Pool, Task, Triaging
 from fuzzer.campaign.stopping import StopRequest
 from fuzzer.errors import MutagraphError
 from fuzzer.triage.ledger import Ledger
 from fuzzer.vocabulary import Verdict
-from storage import findings, progress, suspects
+from storage import corpus, findings, progress, suspects
 from storage.database import Database, Transaction
-from storage.records import Finding, FindingFilter, TvmBuild
+from storage.records import Finding, FindingFilter, Reachable, TvmBuild
 
 TESTS_A_BATCH = 20
 POLL_SECONDS = 0.25
@@ -36,6 +36,7 @@ class Driver:
         self,
         db: Database,
         tvm: TvmBuild,
+        reachable: Reachable,
         pool: Pool,
         workers: int,
         random_seed: int,
@@ -47,6 +48,10 @@ class Driver:
             self._run_id = progress.start_run(transaction, tvm.build, workers)
             verdicts = [f.evidence.verdict for f in findings.select(transaction, FindingFilter())]
             self._waiting = suspects.waiting(transaction)
+            corpus.set_reachable(transaction, tvm.build, reachable)
+            self._features = set(corpus.features_on(transaction, tvm.build))
+            kept = corpus.kept_on(transaction, tvm.build)
+        self._news: list[News] = [*self._ledger.signatures, *kept, *map(Feature, self._features)]
         self._findings, self._bugs = len(verdicts), verdicts.count(Verdict.BUG)
         # With the run's id in it, a resumed campaign does not repeat itself.
         self._random_seeds = (f"{random_seed} {self._run_id} {number}" for number in count())
@@ -65,7 +70,7 @@ class Driver:
     def run(self, budget: Budget, stop: StopRequest) -> None:
         while not stop.is_set and (budget.seconds is None or self.seconds < budget.seconds):
             while self._pool.has_idle_worker and (task := self._next_task(budget)):
-                self._pool.submit(task, self._ledger.signatures)
+                self._pool.submit(task, self._news)
             if not self._pool.tasks:
                 break
             self._collect(budget)
@@ -130,8 +135,22 @@ class Driver:
         due = [s for hit, s in batch.audits.items() if self._ledger.is_due_for_audit(db, hit)]
         for suspect in (*batch.suspects, *due):
             suspects.add(db, self._ledger.tvm.build, suspect)
+        for advance in batch.advances:
+            self._enter_advance(db, advance)
+        known = len(self._ledger.signatures)
         ids = [self._ledger.enter(db, *discovery) for discovery in batch.discoveries]
+        self._news += self._ledger.signatures[known:]
         return [finding for id in ids if id and (finding := findings.get(db, id))]
+
+    def _enter_advance(self, db: Transaction, advance: Advance) -> None:
+        """Another worker may have got there first."""
+        new = [name for name in advance.features if name not in self._features]
+        corpus.add_features(db, self._ledger.tvm.build, new)
+        self._features.update(new)
+        self._news += map(Feature, new)
+        if new and advance.mutant:
+            corpus.keep(db, self._ledger.tvm.build, advance.mutant)
+            self._news.append(advance.mutant)
 
     def _announce(self, new: list[Finding], own_errors: list[str]) -> None:
         for finding in new:

@@ -8,11 +8,10 @@ from typing import Any
 
 import ray
 
-from fuzzer.campaign.batch import Batch
+from fuzzer.campaign.batch import Batch, News
 from fuzzer.campaign.seeding import Seed
 from fuzzer.campaign.worker import Worker, WorkerSettings
 from fuzzer.errors import MutagraphError, first_line
-from fuzzer.triage.signature import Signature
 from storage.records import Suspect
 
 CLOSING_SECONDS = 2
@@ -49,7 +48,7 @@ class Finished:
 class _Slot:
     number: int
     actor: Any
-    signatures_sent: int = 0
+    news_sent: int = 0
     sequence: int = 0
     task: Task | None = None
     result: Any = None
@@ -79,10 +78,10 @@ class Pool:
     def has_idle_worker(self) -> bool:
         return any(slot.task is None for slot in self._slots)
 
-    def submit(self, task: Task, signatures: Sequence[Signature]) -> None:
-        """`signatures` only ever grows, so a worker is sent just the part that it lacks."""
+    def submit(self, task: Task, all_news: Sequence[News]) -> None:
+        """`all_news` only ever grows, so a worker is sent just the part that it lacks."""
         slot = next(slot for slot in self._slots if slot.task is None)
-        news, slot.signatures_sent = signatures[slot.signatures_sent :], len(signatures)
+        news, slot.news_sent = all_news[slot.news_sent :], len(all_news)
         slot.task, slot.sequence = task, slot.sequence + 1
         if isinstance(task, Fuzzing):
             slot.result = slot.actor.fuzz.remote(news, task.tests, task.random_seed)

@@ -2,13 +2,15 @@
 
 import os
 import secrets
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from contextlib import closing
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from fuzzer.campaign.feedback import Signal
 from fuzzer.campaign.local_ray import local_ray
 from fuzzer.campaign.observer import Observer
+from fuzzer.campaign.reach import reachable
 from fuzzer.campaign.seeding import BUILTIN, gather
 from fuzzer.campaign.stopping import StopRequest
 from fuzzer.campaign.worker import WorkerSettings
@@ -16,6 +18,9 @@ from fuzzer.execute.engines import Engines
 from fuzzer.execute.limits import Limits
 from fuzzer.operators.schemas import known_operator
 from storage.database import Database
+
+# Cutting a real model holds all its intermediate tensors at once.
+LIMITS_FOR_SEEDS = Limits(cpu_seconds=60, memory_bytes=8 << 30)
 
 
 @dataclass(frozen=True)
@@ -28,6 +33,8 @@ class Plan:
     random_seed: int | None = None
     python: str | Path | None = None
     limits: Limits = field(default_factory=Limits)
+    signals: Collection[Signal] = tuple(Signal)  # this and the next are for baselines
+    mutates: bool = True
 
 
 @dataclass(frozen=True)
@@ -43,12 +50,15 @@ def run_campaign(plan: Plan, db_path: Path, observer: Observer) -> Outcome:
     operators = [known_operator(name) for name in plan.operators]
     with Engines(plan.python, plan.limits) as engines:
         engines.tvm.sandbox.wait_until_ready()
+        engines.oracle.limits = LIMITS_FOR_SEEDS
         seeds = gather(plan.seeds, operators, engines.oracle, observer)
-        tvm, python = engines.tvm.identity, engines.tvm.python
+        tvm, python, goal = engines.tvm.identity, engines.tvm.python, reachable(engines)
     workers = plan.workers or len(os.sched_getaffinity(0))
     random_seed = secrets.randbits(31) if plan.random_seed is None else plan.random_seed
     # Ray runs with a home of its own, which its workers would inherit.
-    settings = WorkerSettings(python, operators, plan.limits, {"HOME": str(Path.home())})
+    settings = WorkerSettings(
+        python, operators, plan.limits, {"HOME": str(Path.home())}, plan.signals, plan.mutates
+    )
 
     with Database(db_path, create=True) as db, db.claimed_for_campaign(), StopRequest() as stop:
         observer.step(f"Starting {workers} worker{'s' * (workers > 1)}")
@@ -69,6 +79,6 @@ def run_campaign(plan: Plan, db_path: Path, observer: Observer) -> Outcome:
                 observer.step(
                     f"Fuzzing TVM {tvm.version}: {len(seeds):,} seeds, --seed {random_seed}"
                 )
-                driver = Driver(db, tvm, pool, workers, random_seed, observer)
+                driver = Driver(db, tvm, goal, pool, workers, random_seed, observer)
                 driver.run(Budget(plan.seconds, plan.tests), stop)
                 return Outcome(driver.tests, driver.seconds, tuple(driver.new_findings))

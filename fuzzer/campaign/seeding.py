@@ -2,10 +2,12 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 import onnx_ir as ir
 
+from fuzzer.campaign.cutting import cut, needs_cutting
 from fuzzer.campaign.observer import Observer
 from fuzzer.errors import UsageError
 from fuzzer.execute.oracle import Invalid, Oracle
@@ -59,11 +61,11 @@ def builtin_seeds(observer: Observer) -> list[Seed]:
 def _from_path(path: Path, oracle: Oracle, observer: Observer) -> Iterable[Seed]:
     paths = list(case_paths(path))
     if paths == [path]:
-        return [_validated(path, oracle)]
+        return _from_model(path, oracle, observer)
     seeds = []
     for each in paths:
         try:
-            seeds.append(_validated(each, oracle))
+            seeds += _from_model(each, oracle, observer)
         except UsageError as error:
             observer.note(f"skipped {error}")
     if not seeds:
@@ -71,11 +73,16 @@ def _from_path(path: Path, oracle: Oracle, observer: Observer) -> Iterable[Seed]
     return seeds
 
 
-def _validated(path: Path, oracle: Oracle) -> Seed:
+def _from_model(path: Path, oracle: Oracle, observer: Observer) -> list[Seed]:
     outcome = oracle.validate(load_case(path))
     if isinstance(outcome, Invalid):
         raise UsageError(f"{path}: {outcome.reason}")
-    seed = Seed.of(str(path), outcome.case)
-    if not seed.operators:
+    if not outcome.case.operators:
         raise UsageError(f"{path}: the model has no node to mutate")
-    return seed
+    if needs_cutting(outcome.case):
+        parts = list(
+            cut(outcome.case, oracle, partial(observer.step, f"Cutting {path} into seeds"))
+        )
+        if parts:
+            return [Seed.of(f"{path}#{number}", part) for number, part in enumerate(parts, 1)]
+    return [Seed.of(str(path), outcome.case)]

@@ -3,19 +3,22 @@
 import os
 import traceback
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from random import Random
 
-from fuzzer.campaign.batch import Batch, suspect
-from fuzzer.campaign.corpus import Corpus
+from fuzzer.campaign.batch import Advance, Batch, News, suspect
+from fuzzer.campaign.corpus import Corpus, Pick
+from fuzzer.campaign.feedback import Signal, Yields
+from fuzzer.campaign.reach import versions_in
 from fuzzer.campaign.seeding import Seed
 from fuzzer.errors import MutagraphError
 from fuzzer.execute.compiler import TvmPath
 from fuzzer.execute.engines import Engines
 from fuzzer.execute.limits import Limits
 from fuzzer.execute.oracle import Valid
+from fuzzer.graph.case import Case
 from fuzzer.judge.diagnose import diagnose
 from fuzzer.judge.failure import Failure, Mismatch
 from fuzzer.judge.messages import lacks_operator_or_dtype
@@ -23,10 +26,10 @@ from fuzzer.judge.rules import Diagnosis
 from fuzzer.judge.tester import Tester
 from fuzzer.mutate.stack import Mutation
 from fuzzer.triage.job import Triage
-from fuzzer.triage.records import restored
+from fuzzer.triage.records import restored, stored
 from fuzzer.triage.signature import Signature, match
-from fuzzer.vocabulary import Symptom
-from storage.records import Origin, Suspect
+from fuzzer.vocabulary import Symptom, Verdict
+from storage.records import KeptMutant, Origin, Suspect
 
 STOCK_SHARE = 1 / 20  # keeps faults of LLVM's optimiser and of linking within reach
 ATTEMPTS_A_TEST = 10
@@ -40,6 +43,8 @@ class WorkerSettings:
     operators: Sequence[str]
     limits: Limits
     environment: Mapping[str, str]
+    signals: Collection[Signal]
+    mutates: bool
 
 
 class Worker:
@@ -47,8 +52,13 @@ class Worker:
         os.environ.update(settings.environment)
         self._engines = Engines(settings.python, settings.limits)
         self._tester = Tester(self._engines, TvmPath.FAST)
-        self._corpus = Corpus(seeds, settings.operators, self._engines.oracle)
-        self._mutation = Mutation(self._engines.oracle, settings.operators)
+        self._settings, self._yields, oracle = settings, Yields(), self._engines.oracle
+        self._corpus = Corpus(seeds, settings.operators, oracle, self._yields)
+        self._mutation = Mutation(
+            oracle, settings.operators, self._corpus.donor, self._yields.favour
+        )
+        self._features: set[str] = set()
+        self._suspected: set[str] = set()
         self._signatures: list[Signature] = []
         self._hits: Counter[Signature] = Counter()
         self._seen: dict[str, None] = {}
@@ -58,7 +68,7 @@ class Worker:
         """Wait for TVM, and return why the fast path cannot be used, if it cannot."""
         return self._engines.tvm.fast_path_problem
 
-    def fuzz(self, news: Sequence[Signature], tests: int, random_seed: str) -> Batch:
+    def fuzz(self, news: Sequence[News], tests: int, random_seed: str) -> Batch:
         rng = Random(random_seed)
         with self._batch(news) as batch:
             for _ in range(tests * ATTEMPTS_A_TEST):
@@ -67,7 +77,7 @@ class Worker:
                         self._attempt(rng, batch)
         return batch
 
-    def triage(self, news: Sequence[Signature], waiting: Suspect) -> Batch:
+    def triage(self, news: Sequence[News], waiting: Suspect) -> Batch:
         with self._batch(news) as batch, _surviving_own_bugs(batch):
             triage, case = Triage(self._tester), restored(waiting.case)
             diagnosis = triage.confirm(case, Symptom(waiting.symptom))
@@ -99,28 +109,46 @@ class Worker:
         self._engines.close()
 
     @contextmanager
-    def _batch(self, news: Sequence[Signature]) -> Iterator[Batch]:
-        self._signatures.extend(news)
+    def _batch(self, news: Sequence[News]) -> Iterator[Batch]:
+        for item in news:
+            if isinstance(item, Signature):
+                self._signatures.append(item)
+            elif isinstance(item, KeptMutant):
+                self._corpus.keep(item)
+            else:
+                self._features.add(item.name)
         batch, compiles_before = Batch(), self._engines.tvm.compiles
         yield batch
+        for kind, counts in (
+            ("proposed", self._mutation.proposed),
+            ("valid", self._mutation.valid),
+        ):
+            batch.counts.update({f"{kind} {name}": count for name, count in counts.items()})
+            counts.clear()
         batch.compiles = self._engines.tvm.compiles - compiles_before
         batch.counts["cpu_seconds"] = self._engines.cpu_seconds - self._cpu_reported
         self._cpu_reported += batch.counts["cpu_seconds"]
 
     def _attempt(self, rng: Random, batch: Batch) -> None:
-        picked = self._corpus.pick(rng)
-        if picked is None:
+        pick = self._corpus.pick(rng)
+        if pick is None:
             return
-        entry, seed = picked
-        if entry.passes is None:
-            self._is_new(seed)
-            failures = self._test(seed, Origin(entry.seed.name), rng, batch)
-            entry.passes = not failures
-            if any(lacks_operator_or_dtype(failure.message or "") for failure in failures):
-                self._corpus.drop(entry)  # no mutant would get further
-        elif (mutant := self._mutation.mutate(seed, rng)) and self._is_new(mutant.valid):
-            origin = Origin(entry.seed.name, mutant.mutations, entry.passes)
-            self._test(mutant.valid, origin, rng, batch)
+        entry = pick.entry
+        if not entry.is_tested:
+            entry.is_tested = True
+            self._is_new(pick.valid)
+            failures = self._test(pick, pick.valid, entry.origin, rng, batch)
+            entry.origin = replace(entry.origin, seed_passes=not failures)
+            is_hopeless = any(lacks_operator_or_dtype(f.message or "") for f in failures)
+            if is_hopeless or not self._settings.mutates:
+                self._corpus.drop(entry)
+            return
+        mutant = self._mutation.mutate(pick.valid, rng, pick.operator)
+        if mutant and self._is_new(mutant.valid):
+            origin = replace(entry.origin, mutations=entry.origin.mutations + mutant.mutations)
+            self._test(pick, mutant.valid, origin, rng, batch)
+        else:
+            self._learn([pick.operator, entry], paid=False, repeated=True)
 
     def _is_new(self, valid: Valid) -> bool:
         is_new = valid.case.graph_digest not in self._seen
@@ -129,28 +157,73 @@ class Worker:
             del self._seen[next(iter(self._seen))]
         return is_new
 
-    def _test(self, valid: Valid, origin: Origin, rng: Random, batch: Batch) -> list[Failure]:
-        tester = self._tester
-        failures = tester.failures(valid)
+    def _test(
+        self, pick: Pick, valid: Valid, origin: Origin, rng: Random, batch: Batch
+    ) -> list[Failure]:
+        results, reached = self._engines.tvm.run_covered(valid.case)
+        tester, failures = self._tester, self._tester.compare(valid, results)
         if rng.random() < STOCK_SHARE and not failures:
             tester = tester.on(TvmPath.STOCK)
             failures = tester.failures(valid)
+        is_suspect = self._sort_out(_worth_a_look(failures, valid), origin, tester, batch)
+        # A mutant that fails on its plain inputs would mostly breed that failure.
+        is_healthy = not any(_is_on_first_set(failure, valid) for failure in failures)
+        advanced = self._advance(pick, valid.case, origin if is_healthy else None, reached, batch)
+
+        mutators = dict.fromkeys(origin.mutations[len(pick.entry.origin.mutations) :])
+        paid = is_suspect or advanced
+        self._learn([pick.operator, pick.entry, *mutators], paid, not (is_healthy or paid))
         batch.counts["tests"] += 1
         batch.counts["failures"] += bool(failures)
+        for name in mutators:
+            batch.counts[f"tests {name}"] += 1
+            batch.counts[f"paid {name}"] += paid
+        return failures
+
+    def _learn(self, choices: list[object], paid: bool, repeated: bool) -> None:
+        for choice in choices if Signal.YIELD in self._settings.signals else []:
+            self._yields.note(choice, paid, repeated)
+
+    def _advance(
+        self, pick: Pick, case: Case, keep_as: Origin | None, reached: list[str], batch: Batch
+    ) -> bool:
+        """Report the features that are new, and return whether any is of a kind that guides us."""
+        new = tuple(name for name in (*reached, *versions_in(case)) if name not in self._features)
+        self._features.update(new)
+        guides = any(name.startswith(tuple(self._settings.signals)) for name in new)
+        kept = None
+        if guides and keep_as and keep_as.mutations:
+            operator = pick.operator if pick.operator in case.operators else case.operators[-1]
+            kept = KeptMutant(operator, stored(case.with_input_sets(case.input_sets[0])), keep_as)
+        if new:
+            batch.advances.append(Advance(new, kept))
+        return guides
+
+    def _sort_out(
+        self, failures: list[Failure], origin: Origin, tester: Tester, batch: Batch
+    ) -> bool:
+        """Count hits and queue the rest. Return whether any may be a new kind of bug."""
+        suspected_before = len(self._suspected)
         hit = {}
-        for failure in _worth_a_look(failures, valid):
+        for failure in failures:
             diagnosis = diagnose(failure, tester)
             outcome = match(diagnosis, self._signatures, tester)
             if isinstance(outcome, Signature):
                 hit[outcome] = diagnosis
             else:
                 batch.suspects.append(suspect(outcome, origin))
+                if outcome.verdict is Verdict.BUG:
+                    self._suspected.add(batch.suspects[-1].key)
         for signature, diagnosis in hit.items():
             batch.hits[signature] += 1
             self._hits[signature] += 1
             if signature.verdict.is_worth_shrinking and self._hits[signature].bit_count() == 1:
                 batch.audits[signature] = suspect(diagnosis, origin, is_audit=True)
-        return failures
+        return len(self._suspected) > suspected_before
+
+
+def _is_on_first_set(failure: Failure, valid: Valid) -> bool:
+    return failure.case.input_sets[0] is valid.case.input_sets[0]
 
 
 def _worth_a_look(failures: list[Failure], valid: Valid) -> list[Failure]:
@@ -160,8 +233,7 @@ def _worth_a_look(failures: list[Failure], valid: Valid) -> list[Failure]:
         position = failure.evidence.position if isinstance(failure.evidence, Mismatch) else None
         if position not in settled:
             chosen.append(failure)
-        is_first_set = failure.case.input_sets[0] is valid.case.input_sets[0]
-        if is_first_set or failure.symptom is not Symptom.WRONG_VALUE:
+        if _is_on_first_set(failure, valid) or failure.symptom is not Symptom.WRONG_VALUE:
             settled.add(position)
     return chosen[:FAILURES_A_TEST]
 

@@ -74,7 +74,9 @@ def status(db: Db = DEFAULT_DB, json: Json = False) -> None:
     from fuzzer import api
     from fuzzer.cli import views
 
+    totals = api.status(db)
     if json:
-        print_json(asdict(api.status(db)))
+        print_json(asdict(totals))
     else:
-        views.print_status(api.status(db))
+        views.print_status(totals)
+        views.print_reach(totals)

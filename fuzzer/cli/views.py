@@ -44,7 +44,7 @@ def print_checked(result: Checked) -> None:
     out.print(Text.assemble(text(result.path), ": ", verdict_text(result.verdict), text(where)))
     lines = [
         result.title,
-        result.verdict is not Verdict.AGREES and result.reason,
+        (result.verdict is not Verdict.AGREES or "--inputs" in result.reason) and result.reason,
         result.finding and f"Recorded as finding {result.finding}.",
         result.report and f"Report: {result.report}",
     ]
@@ -135,6 +135,46 @@ def print_status(status: CampaignStatus) -> None:
             and f"{status.own_errors:,} tests lost to Mutagraph's bugs",
         }
     )
+
+
+def print_reach(status: CampaignStatus) -> None:
+    if (reach := status.reach) is None:
+        return
+    statements = _share(reach.statements_reached, reach.statements)
+    versions = reach.versions - len(reach.unreached_versions)
+    partly = [
+        v for v in reach.unreached_versions if v.partition("-")[0] not in reach.unreached_operators
+    ]
+    out.print()
+    _print_facts(
+        {
+            "Importer": f"{statements} of {reach.statements:,} statements",
+            "Versions": f"{_share(versions, reach.versions)} of {reach.versions} operator versions",
+            "Corpus": counted(reach.corpus, "kept mutant"),
+            "Unreached": _some(reach.unreached_operators),
+            "Partly reached": _some(partly),
+        }
+    )
+    numbers = (
+        Column(name, justify="right") for name in ("Proposed", "Valid", "Tests", "Paid", "Bugs")
+    )
+    table = _table(Column("Mutator"), *numbers)
+    for name, its in sorted(status.mutators.items(), key=lambda item: -item[1].bugs):
+        shares = _share(its.valid, its.proposed), _share(its.paid, its.tests)
+        table.add_row(
+            name, f"{its.proposed:,}", shares[0], f"{its.tests:,}", shares[1], str(its.bugs)
+        )
+    if status.mutators:
+        out.print()
+        out.print(table, soft_wrap=False)
+
+
+def _share(part: int, whole: int) -> str:
+    return f"{part / whole:.1%}" if whole else ""
+
+
+def _some(names: Sequence[str], shown: int = 40) -> str:
+    return ", ".join(names[:shown]) + f" and {len(names) - shown} more" * (len(names) > shown)
 
 
 def print_rechecked(results: Sequence[Rechecked]) -> None:

@@ -1,7 +1,9 @@
 """The TVM under test."""
 
+from dataclasses import dataclass
 from enum import StrEnum
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
@@ -25,6 +27,13 @@ class TvmPath(StrEnum):
     FRESH = "fresh"  # the same, in a fork that has run nothing else: it confirms
 
 
+@dataclass(frozen=True)
+class Importer:
+    operators: list[str]
+    statements: int
+    statements_run_on_import: int
+
+
 class Compiler:
     def __init__(self, python: str, limits: Limits) -> None:
         self.python = python
@@ -34,10 +43,20 @@ class Compiler:
 
     def run(self, case: Case, path: TvmPath, trace_passes: bool = False) -> list[Outputs] | Fault:
         """Take a case through TVM, and return the outputs for each input set."""
-        if path is TvmPath.FAST and self.fast_path_problem:
-            path = TvmPath.STOCK
         self.compiles += 1
-        return self._run(case, path, trace_passes)
+        return self._run(case, self._usable(path), trace_passes)
+
+    def run_covered(self, case: Case) -> tuple[list[Outputs] | Fault, list[str]]:
+        """On the fast path, with the features that it reached. Known ones are mostly left out."""
+        self.compiles += 1
+        path = self._usable(TvmPath.FAST)
+        results = self._run(case, path, call="run_traced")
+        features = self.sandbox.call("take_features", Limits(), path)
+        return results, [] if isinstance(features, Fault) else features
+
+    @cached_property
+    def importer(self) -> Importer:
+        return Importer(**self._ask("describe_importer"))
 
     @cached_property
     def fast_path_problem(self) -> str | None:
@@ -52,12 +71,7 @@ class Compiler:
 
     @cached_property
     def identity(self) -> TvmBuild:
-        facts = self.sandbox.call("identify", Limits(cpu_seconds=120), None)
-        if isinstance(facts, Fault):
-            raise MutagraphError(
-                f"cannot identify {self.python}'s TVM: {first_line(facts.message)}"
-            )
-        return TvmBuild(**facts)
+        return TvmBuild(**self._ask("identify"))
 
     def converter(self, operator: str, opset: int) -> Frame | None:
         """Where the importer converts an operator; None if it has no converter for it."""
@@ -66,9 +80,22 @@ class Compiler:
         )
         return None if isinstance(place, Fault) else Frame(*place)
 
-    def _run(self, case: Case, path: TvmPath, trace_passes: bool = False) -> list[Outputs] | Fault:
+    def _usable(self, path: TvmPath) -> TvmPath:
+        return TvmPath.STOCK if path is TvmPath.FAST and self.fast_path_problem else path
+
+    def _ask(self, question: str) -> Any:
+        answer = self.sandbox.call(question, Limits(cpu_seconds=120), None)
+        if isinstance(answer, Fault):
+            raise MutagraphError(
+                f"cannot inspect {self.python}'s TVM: {first_line(answer.message)}"
+            )
+        return answer
+
+    def _run(
+        self, case: Case, path: TvmPath, trace_passes: bool = False, call: str = "run"
+    ) -> list[Outputs] | Fault:
         return self.sandbox.call(
-            "run",
+            call,
             self.limits.scaled_to(case),
             None if path is TvmPath.FRESH else path,
             model=case.model,

@@ -35,6 +35,7 @@ class Invalid:
 class Oracle:
     def __init__(self) -> None:
         self.sandbox = Sandbox(sys.executable, "ort", "ONNX Runtime")
+        self.limits = LIMITS
 
     def validate(self, case: Case) -> Valid | Invalid:
         expected = self._run("run", case)
@@ -71,6 +72,11 @@ class Oracle:
             known.update(zip(names, outputs[0], strict=True))  # type: ignore[arg-type]
         return {name: value for name, value in known.items() if name and is_tensor(value)}
 
+    def kernel_versions(self) -> list[tuple[str, int, int]]:
+        """Each kernel's operator, with the first and last schema version that it serves."""
+        kernels = self.sandbox.call("kernel_versions", LIMITS, "ort")
+        return [] if isinstance(kernels, Fault) else [tuple(kernel) for kernel in kernels]
+
     def _run(self, call: str, case: Case) -> list[Outputs] | Fault:
-        limits = LIMITS.scaled_to(case)
+        limits = self.limits.scaled_to(case)
         return self.sandbox.call(call, limits, "ort", model=case.model, input_sets=case.feeds)

@@ -152,6 +152,15 @@ class Draft:
                     outputs[position] = new
         return self
 
+    def redirect_old_readers(self, old: ir.Value, new: ir.Value) -> Self:
+        """Put `new` in the place of `old`, except in the added nodes that make it from `old`."""
+        own = self.value(old)
+        for reader, position in self.case.values[name_of(old)].uses():
+            self.set_operand(reader, position, new)
+        if own.is_graph_output() and own.graph is not None:
+            own.graph.outputs[list(own.graph.outputs).index(own)] = new
+        return self
+
     def set_outputs(self, values: Iterable[ir.Value]) -> Self:
         own = [self.value(value) for value in values]
         self.graph.outputs.clear()

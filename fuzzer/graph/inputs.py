@@ -48,8 +48,10 @@ def _plausible(
         return cast(np.arange(math.prod(shape)).reshape(shape), dtype)
     if role.is_setting:
         return np.full(shape, role not in (Role.PADS, Role.FLAG, Role.FACTOR), dtype)
+    if "mask" in name_of(value).lower() and is_integer(dtype):
+        return np.ones(shape, dtype)  # models scale 1 - mask by the lowest float, so 2 overflows
     data = varied(shape, dtype, rng)
-    # Integer inputs are mostly token ids and masks, which reach a Gather through other nodes.
+    # Integer inputs are mostly token ids, which reach a Gather through other nodes.
     is_passed_on = any(output.uses() for node in value.consumers() for output in node.outputs)
     return np.asarray(np.abs(data)) if is_integer(dtype) and is_passed_on else data
 

@@ -3,17 +3,23 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+import numpy as np
+
 from fuzzer.execute.compiler import TvmPath
 from fuzzer.execute.engines import Engines
 from fuzzer.execute.oracle import Invalid, Valid
 from fuzzer.graph.case import Case
+from fuzzer.graph.tensors import is_tensor
 from fuzzer.judge.diagnose import diagnose_confirmed
 from fuzzer.judge.failure import Failure
 from fuzzer.judge.rules import Diagnosis
 from fuzzer.judge.tester import Tester
+from fuzzer.operators.dtypes import as_real, is_float
 from fuzzer.vocabulary import Pipeline, Verdict
 
 MAX_FAILURES_A_PIPELINE = 8
+AGREEMENT = "TVM's outputs match ONNX Runtime's."
+ALL_NAN = "Both give nothing but NaN, which shows little; pass realistic values with --inputs."
 
 
 @dataclass(frozen=True)
@@ -32,7 +38,7 @@ def judge_case(case: Case, engines: Engines, pipeline: Pipeline | None = None) -
         return Judgement(Verdict.INVALID, valid.reason)
     tester = Tester(engines, TvmPath.FRESH)
     pipelines = [pipeline] if pipeline else list(_pipelines_that_differ(case))
-    worst = Judgement(Verdict.AGREES, "TVM's outputs match ONNX Runtime's.", pipelines[0])
+    worst = Judgement(Verdict.AGREES, _agreement(valid), pipelines[0])
     for each in pipelines:
         failures = tester.failures(Valid(valid.case.with_pipeline(each), valid.expected))
         for failure in failures[:MAX_FAILURES_A_PIPELINE]:
@@ -42,6 +48,14 @@ def judge_case(case: Case, engines: Engines, pipeline: Pipeline | None = None) -
             if worst.verdict is Verdict.BUG:
                 return worst
     return worst
+
+
+def _agreement(valid: Valid) -> str:
+    floats = [
+        o for outputs in valid.expected for o in outputs if is_tensor(o) and is_float(o.dtype)
+    ]
+    cells = np.concatenate([[], *(as_real(output).ravel() for output in floats)])
+    return ALL_NAN if cells.size and np.isnan(cells).all() else AGREEMENT
 
 
 def _pipelines_that_differ(case: Case) -> Iterable[Pipeline]:

@@ -30,9 +30,11 @@ class Tester:
         return self.engines.tvm.run(case, self.path)
 
     def failures(self, valid: Valid) -> list[Failure]:
+        return self.compare(valid, self.run(valid.case))
+
+    def compare(self, valid: Valid, results: list[Outputs] | Fault) -> list[Failure]:
         """One for each output and input set that is wrong, since one bug can mask another."""
         case = valid.case
-        results = self.run(case)
         if isinstance(results, Fault):
             shown_by = case.with_input_sets(case.input_sets[results.input_set])
             return [Failure(shown_by, _symptom(results), results)]

@@ -5,7 +5,7 @@ from random import Random
 import numpy as np
 import onnx_ir as ir
 
-from fuzzer.graph.arguments import role_of
+from fuzzer.graph.arguments import arguments, role_of
 from fuzzer.graph.case import Case, name_of
 from fuzzer.graph.draft import Draft
 from fuzzer.graph.extents import (
@@ -20,7 +20,7 @@ from fuzzer.graph.extents import (
 )
 from fuzzer.graph.leaves import with_data
 from fuzzer.graph.ranks import widest_rank, with_axis, without_axis
-from fuzzer.graph.tensors import Array, resized, varied
+from fuzzer.graph.tensors import Array, counting, resized, varied
 from fuzzer.mutate.reach import feeding
 from fuzzer.operators.roles import Role
 
@@ -42,6 +42,20 @@ def empty_dim(case: Case, node: ir.Node, rng: Random) -> Case | None:
 def resize_dim(case: Case, node: ir.Node, rng: Random) -> Case | None:
     group = _some_dims(case, node, rng)
     return _grown(case, group, rng.choice(EXTENTS), rng) if group else None
+
+
+def tied_ratio(case: Case, node: ir.Node, rng: Random) -> Case | None:
+    """Resample an axis by even over odd: cell centres then fall exactly between source cells."""
+    sizes = [a for a in arguments(case, node) if a.role in (Role.SHAPE, Role.PER_AXIS)]
+    target = next((a for a in sizes if isinstance(a.read(case), list) and a.read(case)), None)
+    data = [dim for dim in dims(case) if dim.leaf in node.inputs[:1] and dim.axis == dim.rank - 1]
+    if target is None or not data or len(sizes) < 2:
+        return None
+    unit, even, odd = rng.randint(1, 8), 2 * rng.randint(1, 7), rng.choice([3, 5, 7])
+    grown = crop(Draft(case), data, unit * even)
+    grown.map_data(data[0].leaf, lambda array: counting(array.shape, array.dtype))
+    last = unit * odd if target.role is Role.SHAPE else odd / even
+    return grown.write(target, [*target.read(case)[:-1], last]).finish()
 
 
 def drop_leading_dims(case: Case, node: ir.Node, rng: Random) -> Case | None:

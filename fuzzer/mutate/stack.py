@@ -1,7 +1,8 @@
 """Make a valid mutant by stacking a few mutations on one node."""
 
-from collections.abc import Collection
-from dataclasses import dataclass
+from collections import Counter
+from collections.abc import Callable, Collection
+from dataclasses import dataclass, field
 from random import Random
 
 import onnx_ir as ir
@@ -11,12 +12,15 @@ from fuzzer.graph.arguments import role_of
 from fuzzer.graph.case import Case
 from fuzzer.graph.leaves import Kind, with_kind
 from fuzzer.graph.tensors import is_tensor
-from fuzzer.mutate.table import WEIGHTS
+from fuzzer.mutate import structure
+from fuzzer.mutate.table import WEIGHTS, Mutator
 from fuzzer.mutate.values import with_more_input_sets
 
 STACK_HEIGHTS = [1, 1, 2, 2, 2, 3, 3, 4]
-TRIES_A_MUTATION = 8
+TRIES_A_MUTATION = 12
+SPLICE_WEIGHT = 1.5
 MAX_ELEMENTS = 4096
+MAX_NODES = 12
 
 
 @dataclass(frozen=True)
@@ -27,40 +31,62 @@ class Mutant:
 
 @dataclass
 class Mutation:
-    """Mutates the nodes of `operators`, or any node if that is empty."""
+    """Mutates the nodes of `operators`, or any node if that is empty, and counts its attempts."""
 
     oracle: Oracle
     operators: Collection[str] = ()
+    donor: Callable[[Random], Case | None] = lambda _: None  # another seed, to splice from
+    favour: Callable[[str], float] = lambda _: 1  # scales a mutator's weight, given its name
+    proposed: Counter[str] = field(default_factory=Counter)
+    valid: Counter[str] = field(default_factory=Counter)
 
     def targets(self, case: Case) -> list[ir.Node]:
         nodes = case.nodes or list(case.graph)
         return [node for node in nodes if not self.operators or node.op_type in self.operators]
 
-    def mutate(self, seed: Valid, rng: Random) -> Mutant | None:
+    def mutate(self, seed: Valid, rng: Random, operator: str | None = None) -> Mutant | None:
+        """Start at a node of `operator`, if the seed has one."""
         start = self._with_constant_settings(seed) if rng.random() < 0.9 else Mutant(seed, ())
-        mutant, node = start, rng.choice(self.targets(start.valid.case))
+        targets = self.targets(start.valid.case)
+        mutant, node = start, rng.choice([n for n in targets if n.op_type == operator] or targets)
+        table: dict[Mutator, float] = {**WEIGHTS, self.splice: SPLICE_WEIGHT}
+        weights = [weight * self.favour(mutator.__name__) for mutator, weight in table.items()]
         for _ in range(rng.choice(STACK_HEIGHTS)):
-            mutant, node = self._mutate_once(mutant, node, rng)
+            for mutator in rng.choices(list(table), weights, k=TRIES_A_MUTATION):
+                if applied := self._apply(mutator, mutant.valid, node, rng):
+                    mutant, node = (
+                        Mutant(applied[0], (*mutant.mutations, mutator.__name__)),
+                        applied[1],
+                    )
+                    break
         if mutant is start:
             return None
         several = self.oracle.accept(with_more_input_sets(mutant.valid.case, rng))
         return Mutant(several, mutant.mutations) if several else mutant
 
-    def _mutate_once(self, mutant: Mutant, node: ir.Node, rng: Random) -> tuple[Mutant, ir.Node]:
-        case, largest = mutant.valid.case, _largest_output(mutant.valid)
-        for mutator in rng.choices(list(WEIGHTS), list(WEIGHTS.values()), k=TRIES_A_MUTATION):
-            proposal = mutator(case, node, rng)
-            if proposal is None or proposal.digest == case.digest:
-                continue
-            if proposal.elements > max(MAX_ELEMENTS, case.elements):
-                continue
-            valid = self.oracle.accept(proposal)
-            if valid is None or _largest_output(valid) > max(MAX_ELEMENTS, largest):
-                continue
-            twin = valid.case.twin(node)
-            if twin in self.targets(valid.case):
-                return Mutant(valid, (*mutant.mutations, mutator.__name__)), twin
-        return mutant, node
+    def splice(self, case: Case, node: ir.Node, rng: Random) -> Case | None:
+        donor = self.donor(rng)
+        return structure.splice(case, node, donor, rng) if donor else None
+
+    def _apply(
+        self, mutator: Mutator, old: Valid, node: ir.Node, rng: Random
+    ) -> tuple[Valid, ir.Node] | None:
+        """The valid result, and the node to mutate next: the same, or one that is new."""
+        proposal = mutator(old.case, node, rng)
+        if proposal is None or proposal.digest == old.case.digest:
+            return None
+        self.proposed[mutator.__name__] += 1
+        fits = proposal.elements <= max(MAX_ELEMENTS, old.case.elements)
+        fits &= len(proposal.nodes) <= max(MAX_NODES, len(old.case.nodes))
+        new = self.oracle.accept(proposal) if fits else None
+        if new is None or _largest_output(new) > max(MAX_ELEMENTS, _largest_output(old)):
+            return None
+        targets, twin = self.targets(new.case), new.case.twin(node)
+        if not targets or (twin is not None and twin not in targets):
+            return None
+        self.valid[mutator.__name__] += 1
+        moves_on = old.case.twin(targets[-1]) is None and rng.random() < 0.8
+        return new, targets[-1] if moves_on or twin is None else twin
 
     def _with_constant_settings(self, seed: Valid) -> Mutant:
         """ONNX's tests pass axes and the like at run time, which TVM mostly declines."""

@@ -9,7 +9,17 @@ from random import Random
 import onnx_ir as ir
 
 from fuzzer.graph.case import Case
-from fuzzer.mutate import operands, settings, shapes, values, variants
+from fuzzer.mutate import (
+    containers,
+    operands,
+    settings,
+    shape_chains,
+    shapes,
+    spellings,
+    structure,
+    values,
+    variants,
+)
 
 Mutator = Callable[[Case, ir.Node, Random], Case | None]
 
@@ -20,7 +30,8 @@ WEIGHTS: dict[Mutator, float] = {
     settings.exchange_settings: 2,
     shapes.size_one_dim: 4,
     shapes.resize_dim: 4,
-    shapes.empty_dim: 2,
+    shapes.empty_dim: 3,
+    shapes.tied_ratio: 4,
     shapes.drop_leading_dims: 2,
     shapes.add_leading_dim: 1,
     shapes.lower_rank: 2,
@@ -43,6 +54,19 @@ WEIGHTS: dict[Mutator, float] = {
     variants.change_dtype: 7,
     variants.mix_dtypes: 2,
     variants.change_opset: 4,
-    variants.swap_for_sibling: 2,
-    variants.change_pipeline: 3,
+    variants.swap_for_sibling: 3,
+    variants.change_pipeline: 2,
+    structure.append_node: 2,
+    structure.prepend_node: 1,
+    structure.append_identity: 1.5,
+    structure.remove_node: 1,
+    shape_chains.operand_from_shape: 4,
+    shape_chains.extend_shape_chain: 60,  # it applies only in chains, and there it is the point
+    containers.wrap_in_if: 0.5,
+    containers.wrap_in_loop: 0.05,
+    containers.through_sequence: 0.5,
+    spellings.awkward_names: 0.3,
+    spellings.short_constant: 0.2,
+    spellings.empty_for_absent: 2,
+    spellings.redraw_equation: 30,
 }

@@ -23,6 +23,7 @@ def reduction(operator, dtype, x):
     ("model", "verdict", "words"),
     [
         (unary("Neg"), "agrees", "match"),
+        (unary("Log", x=[-1, -2]), "agrees", "nothing but NaN"),
         (binary("Add", "bool", [1], [1]), "invalid", "rejects"),
         (unary("Celu"), "unsupported", "Celu"),
         (unary("Asin", "float16"), "bug", "compile stage"),

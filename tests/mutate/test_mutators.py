@@ -34,7 +34,7 @@ def input_shapes(mutant):
 def test_every_mutator_makes_valid_mutants_and_never_raises(engines, corpus, mutator):
     rng, tried, valid = Random(mutator.__name__), 0, 0
     while tried < 2000 and (tried < 40 or not valid):
-        seed = corpus.pick(rng)[1].case
+        seed = corpus.pick(rng).valid.case
         mutant = mutator(seed, rng.choice(seed.nodes or list(seed.graph)), rng)
         valid += bool(engines.oracle.accept(mutant)) and mutant.digest != seed.digest
         tried += 1
@@ -43,7 +43,7 @@ def test_every_mutator_makes_valid_mutants_and_never_raises(engines, corpus, mut
 
 def test_stacked_mutants_pass_the_full_checker_and_repeat_with_the_random_seed(engines, corpus):
     for number in range(100):
-        seed = corpus.pick(Random(number))[1]
+        seed = corpus.pick(Random(number)).valid
         one, again = (Mutation(engines.oracle).mutate(seed, Random(number)) for _ in range(2))
         if one is not None:
             onnx.checker.check_model(one.valid.case.model, full_check=True)

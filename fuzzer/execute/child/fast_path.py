@@ -13,6 +13,8 @@ import tvm
 import tvm_ffi
 from tvm import relax
 
+from . import tracing
+
 CHEAP_TARGET = {"kind": "llvm", "opt-level": 0, "cl-opt": ["-fast-isel:bool=1"]}
 CHEAP_PASSES = {"tirx.disable_assert": True}
 
@@ -28,6 +30,7 @@ def compile_cheaply(module: Any, target: Any, passes: Any) -> Any:
     builder = relax.ExecBuilder()
     kernels = relax.vm_build._filter_tir(relax.vm_build._vmcodegen(builder, module))
     if kernels is not None:
+        tracing.note_kernels(kernels)
         _register(kernels)
     return relax.vm_build._vmlink(builder, target)
 

@@ -48,6 +48,12 @@ def check(_: Announce, model: bytes) -> None:
     onnx.checker.check_model(model, full_check=True)
 
 
+def kernel_versions(_: Announce) -> list[list[Any]]:
+    """Each kernel's operator, with the first and last schema version that it serves."""
+    kernels = ort.capi._pybind_state.get_all_opkernel_def()
+    return [[kernel.op_name, *kernel.version_range] for kernel in kernels if not kernel.domain]
+
+
 def _run_once(session: Any, inputs: dict[str, Any]) -> list[Any]:
     """`run` cannot return the dtypes that numpy lacks, nor `run_with_ort_values` a sequence."""
     feeds = {name: _to_ort(array) for name, array in inputs.items()}

@@ -11,7 +11,7 @@ from types import ModuleType
 
 from . import wire
 
-M_PERTURB = -6
+M_TRIM_THRESHOLD, M_MMAP_MAX, M_PERTURB = -1, -4, -6
 MAX_LOG_BYTES = 16 << 20
 
 
@@ -20,8 +20,12 @@ def serve(engine: ModuleType, channel_fd: int, log_fd: int) -> None:
     os.dup2(log_fd, 1)
     os.dup2(log_fd, 2)
     _set_limit(resource.RLIMIT_FSIZE, MAX_LOG_BYTES)
+    mallopt = ctypes.CDLL(None).mallopt
     # Fresh memory is filled with a pattern, so an output that is never written cannot pass as 0.
-    ctypes.CDLL(None).mallopt(M_PERTURB, 0x80)
+    mallopt(M_PERTURB, 0x80)
+    # Filling touches every page, so reuse freed ones instead of asking the kernel again.
+    mallopt(M_MMAP_MAX, 0)
+    mallopt(M_TRIM_THRESHOLD, 1 << 30)
 
     def announce(**progress: object) -> None:
         wire.send(channel, {"progress": progress})

@@ -11,7 +11,7 @@ import tvm
 from tvm import relax
 from tvm.relax.frontend.onnx import from_onnx
 
-from . import fast_path, tvm_source
+from . import fast_path, tracing, tvm_source
 
 Announce = Callable[..., None]
 
@@ -58,6 +58,20 @@ def run(
         result = main(*map(tvm.runtime.tensor, inputs), *params.get("main", []))
         results.append([_export(item) for item in ([result] if output_count == 1 else result)])
     return results
+
+
+def run_traced(announce: Announce, **arguments: Any) -> list[list[Any]]:
+    with tracing.branches():
+        return run(announce, **arguments)
+
+
+def take_features(_: Announce) -> list[str]:
+    """What traced runs have reached, and this child has not yet told of."""
+    return tracing.take_features()
+
+
+def describe_importer(_: Announce) -> dict[str, Any]:
+    return {"operators": tvm_source.operators(), **tracing.importer_statements()}
 
 
 def identify(_: Announce) -> dict[str, str]:

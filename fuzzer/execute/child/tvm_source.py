@@ -33,6 +33,10 @@ def identify() -> dict[str, str]:
     }
 
 
+def operators() -> list[str]:
+    return [*onnx_frontend._get_convert_map(), "If"]  # the importer converts If without the map
+
+
 def locate_converter(operator: str, opset: int) -> list[Any]:
     converter = onnx_frontend._get_convert_map()[operator].get_converter(opset)
     code = inspect.unwrap(converter).__code__

@@ -26,6 +26,28 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("build", name="pk_tvm_builds"),
     )
     op.create_table(
+        "corpus",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("tvm_build", sa.Text(), nullable=False),
+        sa.Column("operator", sa.Text(), nullable=False),
+        sa.Column("seed", sa.Text(), nullable=False),
+        sa.Column("mutations", sa.JSON(), nullable=False),
+        sa.Column("seed_passes", sa.Boolean(), nullable=False),
+        sa.Column("pipeline", sa.Text(), nullable=False),
+        sa.Column("model", sa.LargeBinary(), nullable=False),
+        sa.Column("inputs", sa.LargeBinary(), nullable=False),
+        sa.ForeignKeyConstraint(["tvm_build"], ["tvm_builds.build"], name="fk_corpus_tvm_build"),
+        sa.PrimaryKeyConstraint("id", name="pk_corpus"),
+    )
+    op.create_index("ix_corpus_operator", "corpus", ["operator"], unique=False)
+    op.create_table(
+        "features",
+        sa.Column("tvm_build", sa.Text(), nullable=False),
+        sa.Column("name", sa.Text(), nullable=False),
+        sa.ForeignKeyConstraint(["tvm_build"], ["tvm_builds.build"], name="fk_features_tvm_build"),
+        sa.PrimaryKeyConstraint("tvm_build", "name", name="pk_features"),
+    )
+    op.create_table(
         "findings",
         sa.Column("id", sa.Integer(), nullable=False),
         sa.Column("status", sa.Text(), nullable=False),
@@ -34,6 +56,15 @@ def upgrade() -> None:
         sa.ForeignKeyConstraint(["tvm_build"], ["tvm_builds.build"], name="fk_findings_tvm_build"),
         sa.PrimaryKeyConstraint("id", name="pk_findings"),
         sqlite_autoincrement=True,
+    )
+    op.create_table(
+        "reachable",
+        sa.Column("tvm_build", sa.Text(), nullable=False),
+        sa.Column("statements", sa.Integer(), nullable=False),
+        sa.Column("statements_run_on_import", sa.Integer(), nullable=False),
+        sa.Column("versions", sa.JSON(), nullable=False),
+        sa.ForeignKeyConstraint(["tvm_build"], ["tvm_builds.build"], name="fk_reachable_tvm_build"),
+        sa.PrimaryKeyConstraint("tvm_build", name="pk_reachable"),
     )
     op.create_table(
         "runs",

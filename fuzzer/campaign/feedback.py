@@ -1,0 +1,50 @@
+"""What a campaign learns from its own tests."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+from enum import StrEnum
+
+MEMORY = 0.99  # of what a choice has shown so far, at each new test of it
+PRIOR_TESTS = 20
+USUAL_PAY = 0.05
+FAVOUR_RANGE = (0.3, 3.0)
+LEFT_FOR_REPEATS = 0.15  # a known trigger is down-weighted, never banned
+
+
+class Signal(StrEnum):
+    BRANCHES = "branch"  # keep mutants that reach new branches of TVM
+    KERNELS = "kernel"  # keep mutants that compile to new kinds of kernel
+    YIELD = "yield"  # give more time to what pays, and less to known triggers
+
+
+@dataclass
+class _Record:
+    tests: float = 0
+    paid: float = 0
+    repeats: float = 0
+
+
+class Yields:
+    """How well operators, seeds and mutators have paid lately."""
+
+    def __init__(self) -> None:
+        self._records: dict[object, _Record] = defaultdict(_Record)
+        self._favours: dict[object, float] = {}
+
+    def note(self, choice: object, paid: bool, repeated: bool) -> None:
+        """A test *pays* if it shows something new, and *repeats* if it fails in a known way."""
+        record = self._records[choice]
+        record.tests = record.tests * MEMORY + 1
+        record.paid = record.paid * MEMORY + paid
+        record.repeats = record.repeats * MEMORY + repeated
+        pay = (record.paid / USUAL_PAY + PRIOR_TESTS) / (record.tests + PRIOR_TESTS)
+        waste = record.repeats / (record.tests + 2)
+        lowest, highest = FAVOUR_RANGE
+        self._favours[choice] = min(max(pay, lowest), highest) * max(1 - waste, LEFT_FOR_REPEATS)
+
+    def favour(self, choice: object) -> float:
+        return self._favours.get(choice, 1.0)
+
+    def forget(self, choice: object) -> None:
+        self._records.pop(choice, None)
+        self._favours.pop(choice, None)

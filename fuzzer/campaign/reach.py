@@ -1,0 +1,25 @@
+"""How much of TVM's importer a campaign could reach, and which operator versions a case holds."""
+
+from fuzzer.execute.engines import Engines
+from fuzzer.graph.case import Case
+from fuzzer.operators import schemas
+from storage.records import Reachable
+
+
+def versions_in(case: Case) -> list[str]:
+    found = (schemas.schema(operator, case.opset) for operator in case.operators)
+    return [f"version {schema.name}-{schema.since_version}" for schema in found if schema]
+
+
+def reachable(engines: Engines) -> Reachable:
+    """The versions that TVM has a converter for, and ONNX Runtime a kernel."""
+    importer = engines.tvm.importer
+    versions = {
+        (schema.name, schema.since_version)
+        for operator, first, last in engines.oracle.kernel_versions()
+        if operator in importer.operators
+        for opset in schemas.opsets(operator)
+        if (schema := schemas.schema(operator, opset)) and first <= schema.since_version <= last
+    }
+    names = tuple(f"{operator}-{version}" for operator, version in sorted(versions))
+    return Reachable(importer.statements, importer.statements_run_on_import, names)

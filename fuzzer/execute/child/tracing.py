@@ -1,0 +1,97 @@
+"""Coverage of TVM. The importer, the legalisers and TOPI are Python, so it needs no special build.
+
+A *feature* is a string: "branch FILE FROM TO", "statement LINE" of the importer, or "kernel …".
+"""
+
+import ast
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cache
+from pathlib import Path
+from types import CodeType, FrameType
+from typing import Any
+
+from tvm.relax.frontend.onnx import onnx_frontend
+
+WATCHED = ("/relax/frontend/onnx/", "/legalize_ops/", "/topi/")
+
+_is_watched: dict[CodeType, bool] = {}
+_branches: set[tuple[str, int, int]] = set()
+_kernels: set[str] = set()
+_told: set[object] = set()
+
+
+@contextmanager
+def branches() -> Iterator[None]:
+    _kernels.clear()  # those of runs that were not traced
+    sys.settrace(_on_call)
+    try:
+        yield
+    finally:
+        sys.settrace(None)
+
+
+def _on_call(frame: FrameType, _event: str, _arg: Any) -> Any:
+    code = frame.f_code
+    watched = _is_watched.get(code)
+    if watched is None:
+        watched = _is_watched[code] = any(part in code.co_filename for part in WATCHED)
+    if not watched:
+        return None
+    file, last = code.co_filename, 0
+
+    def on_line(frame: FrameType, event: str, _arg: Any) -> Any:
+        nonlocal last
+        if event == "line":
+            _branches.add((file, last, last := frame.f_lineno))
+        return on_line
+
+    return on_line
+
+
+def note_kernels(kernels: Any) -> None:
+    """A kernel's name says what was fused into it. With its dtypes, that is its structure."""
+    for name, kernel in kernels.functions.items():
+        # Before 0.27, a kernel's parameters are handles to its buffers.
+        tensors = kernel.buffer_map.values() if hasattr(kernel, "buffer_map") else kernel.params
+        dtypes = sorted({str(getattr(tensor, "dtype", "")) for tensor in tensors})
+        _kernels.add(f"kernel {name.name_hint.rstrip('0123456789')} {' '.join(dtypes)}")
+
+
+def take_features() -> list[str]:
+    new_branches, new_kernels = _branches - _told, _kernels - _told
+    _told.update(new_branches, new_kernels)
+    _branches.clear()
+    features = set(new_kernels)
+    for file, start, end in new_branches:
+        features.add(f"branch {file.rpartition('/tvm/')[2]} {start} {end}")
+        if file == onnx_frontend.__file__ and end in (inner := _statements()[1]):
+            features.add(f"statement {inner[end]}")
+    return sorted(features)
+
+
+def importer_statements() -> dict[str, int]:
+    outer, inner = _statements()
+    return {"statements": outer + len(set(inner.values())), "statements_run_on_import": outer}
+
+
+@cache
+def _statements() -> tuple[int, dict[int, int]]:
+    """How many stand outside functions; and for each line in one, its statement's first line."""
+    outer, inner = 0, {}
+
+    def visit(node: ast.AST, in_function: bool) -> None:
+        nonlocal outer
+        is_docstring = isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant)
+        if isinstance(node, ast.stmt | ast.ExceptHandler) and not is_docstring:
+            if in_function:
+                lines = range(node.lineno, (node.end_lineno or node.lineno) + 1)
+                inner.update(dict.fromkeys(lines, node.lineno))  # inner statements overwrite
+            else:
+                outer += 1 + len(getattr(node, "decorator_list", []))
+        for child in ast.iter_child_nodes(node):
+            visit(child, in_function or isinstance(node, ast.FunctionDef))
+
+    visit(ast.parse(Path(onnx_frontend.__file__).read_bytes()), in_function=False)
+    return outer, inner

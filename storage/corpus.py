@@ -1,0 +1,59 @@
+"""What campaigns have reached, and the mutants that they keep for having reached it."""
+
+from collections.abc import Iterable
+from dataclasses import asdict
+
+import sqlalchemy as sa
+from sqlalchemy.dialects.sqlite import insert
+
+from storage.database import Transaction
+from storage.records import KeptMutant, Origin, Reachable, StoredCase
+from storage.rows import columns, record
+from storage.tables import corpus, features, reachable
+
+KEPT_AN_OPERATOR = 48
+
+
+def add_features(db: Transaction, tvm_build: str, names: Iterable[str]) -> None:
+    if rows := [{"tvm_build": tvm_build, "name": name} for name in names]:
+        db.execute(insert(features).on_conflict_do_nothing(), rows)
+
+
+def features_on(db: Transaction, tvm_build: str) -> list[str]:
+    return list(db.scalars(sa.select(features.c.name).where(features.c.tvm_build == tvm_build)))
+
+
+def keep(db: Transaction, tvm_build: str, mutant: KeptMutant) -> None:
+    """The oldest of its operator make room: the newer ones have mostly grown from them."""
+    db.execute(corpus.insert().values(**columns(mutant), tvm_build=tvm_build))
+    alike = sa.select(corpus.c.id).where(
+        corpus.c.tvm_build == tvm_build, corpus.c.operator == mutant.operator
+    )
+    surplus = alike.order_by(corpus.c.id.desc()).offset(KEPT_AN_OPERATOR)
+    db.execute(corpus.delete().where(corpus.c.id.in_(surplus)))
+
+
+def kept_on(db: Transaction, tvm_build: str) -> list[KeptMutant]:
+    rows = db.execute(
+        sa.select(corpus).where(corpus.c.tvm_build == tvm_build).order_by(corpus.c.id)
+    )
+    return [
+        record(KeptMutant, r, case=record(StoredCase, r), origin=record(Origin, r)) for r in rows
+    ]
+
+
+def size_on(db: Transaction, tvm_build: str) -> int:
+    return db.execute(
+        sa.select(sa.func.count()).where(corpus.c.tvm_build == tvm_build)
+    ).scalar_one()
+
+
+def set_reachable(db: Transaction, tvm_build: str, limits: Reachable) -> None:
+    row = insert(reachable).values(**asdict(limits), tvm_build=tvm_build)
+    db.execute(row.on_conflict_do_update(set_=asdict(limits)))
+
+
+def reachable_on(db: Transaction, tvm_build: str) -> Reachable:
+    return record(
+        Reachable, db.execute(sa.select(reachable).where(reachable.c.tvm_build == tvm_build)).one()
+    )
