@@ -2,12 +2,13 @@
 
 import typer
 
+from benchmarks.reach import reach
 from benchmarks.speed import speed
 from benchmarks.triage import triage
 from fuzzer.cli.main import run_app
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, rich_markup_mode=None)
-for benchmark in (speed, triage):
+for benchmark in (reach, speed, triage):
     app.command()(benchmark)
 
 run_app(app, "scripts/benchmark")

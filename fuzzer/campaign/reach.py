@@ -6,9 +6,13 @@ from fuzzer.operators import schemas
 from storage.records import Reachable
 
 
+def version_feature(operator: str, opset: int) -> str:
+    schema = schemas.schema(operator, opset)
+    return f"version {operator}-{schema.since_version if schema else opset}"
+
+
 def versions_in(case: Case) -> list[str]:
-    found = (schemas.schema(operator, case.opset) for operator in case.operators)
-    return [f"version {schema.name}-{schema.since_version}" for schema in found if schema]
+    return [version_feature(operator, case.opset) for operator in case.operators]
 
 
 def reachable(engines: Engines) -> Reachable:

@@ -11,7 +11,7 @@ from random import Random
 from fuzzer.campaign.batch import Advance, Batch, News, suspect
 from fuzzer.campaign.corpus import Corpus, Pick
 from fuzzer.campaign.feedback import Signal, Yields
-from fuzzer.campaign.reach import versions_in
+from fuzzer.campaign.reach import version_feature, versions_in
 from fuzzer.campaign.seeding import Seed
 from fuzzer.errors import MutagraphError
 from fuzzer.execute.compiler import TvmPath
@@ -19,12 +19,14 @@ from fuzzer.execute.engines import Engines
 from fuzzer.execute.limits import Limits
 from fuzzer.execute.oracle import Valid
 from fuzzer.graph.case import Case
+from fuzzer.graph.versions import with_opset
 from fuzzer.judge.diagnose import diagnose
 from fuzzer.judge.failure import Failure, Mismatch
 from fuzzer.judge.messages import lacks_operator_or_dtype
 from fuzzer.judge.rules import Diagnosis
 from fuzzer.judge.tester import Tester
-from fuzzer.mutate.stack import Mutation
+from fuzzer.mutate.stack import Mutant, Mutation
+from fuzzer.operators.schemas import opsets
 from fuzzer.triage.job import Triage
 from fuzzer.triage.records import restored, stored
 from fuzzer.triage.signature import Signature, match
@@ -32,6 +34,7 @@ from fuzzer.vocabulary import Symptom, Verdict
 from storage.records import KeptMutant, Origin, Suspect
 
 STOCK_SHARE = 1 / 20  # keeps faults of LLVM's optimiser and of linking within reach
+VERSION_SHARE = 1 / 4
 ATTEMPTS_A_TEST = 10
 GRAPHS_REMEMBERED = 100_000
 FAILURES_A_TEST = 3
@@ -143,12 +146,27 @@ class Worker:
             if is_hopeless or not self._settings.mutates:
                 self._corpus.drop(entry)
             return
-        mutant = self._mutation.mutate(pick.valid, rng, pick.operator)
+        mutant = self._at_unreached_version(pick, rng) or self._mutation.mutate(
+            pick.valid, rng, pick.operator
+        )
         if mutant and self._is_new(mutant.valid):
             origin = replace(entry.origin, mutations=entry.origin.mutations + mutant.mutations)
             self._test(pick, mutant.valid, origin, rng, batch)
         else:
             self._learn([pick.operator, entry], paid=False, repeated=True)
+
+    def _at_unreached_version(self, pick: Pick, rng: Random) -> Mutant | None:
+        """There are few enough versions to visit each on purpose."""
+        unreached = [
+            o
+            for o in opsets(pick.operator)
+            if version_feature(pick.operator, o) not in self._features
+        ]
+        if not unreached or rng.random() > VERSION_SHARE:
+            return None
+        start = self._mutation.with_constant_settings(pick.valid)
+        valid = self._engines.oracle.accept(with_opset(start.valid.case, rng.choice(unreached)))
+        return Mutant(valid, (*start.mutations, "unreached_version")) if valid else None
 
     def _is_new(self, valid: Valid) -> bool:
         is_new = valid.case.graph_digest not in self._seen
@@ -206,6 +224,9 @@ class Worker:
         suspected_before = len(self._suspected)
         hit = {}
         for failure in failures:
+            if known_hang := self._known_hang(failure):
+                batch.hits[known_hang] += 1
+                continue
             diagnosis = diagnose(failure, tester)
             outcome = match(diagnosis, self._signatures, tester)
             if isinstance(outcome, Signature):
@@ -217,9 +238,25 @@ class Worker:
         for signature, diagnosis in hit.items():
             batch.hits[signature] += 1
             self._hits[signature] += 1
-            if signature.verdict.is_worth_shrinking and self._hits[signature].bit_count() == 1:
+            is_affordable = signature.symptom is not Symptom.TIMEOUT
+            if (
+                is_affordable
+                and signature.verdict.is_worth_shrinking
+                and self._hits[signature].bit_count() == 1
+            ):
                 batch.audits[signature] = suspect(diagnosis, origin, is_audit=True)
         return len(self._suspected) > suspected_before
+
+    def _known_hang(self, failure: Failure) -> Signature | None:
+        """Blaming a hang would take the time limit several times over."""
+        if failure.symptom is not Symptom.TIMEOUT:
+            return None
+        hangs = (
+            s
+            for s in self._signatures
+            if (s.symptom, s.identity) == (failure.symptom, failure.identity)
+        )
+        return next((s for s in hangs if s.operator in failure.case.operators), None)
 
 
 def _is_on_first_set(failure: Failure, valid: Valid) -> bool:

@@ -94,9 +94,10 @@ class Compiler:
     def _run(
         self, case: Case, path: TvmPath, trace_passes: bool = False, call: str = "run"
     ) -> list[Outputs] | Fault:
+        limits = self.limits.scaled_to(case)
         return self.sandbox.call(
             call,
-            self.limits.scaled_to(case),
+            limits.for_fast_path() if path is TvmPath.FAST else limits,
             None if path is TvmPath.FRESH else path,
             model=case.model,
             input_sets=case.feeds,

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from fuzzer.graph.case import Case
 
 CPU_SECONDS_A_NODE = 0.5
+FAST_PATH_SHARE = 1 / 8
 COPIES_OF_THE_DATA = 24  # the importer, the passes and LLVM each hold the weights
 
 
@@ -17,6 +18,10 @@ class Limits:
     def wall_seconds(self) -> float:
         """The backstop for a child that hangs without using the CPU."""
         return 6 * self.cpu_seconds
+
+    def for_fast_path(self) -> "Limits":
+        """It only nominates, so it can give up early: one hang costs as much as a hundred tests."""
+        return replace(self, cpu_seconds=max(self.cpu_seconds * FAST_PATH_SHARE, 1))
 
     def scaled_to(self, case: Case) -> "Limits":
         """A real model needs more than a mutant does."""

@@ -44,7 +44,7 @@ class _Chain:
         """The Shape of a new input, some of whose dims may be symbolic."""
         helper = self.draft.add_input("like", counting(extents, FLOAT32))
         if self.rng.random() < 0.5:
-            helper.shape = ir.Shape(self.rng.choice([e, f"n{e}", f"n{e}"]) for e in extents)
+            helper.shape = ir.Shape(f"n{e}" if self.rng.random() < 0.7 else e for e in extents)
         return self.add("Shape", helper)
 
     def extent(self, extent: int) -> ir.Value:

@@ -46,7 +46,7 @@ class Mutation:
 
     def mutate(self, seed: Valid, rng: Random, operator: str | None = None) -> Mutant | None:
         """Start at a node of `operator`, if the seed has one."""
-        start = self._with_constant_settings(seed) if rng.random() < 0.9 else Mutant(seed, ())
+        start = self.with_constant_settings(seed) if rng.random() < 0.9 else Mutant(seed, ())
         targets = self.targets(start.valid.case)
         mutant, node = start, rng.choice([n for n in targets if n.op_type == operator] or targets)
         table: dict[Mutator, float] = {**WEIGHTS, self.splice: SPLICE_WEIGHT}
@@ -88,7 +88,7 @@ class Mutation:
         moves_on = old.case.twin(targets[-1]) is None and rng.random() < 0.8
         return new, targets[-1] if moves_on or twin is None else twin
 
-    def _with_constant_settings(self, seed: Valid) -> Mutant:
+    def with_constant_settings(self, seed: Valid) -> Mutant:
         """ONNX's tests pass axes and the like at run time, which TVM mostly declines."""
         case = seed.case
         settings = [value for value in case.graph.inputs if role_of(case, value).is_setting]

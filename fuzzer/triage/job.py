@@ -18,7 +18,8 @@ from fuzzer.triage.titles import title
 from fuzzer.vocabulary import Symptom
 
 SLOW_PATH_BUDGET = 150
-TIMEOUT_BUDGET = 8  # each step that keeps a hang costs the whole time limit
+# Each step that keeps a hang costs the whole time limit.
+TIMEOUT_BUDGETS = {TvmPath.FAST: 16, TvmPath.FRESH: 4}
 MAX_SIDE_FAILURES = 6
 CORNERS_OF_SHRINKING = ("size 1", "shapes differ")
 
@@ -137,7 +138,7 @@ class Triage:
 
         budget = DEFAULT_BUDGET if tester.path is TvmPath.FAST else SLOW_PATH_BUDGET
         if diagnosis.failure.symptom is Symptom.TIMEOUT:
-            budget = TIMEOUT_BUDGET
+            budget = TIMEOUT_BUDGETS.get(tester.path, 0)
         shrink(diagnosis.failure.case, still_fails, tester.oracle.values, budget, self.progress)
         return smallest
 

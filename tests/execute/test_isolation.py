@@ -38,7 +38,7 @@ def impatient(disastrous_python):
     ],
 )
 def test_a_disaster_in_tvm_costs_one_test(impatient, operator, symptom, stage, message):
-    tester = Tester(impatient, TvmPath.FAST)
+    tester = Tester(impatient, TvmPath.STOCK)
     [failure] = tester.test(unary(operator))
     assert (failure.symptom, failure.stage, failure.message) == (symptom, stage, message)
     assert tester.test(unary("Neg")) == []

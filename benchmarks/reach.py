@@ -1,0 +1,103 @@
+"""What a campaign finds over time, beside baselines that lack feedback or mutation."""
+
+import subprocess
+import sys
+import tempfile
+from dataclasses import dataclass, field, replace
+from json import dumps
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from fuzzer import api
+from fuzzer.campaign.feedback import Signal
+from fuzzer.campaign.observer import Observer, Pulse
+from fuzzer.campaign.run import Plan
+from fuzzer.cli.options import Json, Python, duration, names
+from fuzzer.cli.terminal import clock, out, print_json
+from fuzzer.errors import MutagraphError, UsageError, first_line
+from fuzzer.report.objects import finding_object
+
+SAMPLES = 5
+VARIANTS = {
+    "full": Plan(),
+    "no-feedback": Plan(signals=()),
+    "unmutated": Plan(signals=(), mutates=False),
+    **{f"no-{left}": Plan(signals=[s for s in Signal if s is not left]) for left in Signal},
+}
+
+
+def reach(
+    time: Annotated[str, typer.Option(metavar="DURATION", help="For each variant.")] = "20m",
+    variants: Annotated[
+        str, typer.Option(metavar="A,B", help=f"Of {', '.join(VARIANTS)}.")
+    ] = "full,no-feedback,unmutated",
+    scorer: Annotated[
+        Path | None,
+        typer.Option(
+            metavar="FILE", help="A script that reads findings as JSON and counts causes."
+        ),
+    ] = None,
+    workers: int | None = None,
+    seed: int = 0,
+    python: Python = None,
+    json: Json = False,
+) -> None:
+    """Run fresh campaigns one after another, and print their findings and coverage over time."""
+    chosen, seconds = names([variants]), duration(time)
+    if unknown := set(chosen) - VARIANTS.keys():
+        raise UsageError(f"no variant {unknown.pop()!r}; there are {', '.join(VARIANTS)}")
+    for name in chosen:
+        plan = replace(
+            VARIANTS[name], seconds=seconds, workers=workers, random_seed=seed, python=python
+        )
+        with tempfile.TemporaryDirectory() as folder:
+            sampler = _Sampler(name, Path(folder, "db"), seconds / SAMPLES, scorer, json)
+            sampler.sample(api.fuzz(plan, sampler.db, sampler).seconds)
+
+
+@dataclass
+class _Sampler(Observer):
+    variant: str
+    db: Path
+    interval: float
+    scorer: Path | None
+    json: bool
+    taken: int = field(default=0, init=False)
+
+    def pulse(self, pulse: Pulse) -> None:
+        if self.taken < min(pulse.seconds // self.interval, SAMPLES - 1):
+            self.taken += 1
+            self.sample(pulse.seconds)
+
+    def sample(self, seconds: float) -> None:
+        status, causes = api.status(self.db), self._causes()
+        assert status.reach is not None
+        statements = status.reach.statements_reached / status.reach.statements
+        versions = 1 - len(status.reach.unreached_versions) / status.reach.versions
+        if self.json:
+            counts = {
+                "tests": status.tests,
+                "bugs": status.bugs,
+                "wrong_results": status.wrong_results,
+            }
+            shares = {"statements": statements, "versions": versions, "causes": causes}
+            print_json({"variant": self.variant, "seconds": seconds, **counts, **shares})
+        else:
+            out.print(
+                f"{self.variant:11} {clock(seconds):>6} {status.tests:7,} tests "
+                f"{status.bugs:4} bugs ({status.wrong_results} silent), statements {statements:.1%}, "
+                f"versions {versions:.1%}" + (f", {causes}" if causes else "")
+            )
+
+    def _causes(self) -> str | None:
+        """The scorer's last line."""
+        if self.scorer is None:
+            return None
+        lines = "".join(dumps(finding_object(f)) + "\n" for f in api.findings(self.db))
+        command = [sys.executable, str(self.scorer)]
+        done = subprocess.run(command, input=lines, capture_output=True, text=True, check=False)
+        if done.returncode:
+            raise MutagraphError(f"{self.scorer} failed: {first_line(done.stderr)}")
+        return done.stdout.strip().rpartition("\n")[2]
