@@ -87,8 +87,9 @@ class _Sampler(Observer):
         else:
             out.print(
                 f"{self.variant:11} {clock(seconds):>6} {status.tests:7,} tests "
-                f"{status.bugs:4} bugs ({status.wrong_results} silent), statements {statements:.1%}, "
-                f"versions {versions:.1%}" + (f", {causes}" if causes else "")
+                f"{status.bugs:4} bugs ({status.wrong_results} silent), "
+                f"statements {statements:.1%}, versions {versions:.1%}"
+                + (f", {causes}" if causes else "")
             )
 
     def _causes(self) -> str | None:

@@ -18,6 +18,7 @@ from storage.records import Finding, FindingFilter, Reachable, TvmBuild
 TESTS_A_BATCH = 20
 POLL_SECONDS = 0.25
 GRACE_SECONDS = 3  # for the batches under way when the campaign stops
+AUDIT_PRICE = 4  # audits seldom find anything, so they get a fifth of the compiles, not half
 CLOSING_SHARE = 0.1  # of a time limit, in which triage comes first
 MAX_DEATHS_IN_A_ROW = 10
 MAX_EMPTY_BATCHES_IN_A_ROW = 10
@@ -94,7 +95,7 @@ class Driver:
             leased = [task.suspect.key for task in under_way if isinstance(task, Triaging)]
             with self._db.reading() as transaction:
                 waiting = suspects.next_in_line(transaction, self._ledger.tvm.build, leased)
-            if waiting and (tests or not waiting[1].is_audit):
+            if waiting and not (waiting[1].is_audit and (is_closing or not tests)):
                 return Triaging(*waiting)
             self._triage_credit = min(self._triage_credit, 0)  # an empty queue saves up no share
         return Fuzzing(tests, next(self._random_seeds)) if tests else None
@@ -123,8 +124,10 @@ class Driver:
             new = self._enter(transaction, batch)
             self._waiting = suspects.waiting(transaction)
         self._cpu_committed, self._deaths = cpu_seconds, 0
-        self._triage_credit += batch.compiles if isinstance(task, Fuzzing) else -batch.compiles
-        if isinstance(task, Fuzzing):
+        if isinstance(task, Triaging):
+            self._triage_credit -= batch.compiles * (AUDIT_PRICE if task.suspect.is_audit else 1)
+        else:
+            self._triage_credit += batch.compiles
             self.tests += int(batch.counts["tests"])
             self._empty_batches = 0 if batch.counts["tests"] else self._empty_batches + 1
         self._announce(new, batch.own_errors)

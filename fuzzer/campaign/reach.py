@@ -1,18 +1,8 @@
-"""How much of TVM's importer a campaign could reach, and which operator versions a case holds."""
+"""How much of TVM's importer a campaign could reach."""
 
 from fuzzer.execute.engines import Engines
-from fuzzer.graph.case import Case
 from fuzzer.operators import schemas
 from storage.records import Reachable
-
-
-def version_feature(operator: str, opset: int) -> str:
-    schema = schemas.schema(operator, opset)
-    return f"version {operator}-{schema.since_version if schema else opset}"
-
-
-def versions_in(case: Case) -> list[str]:
-    return [version_feature(operator, case.opset) for operator in case.operators]
 
 
 def reachable(engines: Engines) -> Reachable:

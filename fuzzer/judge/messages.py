@@ -10,6 +10,7 @@ _OPERATOR_CODE = ("/relax/frontend/", "/legalize_ops/", "/topi/", "/relax/backen
 _IMPORTER_LOOP = ("from_onnx", "_construct_nodes", "_convert_operator", "_convert_subgraph")
 
 _OP_DUMP = re.compile(r'ir\.Op\(span=.*?name="([\w.]+)".*?support_level=\d+\)', re.DOTALL)
+_QUOTED = re.compile(r"'[^']*'|\"[^\"]*\"|\(\w+\)")
 _DTYPE = r"(?:T\.)?\b(?:b?float|u?int)\d+\w*|T\.bool|\bbool\b"
 _MASKS = [
     (re.compile(pattern), mask)
@@ -87,4 +88,5 @@ def error_identity(message: str, frames: Sequence[Frame]) -> str:
         return gist(message)
     if frame.is_python:  # a line of Python has one reason to raise, but may quote any name
         return f"{frame} {message.partition(':')[0]}"
-    return f"{frame.short_file} {gist(message)}"  # templates and macros repeat a check by dtype
+    # Templates and macros repeat a check on many lines, and C++ quotes the model's own symbols.
+    return f"{frame.short_file} {_QUOTED.sub('…', gist(message))}"

@@ -59,8 +59,9 @@ class Mutation:
                         applied[1],
                     )
                     break
-        if mutant is start:
-            return None
+        return None if mutant is start else self.with_more_inputs(mutant, rng)
+
+    def with_more_inputs(self, mutant: Mutant, rng: Random) -> Mutant:
         several = self.oracle.accept(with_more_input_sets(mutant.valid.case, rng))
         return Mutant(several, mutant.mutations) if several else mutant
 

@@ -78,7 +78,7 @@ def with_more_input_sets(case: Case, rng: Random) -> Case:
             (_plain, [n for n in names if role_of(case, case.values[n]) is Role.DATA]),
             (_tied, names),
             (_special, rng.sample(names, min(len(names), 1))),
-            (rng.choice([_special, _wide]), names),
+            (rng.choice([_special, _every_special, _wide]), names),
         )
         if chosen
     ]
@@ -111,6 +111,11 @@ def _special(data: Array, rng: Random) -> Array:
         data = with_cells(data, cells, value)
         share = 0.3
     return data
+
+
+def _every_special(data: Array, rng: Random) -> Array:
+    specials = [cast(value, data.dtype) for value in special_values(data.dtype)]
+    return np.resize(np.array(rng.sample(specials, len(specials))), data.shape)
 
 
 def _tied(data: Array, rng: Random) -> Array:

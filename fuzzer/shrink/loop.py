@@ -31,6 +31,7 @@ def passes(evaluate: Evaluate) -> list[Pass]:
         settings.drop_variadic_operands,
         nodes.drop_unread_results,
         nodes.use_stand_ins,
+        lambda case: nodes.feed_stand_ins(case, evaluate(case) if len(case.nodes) > 1 else {}),
         plainness.use_usual_kinds,
         lambda case: plainness.separate_repeated_operands(case, evaluate(case)),
         shapes.close_dims,

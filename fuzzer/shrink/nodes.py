@@ -2,8 +2,10 @@
 
 from collections.abc import Iterator
 
+import numpy as np
+
 from fuzzer.graph.arguments import dtype_of
-from fuzzer.graph.case import Case
+from fuzzer.graph.case import Case, name_of
 from fuzzer.graph.cuts import Values, bypass, ending_at, freeze, inline_branch, read_outputs
 from fuzzer.graph.draft import Draft, is_read
 from fuzzer.operators.dtypes import BOOL
@@ -69,6 +71,16 @@ def use_stand_ins(case: Case) -> Proposals:
                 operator = "Not" if dtype_of(operand) == BOOL else "Neg"
                 stand_in = draft.add_node(operator, [operand], beside=node)
                 yield draft.redirect(node.outputs[0], stand_in).finish()
+
+
+def feed_stand_ins(case: Case, values: Values) -> Proposals:
+    """The same, where the node's values matter too: the stand-in is fed their negation."""
+    for node in case.main_nodes[:-1]:
+        data = values.get(name_of(node.outputs[0]))
+        if node.op_type not in STAND_INS and data is not None and data.dtype.kind in "if":
+            draft = Draft(case)
+            stand_in = draft.add_node("Neg", [draft.add_input("x", np.asarray(-data))])
+            yield draft.redirect(node.outputs[0], stand_in).finish()
 
 
 def drop_unread_results(case: Case) -> Proposals:

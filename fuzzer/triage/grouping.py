@@ -12,20 +12,19 @@ def same_cause(one: Signature, other: Signature) -> bool:
     if not one.verdict.is_worth_shrinking:
         return one.identity == other.identity
     if one.symptom.endswith("error") or other.symptom.endswith("error"):
-        return one.identity == other.identity and _same_error(one, other)
+        return _same_error(one, other)
     return _same_trigger(one, other) and (
         one.identity == other.identity or _one_crashed(one, other)
     )
 
 
 def _same_error(one: Signature, other: Signature) -> bool:
-    """A line of Python is specific. A check in C++ may be reached by many unrelated mistakes."""
-    return (
-        one.identity.startswith("python/")
-        or one.conditions == other.conditions
-        or bool(_subjects(one) & _subjects(other))
-        or (one.operator == other.operator and not (one.conditions and other.conditions))
-    )
+    are_related = one.conditions == other.conditions or bool(_subjects(one) & _subjects(other))
+    if one.identity != other.identity:
+        # A converter repeats its mistakes in each of its versions.
+        return one.operator == other.operator and one.gist == other.gist and are_related
+    is_unconditional = one.operator == other.operator and not (one.conditions and other.conditions)
+    return one.is_raised_in_python or are_related or is_unconditional
 
 
 def _same_trigger(one: Signature, other: Signature) -> bool:

@@ -39,7 +39,7 @@ def record(
         with db.writing() as transaction:
             ledger.add_hits(transaction, {outcome: 1})
             is_due = ledger.is_due_for_audit(transaction, outcome)
-        if not (is_due and outcome.verdict.is_worth_shrinking):
+        if not (is_due and outcome.may_swallow_others):
             return ledger.finding_id(outcome)
     discoveries = Triage(tester).discover(
         diagnosis if isinstance(outcome, Signature) else outcome, original

@@ -3,6 +3,7 @@
 from fuzzer.graph.case import Case
 from fuzzer.graph.text import output_text
 from fuzzer.judge.failure import Mismatch
+from fuzzer.judge.messages import gist
 from fuzzer.triage.job import Discovery
 from fuzzer.triage.signature import Signature
 from fuzzer.vocabulary import Symptom, Verdict
@@ -24,6 +25,7 @@ def signature_of(evidence: Evidence) -> Signature:
         Verdict(evidence.verdict),
         evidence.identity,
         frozenset(evidence.condition_keys),
+        gist(evidence.message or ""),
     )
 
 

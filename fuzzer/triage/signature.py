@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from fuzzer.graph.case import Case
 from fuzzer.judge.failure import Failure
+from fuzzer.judge.messages import gist
 from fuzzer.judge.rules import Diagnosis, give_verdict
 from fuzzer.judge.tester import Tester
 from fuzzer.shrink.size import STAND_INS
@@ -29,6 +30,7 @@ class Signature:
     verdict: Verdict
     identity: str  # the masked error and its place, or what is unspecified or disputed
     conditions: frozenset[str] = frozenset()
+    gist: str = field(default="", compare=False)  # of the error, whatever its place
 
     @staticmethod
     def of(diagnosis: Diagnosis, needed: Iterable[Condition] = ()) -> "Signature":
@@ -39,7 +41,17 @@ class Signature:
             diagnosis.verdict,
             diagnosis.topic or failure.identity,
             frozenset(condition.key for condition in needed),
+            gist(failure.message or ""),
         )
+
+    @property
+    def is_raised_in_python(self) -> bool:
+        """A line of Python is specific. A check in C++ may be reached by unrelated mistakes."""
+        return self.identity.startswith("python/")
+
+    @property
+    def may_swallow_others(self) -> bool:
+        return self.verdict.is_worth_shrinking and not self.is_raised_in_python
 
     @property
     def key(self) -> str:

@@ -105,6 +105,7 @@ def test_a_fault_of_fusion_is_one_finding_whatever_it_is_fused_with(engines, db)
         "d = Sub(x, x) y = Exp(d)",
         "d = Sub(x, x) y = Abs(d)",
         "e = Exp(x) y = Sub(e, e)",
+        "n = Neg(x) e = Log(n) y = Sub(e, e)",
     ):
         enter(case(f"(float[1] x) => (float[1] y) {{ {nodes} }}", x=[np.inf]), engines, db)
     [finding] = entered(db)

@@ -1,0 +1,148 @@
+"""A worker's fuzzing loop: pick, mutate, test, and learn from the result."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import replace
+from random import Random
+
+from fuzzer.campaign.batch import Advance, Batch, Feature
+from fuzzer.campaign.corpus import Corpus, Pick
+from fuzzer.campaign.feedback import Signal, Yields
+from fuzzer.campaign.seeding import Seed
+from fuzzer.campaign.sorter import Sorter
+from fuzzer.campaign.sweep import Sweep, features_of
+from fuzzer.execute.compiler import TvmPath
+from fuzzer.execute.oracle import Valid
+from fuzzer.graph.case import Case
+from fuzzer.judge.failure import Failure, Mismatch
+from fuzzer.judge.messages import lacks_operator_or_dtype
+from fuzzer.mutate.stack import Mutant, Mutation
+from fuzzer.triage.records import stored
+from fuzzer.vocabulary import Symptom
+from storage.records import KeptMutant, Origin
+
+STOCK_SHARE = 1 / 20  # keeps faults of LLVM's optimiser and of linking within reach
+SWEEP_SHARE = 1 / 3
+GRAPHS_REMEMBERED = 100_000
+FAILURES_A_TEST = 3
+
+
+class Explorer:
+    def __init__(
+        self,
+        sorter: Sorter,
+        seeds: Sequence[Seed],
+        operators: Collection[str],
+        signals: Collection[Signal],
+        mutates: bool,
+    ) -> None:
+        self._sorter, self._signals, self._mutates = sorter, signals, mutates
+        self._oracle, self._yields = sorter.tester.oracle, Yields()
+        self._corpus = Corpus(seeds, operators, self._oracle, self._yields)
+        self._mutation = Mutation(self._oracle, operators, self._corpus.donor, self._yields.favour)
+        self._features: set[str] = set()
+        self._sweep = Sweep(self._features)
+        self._seen: dict[str, None] = {}
+
+    def hear(self, news: KeptMutant | Feature) -> None:
+        if isinstance(news, KeptMutant):
+            self._corpus.keep(news)
+        else:
+            self._features.add(news.name)
+
+    def attempt(self, rng: Random, batch: Batch) -> None:
+        """Make at most one test."""
+        pick = self._corpus.pick(rng)
+        if pick is None:
+            return
+        if not pick.entry.is_tested:
+            self._test_seed(pick, rng, batch)
+        elif (mutant := self._mutant(pick, rng, batch)) and self._is_new(mutant.valid.case):
+            self._test(pick, mutant, rng, batch)
+        else:
+            self._learn([pick.operator, pick.entry], paid=False, repeated=True)
+
+    def _test_seed(self, pick: Pick, rng: Random, batch: Batch) -> None:
+        entry = pick.entry
+        entry.is_tested = True
+        self._is_new(pick.valid.case)
+        failures = self._test(pick, Mutant(pick.valid, ()), rng, batch)
+        entry.origin = replace(entry.origin, seed_passes=not failures)
+        if not self._mutates or any(lacks_operator_or_dtype(f.message or "") for f in failures):
+            self._corpus.drop(entry)  # no mutant would get further
+
+    def _mutant(self, pick: Pick, rng: Random, batch: Batch) -> Mutant | None:
+        if rng.random() < SWEEP_SHARE:
+            start = self._mutation.with_constant_settings(pick.valid)
+            if swept := self._oracle.accept(self._sweep.step(start.valid.case, pick.operator, rng)):
+                return self._mutation.with_more_inputs(
+                    Mutant(swept, (*start.mutations, "sweep")), rng
+                )
+        mutant = self._mutation.mutate(pick.valid, rng, pick.operator)
+        for kind, counts in (
+            ("proposed", self._mutation.proposed),
+            ("valid", self._mutation.valid),
+        ):
+            while counts:
+                name, count = counts.popitem()
+                batch.counts[f"{kind} {name}"] += count
+        return mutant
+
+    def _is_new(self, case: Case) -> bool:
+        is_new = case.graph_digest not in self._seen
+        self._seen[case.graph_digest] = None
+        if len(self._seen) > GRAPHS_REMEMBERED:
+            del self._seen[next(iter(self._seen))]
+        return is_new
+
+    def _test(self, pick: Pick, mutant: Mutant, rng: Random, batch: Batch) -> list[Failure]:
+        valid, tester, parent = mutant.valid, self._sorter.tester, pick.entry.origin
+        origin = replace(parent, mutations=parent.mutations + mutant.mutations)
+        results, reached = tester.engines.tvm.run_covered(valid.case)
+        failures = tester.compare(valid, results)
+        if rng.random() < STOCK_SHARE and not failures:
+            tester = tester.on(TvmPath.STOCK)
+            failures = tester.failures(valid)
+        is_suspect = self._sorter.sort(_worth_a_look(failures, valid), origin, tester, batch)
+
+        new = tuple(f for f in (*reached, *features_of(valid.case)) if f not in self._features)
+        self._features.update(new)
+        advanced = any(feature.startswith(tuple(self._signals)) for feature in new)
+        # A mutant that fails on its plain inputs would mostly breed that failure.
+        is_healthy = not any(_is_on_first_set(failure, valid) for failure in failures)
+        if new:
+            keep = advanced and is_healthy and mutant.mutations
+            batch.advances.append(Advance(new, _kept(pick, valid.case, origin) if keep else None))
+
+        mutators, paid = dict.fromkeys(mutant.mutations), is_suspect or advanced
+        self._learn([pick.operator, pick.entry, *mutators], paid, not (is_healthy or paid))
+        batch.counts["tests"] += 1
+        batch.counts["failures"] += bool(failures)
+        for name in mutators:
+            batch.counts[f"tests {name}"] += 1
+            batch.counts[f"paid {name}"] += paid
+        return failures
+
+    def _learn(self, choices: list[object], paid: bool, repeated: bool) -> None:
+        for choice in choices if Signal.YIELD in self._signals else []:
+            self._yields.note(choice, paid, repeated)
+
+
+def _kept(pick: Pick, case: Case, origin: Origin) -> KeptMutant:
+    operator = pick.operator if pick.operator in case.operators else case.operators[-1]
+    return KeptMutant(operator, stored(case.with_input_sets(case.input_sets[0])), origin)
+
+
+def _is_on_first_set(failure: Failure, valid: Valid) -> bool:
+    return failure.case.input_sets[0] is valid.case.input_sets[0]
+
+
+def _worth_a_look(failures: list[Failure], valid: Valid) -> list[Failure]:
+    """An output that is wrong on the first, plain input set says nothing new on the others."""
+    chosen, settled = [], set()
+    for failure in failures:
+        position = failure.evidence.position if isinstance(failure.evidence, Mismatch) else None
+        if position not in settled:
+            chosen.append(failure)
+        if _is_on_first_set(failure, valid) or failure.symptom is not Symptom.WRONG_VALUE:
+            settled.add(position)
+    return chosen[:FAILURES_A_TEST]

@@ -1,0 +1,82 @@
+"""A worker's handling of failures: count those that are known, and triage those that are not."""
+
+from collections import Counter
+from dataclasses import replace
+
+from fuzzer.campaign.batch import Batch, suspect
+from fuzzer.judge.diagnose import diagnose
+from fuzzer.judge.failure import Failure
+from fuzzer.judge.rules import Diagnosis
+from fuzzer.judge.tester import Tester
+from fuzzer.triage.job import Triage
+from fuzzer.triage.records import restored
+from fuzzer.triage.signature import Signature, match
+from fuzzer.vocabulary import Symptom, Verdict
+from storage.records import Origin, Suspect
+
+
+class Sorter:
+    def __init__(self, tester: Tester) -> None:
+        self.tester = tester
+        self.signatures: list[Signature] = []
+        self._hits: Counter[Signature] = Counter()
+        self._suspected: set[str] = set()
+
+    def sort(self, failures: list[Failure], origin: Origin, tester: Tester, batch: Batch) -> bool:
+        """Count one test's hits and queue the rest. True if any may be a new kind of bug."""
+        suspected_before, hits = len(self._suspected), {}
+        for failure in failures:
+            diagnosis, outcome = self._recognise(failure, tester)
+            if isinstance(outcome, Signature):
+                hits[outcome] = diagnosis
+                continue
+            batch.suspects.append(suspect(outcome, origin))
+            if outcome.verdict is Verdict.BUG:
+                self._suspected.add(batch.suspects[-1].key)
+        for signature, diagnosis in hits.items():
+            batch.hits[signature] += 1
+            self._hits[signature] += 1
+            if (
+                diagnosis
+                and signature.may_swallow_others
+                and self._hits[signature].bit_count() == 1
+            ):
+                batch.audits[signature] = suspect(diagnosis, origin, is_audit=True)
+        return len(self._suspected) > suspected_before
+
+    def triage(self, waiting: Suspect, batch: Batch) -> None:
+        job, case = Triage(self.tester), restored(waiting.case)
+        known = [] if waiting.is_audit else self.signatures
+        # Its signature may have arrived while it waited, and the fast path can tell that.
+        for failure in (self.tester.test(case) or [])[:1] if known else []:
+            if isinstance(outcome := self._recognise(failure, self.tester)[1], Signature):
+                batch.hits[outcome] += 1
+                return
+        diagnosis = job.confirm(case, Symptom(waiting.symptom))
+        if diagnosis is None:
+            batch.counts["unconfirmed"] += 1
+        elif isinstance(new := match(diagnosis, known, self.tester), Signature):
+            batch.hits[new] += 1
+        elif borrowed := job.borrow(new, case, known):
+            batch.discoveries.append((borrowed, waiting.origin))
+        else:
+            batch.counts["shrinks"] += new.verdict.is_worth_shrinking
+            for discovery in job.discover(new, case):
+                if not (waiting.is_audit and discovery.signature in self.signatures):
+                    batch.discoveries.append((discovery, waiting.origin))
+        origin = replace(waiting.origin, mutations=(*waiting.origin.mutations, "shrinking"))
+        for failure in job.met_on_the_way.values():
+            other = self._recognise(failure, self.tester)[1]
+            if isinstance(other, Diagnosis) and other.verdict.is_worth_shrinking:
+                batch.suspects.append(suspect(other, origin))
+
+    def _recognise(
+        self, failure: Failure, tester: Tester
+    ) -> tuple[Diagnosis | None, Signature | Diagnosis]:
+        """A known hang goes undiagnosed: blaming it would take the time limit several times over."""
+        for known in self.signatures if failure.symptom is Symptom.TIMEOUT else []:
+            is_alike = (known.symptom, known.identity) == (failure.symptom, failure.identity)
+            if is_alike and known.operator in failure.case.operators:
+                return None, known
+        diagnosis = diagnose(failure, tester)
+        return diagnosis, match(diagnosis, self.signatures, tester)
