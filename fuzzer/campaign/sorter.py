@@ -73,7 +73,7 @@ class Sorter:
     def _recognise(
         self, failure: Failure, tester: Tester
     ) -> tuple[Diagnosis | None, Signature | Diagnosis]:
-        """A known hang goes undiagnosed: blaming it would take the time limit several times over."""
+        """A known hang goes undiagnosed: blaming it would take the time limit many times."""
         for known in self.signatures if failure.symptom is Symptom.TIMEOUT else []:
             is_alike = (known.symptom, known.identity) == (failure.symptom, failure.identity)
             if is_alike and known.operator in failure.case.operators:

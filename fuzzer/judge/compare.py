@@ -6,11 +6,12 @@ import ml_dtypes
 import numpy as np
 
 from fuzzer.execute.outcome import Output
-from fuzzer.graph.arguments import dtype_of, setting
+from fuzzer.graph.arguments import arguments, dtype_of, setting
 from fuzzer.graph.case import Case
 from fuzzer.graph.tensors import Array
 from fuzzer.graph.text import python_values
 from fuzzer.operators.dtypes import as_real, from_code, is_float
+from fuzzer.operators.roles import Role
 from fuzzer.vocabulary import Symptom
 
 CELLS_SHOWN = 4
@@ -34,6 +35,8 @@ _TOLERANCES = {
     "float16": Tolerance(1e-2, 2e-3),
     "bfloat16": Tolerance(5e-2, 1e-2),
 }
+# A factor such as alpha=0.01 may be taken as written or as the float32 that ONNX stores.
+_FLOAT_ATTRIBUTE = Tolerance(1e-6, 1e-9)
 
 
 def tolerance_of(dtype: np.dtype) -> Tolerance:
@@ -52,7 +55,8 @@ def graph_tolerance(case: Case) -> Tolerance:
     ]
     stashes = (setting(case, node, "stash_type") for node in case.nodes)
     dtypes += [from_code(code) for code in stashes if code]
-    return max((tolerance_of(d) for d in dtypes if d is not None), default=Tolerance())
+    rounded = [_FLOAT_ATTRIBUTE for argument in arguments(case) if argument.role is Role.FACTOR]
+    return max([Tolerance(), *rounded, *(tolerance_of(d) for d in dtypes if d is not None)])
 
 
 def differing_cells(actual: Array, expected: Array, tolerance: Tolerance) -> Array:

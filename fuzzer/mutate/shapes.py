@@ -44,6 +44,18 @@ def resize_dim(case: Case, node: ir.Node, rng: Random) -> Case | None:
     return _grown(case, group, rng.choice(EXTENTS), rng) if group else None
 
 
+def crop_indices(case: Case, node: ir.Node, rng: Random) -> Case | None:
+    """Indices, and what goes with them, may cover only a part of the data."""
+    if not any(argument.role is Role.INDICES for argument in arguments(case, node)):
+        return None
+    others = [dim for dim in dims(case) if dim.leaf in node.inputs[1:] and dim.extent > 1]
+    if not others:
+        return None
+    chosen = rng.choice(others)
+    group = [dim for dim in others if dim.axis == chosen.axis]
+    return with_extent(case, group, rng.randrange(1, chosen.extent))
+
+
 def tied_ratio(case: Case, node: ir.Node, rng: Random) -> Case | None:
     """Resample an axis by even over odd: cell centres then fall exactly between source cells."""
     sizes = [a for a in arguments(case, node) if a.role in (Role.SHAPE, Role.PER_AXIS)]

@@ -21,6 +21,8 @@ TRIES_A_MUTATION = 12
 SPLICE_WEIGHT = 1.5
 MAX_ELEMENTS = 4096
 MAX_NODES = 12
+# When mutation is kept to some operators, these are the only others that it may add.
+PLUMBING = ("Constant", "Neg", "Not", "Shape", "Gather", "Unsqueeze")
 
 
 @dataclass(frozen=True)
@@ -79,6 +81,8 @@ class Mutation:
         self.proposed[mutator.__name__] += 1
         fits = proposal.elements <= max(MAX_ELEMENTS, old.case.elements)
         fits &= len(proposal.nodes) <= max(MAX_NODES, len(old.case.nodes))
+        if self.operators:
+            fits &= {*proposal.operators} <= {*self.operators, *old.case.operators, *PLUMBING}
         new = self.oracle.accept(proposal) if fits else None
         if new is None or _largest_output(new) > max(MAX_ELEMENTS, _largest_output(old)):
             return None

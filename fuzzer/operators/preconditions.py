@@ -9,6 +9,7 @@ import numpy as np
 from fuzzer.operators.dtypes import Array, as_real, extremes, from_code, is_float, is_integer
 from fuzzer.operators.families import members
 from fuzzer.operators.roles import Role
+from fuzzer.operators.schemas import schema
 
 
 @dataclass(frozen=True)
@@ -252,6 +253,26 @@ def _settings_make_sense(call: Call) -> Iterator[Violation]:
             yield Violation("a size, scale or margin that is not positive")
 
 
+def _negative_axes_are_documented(call: Call) -> Iterator[Violation]:
+    attributes = own.attributes if (own := schema(call.operator, call.opset)) else {}
+    for name in {"axis", "axes"} & attributes.keys() if call.opset < 11 else ():
+        is_allowed = "negative" in attributes[name].description.lower() or call.operator == "TopK"
+        if np.any(np.array(call.get(name) or 0) < 0) and not is_allowed:
+            yield Violation("a negative axis before opset 11")
+
+
+def _operands_are_consistent(call: Call) -> Iterator[Violation]:
+    if call.operator == "GatherND" and (batch := call.get("batch_dims")):
+        if call[0].shape[:batch] != call[1].shape[:batch]:
+            yield Violation("batch dims that differ")
+    elif call.operator == "BatchNormalization":
+        yield from _cells("a negative variance", call.at(4), as_real(call[4]) < 0)
+    elif call.operator in ("RoiAlign", "MaxRoiPool"):
+        corners = as_real(call[1])[..., -4:]
+        if np.any(corners[..., :2] > corners[..., 2:]):
+            yield Violation("a region that ends before it starts", values_only=True)
+
+
 def _windows_fit(call: Call) -> Iterator[Violation]:
     if call.operator not in members("pool") | {"Conv"} or call.get("auto_pad").startswith("SAME"):
         return
@@ -265,6 +286,8 @@ def _windows_fit(call: Call) -> Iterator[Violation]:
 _CHECKS: list[Check] = [
     _shapes_are_as_documented,
     _settings_make_sense,
+    _negative_axes_are_documented,
+    _operands_are_consistent,
     _windows_fit,
     _nan_is_unordered,
     _formulas_need_finite_numbers,

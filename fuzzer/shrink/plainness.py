@@ -27,7 +27,11 @@ DTYPES_TRIED = 4
 
 
 def use_default_pipeline(case: Case) -> Proposals:
-    yield case.with_pipeline(Pipeline.DEFAULT)
+    plain = case.with_pipeline(Pipeline.DEFAULT)
+    yield plain
+    if case.pipeline is Pipeline.KEEP_PARAMS:  # often it only turns a constant into an input
+        for constant in plain.graph.initializers.values():
+            yield with_kind(plain, [constant], Kind.INPUT)
 
 
 def use_newest_opset(case: Case) -> Proposals:

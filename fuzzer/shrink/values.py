@@ -38,7 +38,7 @@ def _simpler(data: Array, plain: Array) -> Iterator[Array]:
         finite = np.nan_to_num(as_real(data), nan=np.inf, posinf=highest, neginf=lowest)
         with np.errstate(all="ignore"):
             milder += [cast(v, data.dtype) for v in (np.round(finite), np.round(finite * 8) / 8)]
-    milder.append(np.ones_like(data))
+    milder += [np.ones_like(data), cast(np.full(data.shape, 2), data.dtype)]
     runs = 1
     while runs <= min(MAX_RUNS, 2 * odd.size - 1):
         for run in np.array_split(odd, min(runs, odd.size)):

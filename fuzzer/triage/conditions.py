@@ -8,7 +8,16 @@ from functools import partial
 import numpy as np
 import onnx_ir as ir
 
-from fuzzer.graph.arguments import Argument, arguments, leaf_operands, operands, schema_of
+from fuzzer.graph.arguments import (
+    Argument,
+    arguments,
+    data_shape,
+    leaf_operands,
+    operands,
+    schema_of,
+    setting,
+    shape_of,
+)
 from fuzzer.graph.case import Case
 from fuzzer.graph.draft import Draft
 from fuzzer.graph.extents import (
@@ -40,6 +49,7 @@ from fuzzer.graph.versions import distinct_opsets, with_opset
 from fuzzer.operators import schemas
 from fuzzer.operators.dtypes import FLOAT32, INT32, INT64, as_real, extremes, is_integer, is_number
 from fuzzer.operators.enums import enum_values
+from fuzzer.operators.families import members
 from fuzzer.operators.roles import Role
 from fuzzer.shrink.size import STAND_INS
 from fuzzer.vocabulary import Pipeline
@@ -126,6 +136,40 @@ def _negative_settings(case: Case) -> Iterator[Condition]:
             yield Condition(
                 f"negative {argument.name}", f"negative {argument.name}", undo, firm=False
             )
+
+
+def _fractional_factors(case: Case) -> Iterator[Condition]:
+    for argument in arguments(case):
+        factors = argument.read(case) if argument.role is Role.PER_AXIS else None
+        if factors and np.any(np.array(factors) % 1):
+            text = f"fractional {argument.name}"
+            yield Condition(
+                text, text, _once(_written, case, argument, np.ceil(factors).tolist()), False
+            )
+
+
+def _resampled_channels(case: Case) -> Iterator[Condition]:
+    for node in case.nodes:
+        before, after = data_shape(case, node), shape_of(case, node.outputs[0])
+        if node.op_type not in members("resize") or not before or not after or len(before) < 3:
+            continue
+        if None not in after[:2] and before[:2] != after[:2]:
+            yield Condition(
+                "channels", "a change of batch or channel size", _once(_same_channels, case, node)
+            )
+
+
+def _same_channels(case: Case, node: ir.Node) -> Case | None:
+    draft, shape = Draft(case), data_shape(case, node) or ()
+    for argument in arguments(case, node):
+        if argument.role in (Role.SHAPE, Role.PER_AXIS) and (old := argument.read(case)):
+            axes = setting(case, node, "axes") or range(len(shape))
+            same = shape if argument.role is Role.SHAPE else [1] * len(shape)
+            draft.write(
+                argument,
+                [same[a] if a % len(shape) < 2 else v for a, v in zip(axes, old, strict=False)],
+            )
+    return draft.finish()
 
 
 def _optional_outputs(case: Case) -> Iterator[Condition]:
@@ -271,6 +315,8 @@ _FINDERS = [
     _other_nodes,
     _arguments,
     _negative_settings,
+    _fractional_factors,
+    _resampled_channels,
     _optional_outputs,
     _kinds,
     _repeats,

@@ -19,7 +19,7 @@ def same_cause(one: Signature, other: Signature) -> bool:
 
 
 def _same_error(one: Signature, other: Signature) -> bool:
-    are_related = one.conditions == other.conditions or bool(_subjects(one) & _subjects(other))
+    are_related = one.conditions == other.conditions or bool(one.subjects & other.subjects)
     if one.identity != other.identity:
         # A converter repeats its mistakes in each of its versions.
         return one.operator == other.operator and one.gist == other.gist and are_related
@@ -41,17 +41,13 @@ def _same_trigger(one: Signature, other: Signature) -> bool:
         return True
     if one.conditions == other.conditions:
         return bool(one.conditions) or one.symptom is other.symptom
-    # The same undo cures both, and nothing else sets them apart but the value of a setting.
-    is_nested = one.conditions <= other.conditions or other.conditions <= one.conditions
-    return bool(one.conditions & other.conditions) and (
-        is_nested or _subjects(one) == _subjects(other)
-    )
+    if one.conditions <= other.conditions or other.conditions <= one.conditions:
+        return bool(one.conditions & other.conditions)
+    # The same undo cures both, and nothing sets them apart but the value of a setting.
+    differing = {subject(key) for key in one.conditions ^ other.conditions}
+    return one.subjects == other.subjects and not differing & {"dtype", "values"}
 
 
 def _one_crashed(one: Signature, other: Signature) -> bool:
     """Reading out of bounds gives a wrong value one time and a crash the next."""
     return Symptom.CRASH in (one.symptom, other.symptom)
-
-
-def _subjects(signature: Signature) -> set[str]:
-    return {key if key.startswith("node=") else subject(key) for key in signature.conditions}

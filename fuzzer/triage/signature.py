@@ -10,7 +10,7 @@ from fuzzer.judge.messages import gist
 from fuzzer.judge.rules import Diagnosis, give_verdict
 from fuzzer.judge.tester import Tester
 from fuzzer.shrink.size import STAND_INS
-from fuzzer.triage.conditions import Condition, conditions
+from fuzzer.triage.conditions import Condition, conditions, subject
 from fuzzer.vocabulary import Symptom, Verdict
 
 # Each is true whenever its key is, and says less.
@@ -43,6 +43,11 @@ class Signature:
             frozenset(condition.key for condition in needed),
             gist(failure.message or ""),
         )
+
+    @property
+    def subjects(self) -> set[str]:
+        """What its conditions are about, whatever their values."""
+        return {key if key.startswith("node=") else subject(key) for key in self.conditions}
 
     @property
     def is_raised_in_python(self) -> bool:
@@ -93,7 +98,7 @@ def match(
     while signature := _best_candidate(diagnosis, candidates):
         case = diagnosis.failure.case
         undone = undo(case, signature.conditions, tester)
-        if undone is case and must_cure:
+        if (undone is case and must_cure) or _needs_more(diagnosis.failure, signature, tester):
             candidates.remove(signature)
             continue
         hidden = None if undone is case else tester.reproduce(diagnosis.failure, undone)
@@ -103,6 +108,20 @@ def match(
         candidates.remove(signature)
         diagnosis = remainder
     return diagnosis
+
+
+def _needs_more(failure: Failure, signature: Signature, tester: Tester) -> bool:
+    """A wrong result with next to no conditions would match every other of its operator."""
+    if not (failure.symptom.is_wrong_result and signature.may_swallow_others):
+        return False
+    if len(signature.conditions) > 1 or signature.identity:
+        return False
+    others = {key for key in conditions(failure.case) if "=" in key or key == "axes"}
+    others = {
+        key for key in others - signature.conditions if subject(key) not in signature.subjects
+    }
+    plainer = undo(failure.case, frozenset(others), tester)
+    return plainer is not failure.case and tester.test(plainer) == []
 
 
 def _best_candidate(diagnosis: Diagnosis, known: list[Signature]) -> Signature | None:

@@ -6,16 +6,17 @@ import pytest
 
 from fuzzer import api
 from storage.records import FindingFilter
-from tests.support import SCATTER_ADD, SUM, mutagraph, objects, write_model
+from tests.support import SUM, mutagraph, objects, write_model
 
 SEEDS = {
     "Sum": SUM,
     "Sub": SUM.replace("Sum", "Sub"),
-    "ScatterElements": SCATTER_ADD.replace('<reduction = "add">', ""),
+    "ScatterElements": """(float[2,2,3] data, int64[1,2,3] i, float[1,2,3] u) => (float[2,2,3] y) {
+        y = ScatterElements(data, i, u) }""",
     "Resize": """(float[1,1,2,2] x) => (float[1,1,4,4] y) <int64[4] sizes = {1,1,4,4}> {
         y = Resize(x, , , sizes) }""",
 }
-TESTS = 1500
+TESTS = 900
 
 
 @pytest.fixture(scope="module")

@@ -24,6 +24,7 @@ def reduction(operator, dtype, x):
     [
         (unary("Neg"), "agrees", "match"),
         (unary("Log", x=[-1, -2]), "agrees", "nothing but NaN"),
+        (unary("LeakyRelu", "double", x=[-1, 1]), "agrees", "match"),
         (binary("Add", "bool", [1], [1]), "invalid", "rejects"),
         (unary("Celu"), "unsupported", "Celu"),
         (unary("Asin", "float16"), "bug", "compile stage"),

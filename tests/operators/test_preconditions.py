@@ -10,6 +10,8 @@ DIV = "(int32[1] a, int32[1] b) => (int32[1] y) { y = Div(a, b) }"
 SUB = "(uint32[1] a, uint32[1] b) => (uint32[1] y) { y = Sub(a, b) }"
 SCATTER = SCATTER_ADD.replace("add", "none")
 POOL = "(float[1,1,%d] x) => (float[1,1,?] y) { y = MaxPool<kernel_shape = [3]>(x) }"
+ARGMAX = "(float[2] x) => (int64[1] y) { y = ArgMax<axis = -1>(x) }"
+GATHER = "(float[%d,2] x, int64[2,1] i) => (float[2] y) { y = GatherND<batch_dims = 1>(x, i) }"
 MEAN = "(float[0,2] x) => (float[?,?] y) <int64[1] a = {%d}> { y = ReduceMean(x, a) }"
 
 
@@ -21,6 +23,8 @@ MEAN = "(float[0,2] x) => (float[?,?] y) <int64[1] a = {%d}> { y = ReduceMean(x,
         (case(DIV, a=[0], b=[1]), case(DIV, a=[1], b=[0]), "integer division by zero"),
         (case(SUB, a=[2], b=[2]), case(SUB, a=[1], b=[2]), "integer overflow"),
         (case(SCATTER_ADD, indices=[2, -1]), case(SCATTER, indices=[2, -1]), "two writes"),
+        (case(ARGMAX, opset=11), case(ARGMAX, opset=10), "a negative axis"),
+        (case(GATHER % 2), case(GATHER % 1), "batch dims that differ"),
         (case(POOL % 3), case(POOL % 2), "a window that is larger"),
         (case(MEAN % 1), case(MEAN % 0), "a reduction of nothing"),
     ],
