@@ -41,7 +41,8 @@ def prepend_node(case: Case, node: ir.Node, rng: Random) -> Case | None:
     first = _some_operation(draft, operand, node, rng, keep_type=True)
     if first is None:
         return None
-    inputs = [first if value is operand else value for value in node.inputs]
+    replaced = given if rng.random() < 0.5 else [operand]  # all: a rewrite such as x - x can apply
+    inputs = [first if value in replaced else value for value in node.inputs]
     return _maybe_fused(draft.set_operands(node, inputs).finish(), rng)
 
 
@@ -50,7 +51,7 @@ def append_identity(case: Case, node: ir.Node, rng: Random) -> Case | None:
     result, dtype = node.outputs[0], dtype_of(node.outputs[0])
     if dtype is None or not is_number(dtype) or not result.is_graph_output():
         return None
-    draft, style = Draft(case), rng.randrange(4)
+    draft, style = Draft(case), rng.choice([0, 0, 1, 2, 3])
     constant = draft.add_constant("c", cast(rng.choice([*special_values(dtype), 2, 3]), dtype))
     if style == 0:
         last = draft.add_node(rng.choice(_OF_TWO_NUMBERS), [result, result], beside=node)

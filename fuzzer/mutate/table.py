@@ -58,8 +58,8 @@ WEIGHTS: dict[Mutator, float] = {
     variants.swap_for_sibling: 3,
     variants.change_pipeline: 2,
     structure.append_node: 2,
-    structure.prepend_node: 1,
-    structure.append_identity: 1.5,
+    structure.prepend_node: 2,
+    structure.append_identity: 2,
     structure.remove_node: 1,
     shape_chains.operand_from_shape: 4,
     shape_chains.extend_shape_chain: 60,  # it applies only in chains, and there it is the point

@@ -15,6 +15,7 @@ from fuzzer.graph.tensors import Array, cast, special_values, varied, with_cells
 from fuzzer.mutate.reach import feeding
 from fuzzer.operators.dtypes import BOOL, extremes, is_float, is_integer, is_number
 from fuzzer.operators.roles import Role
+from fuzzer.vocabulary import Pipeline
 
 
 def special_input(case: Case, node: ir.Node, rng: Random) -> Case | None:
@@ -72,6 +73,7 @@ def with_more_input_sets(case: Case, rng: Random) -> Case:
         if case.is_input(leaf) and _has_values(case.data(leaf).dtype)
     ]
     first = case.input_sets[0]
+    floats = [name for name in names if is_float(first[name].dtype)]
     more = [
         {**first, **{name: fill(first[name], rng) for name in chosen}}
         for fill, chosen in (
@@ -79,6 +81,8 @@ def with_more_input_sets(case: Case, rng: Random) -> Case:
             (_tied, names),
             (_special, rng.sample(names, min(len(names), 1))),
             (rng.choice([_special, _every_special, _wide]), names),
+            # Algebra that is applied to floats goes wrong on these.
+            (_not_finite, floats if case.pipeline is Pipeline.FUSED or rng.random() < 0.3 else []),
         )
         if chosen
     ]
@@ -116,6 +120,10 @@ def _special(data: Array, rng: Random) -> Array:
 def _every_special(data: Array, rng: Random) -> Array:
     specials = [cast(value, data.dtype) for value in special_values(data.dtype)]
     return np.resize(np.array(rng.sample(specials, len(specials))), data.shape)
+
+
+def _not_finite(data: Array, rng: Random) -> Array:
+    return cast(np.resize(rng.sample([np.inf, -np.inf, np.nan], 3), data.shape), data.dtype)
 
 
 def _tied(data: Array, rng: Random) -> Array:

@@ -246,6 +246,9 @@ def _shapes_are_as_documented(call: Call) -> Iterator[Violation]:
 def _settings_make_sense(call: Call) -> Iterator[Violation]:
     if call.get("pads") is not None and call.get("auto_pad") not in (None, "NOTSET"):
         yield Violation("pads together with auto_pad")
+    crops = call.get("coordinate_transformation_mode") == "tf_crop_and_resize"
+    if crops and (call.get("roi") is None or not call.get("roi").size):
+        yield Violation("a crop without a region")
     for name, value in call.attributes.items():
         if value is not None and (
             (name in POSITIVE and value <= 0) or (name in NOT_NEGATIVE and value < 0)

@@ -1,7 +1,7 @@
 """Which signatures have one cause, and so belong to one finding."""
 
 from fuzzer.operators.families import family
-from fuzzer.triage.conditions import subject
+from fuzzer.triage.conditions import EXACT_SUBJECTS, subject
 from fuzzer.triage.signature import Signature
 from fuzzer.vocabulary import Symptom
 
@@ -41,11 +41,11 @@ def _same_trigger(one: Signature, other: Signature) -> bool:
         return True
     if one.conditions == other.conditions:
         return bool(one.conditions) or one.symptom is other.symptom
-    if one.conditions <= other.conditions or other.conditions <= one.conditions:
+    if one.conditions <= other.implications or other.conditions <= one.implications:
         return bool(one.conditions & other.conditions)
     # The same undo cures both, and nothing sets them apart but the value of a setting.
     differing = {subject(key) for key in one.conditions ^ other.conditions}
-    return one.subjects == other.subjects and not differing & {"dtype", "values"}
+    return one.subjects == other.subjects and not differing & EXACT_SUBJECTS
 
 
 def _one_crashed(one: Signature, other: Signature) -> bool:

@@ -12,7 +12,7 @@ from fuzzer.judge.messages import operator_frame, raising_frame
 from fuzzer.judge.rules import Diagnosis, give_verdict
 from fuzzer.judge.tester import Tester
 from fuzzer.shrink.loop import DEFAULT_BUDGET, shrink
-from fuzzer.triage.conditions import Condition, conditions
+from fuzzer.triage.conditions import EXACT_SUBJECTS, Condition, conditions, subject
 from fuzzer.triage.signature import Signature, match, needed_conditions, telling_operator, undo
 from fuzzer.triage.titles import title
 from fuzzer.vocabulary import Symptom
@@ -74,7 +74,7 @@ class Triage:
         needed = [
             c
             for key, c in conditions(diagnosis.failure.case).items()
-            if key in signature.conditions
+            if key in signature.conditions or subject(key) in signature.subjects - EXACT_SUBJECTS
         ]
         return self._describe(diagnosis, needed, original, is_shrunk=False)
 

@@ -10,7 +10,7 @@ from fuzzer.judge.messages import gist
 from fuzzer.judge.rules import Diagnosis, give_verdict
 from fuzzer.judge.tester import Tester
 from fuzzer.shrink.size import STAND_INS
-from fuzzer.triage.conditions import Condition, conditions, subject
+from fuzzer.triage.conditions import EXACT_SUBJECTS, Condition, conditions, subject
 from fuzzer.vocabulary import Symptom, Verdict
 
 # Each is true whenever its key is, and says less.
@@ -48,6 +48,11 @@ class Signature:
     def subjects(self) -> set[str]:
         """What its conditions are about, whatever their values."""
         return {key if key.startswith("node=") else subject(key) for key in self.conditions}
+
+    @property
+    def implications(self) -> frozenset[str]:
+        """Its conditions, and the weaker ones that they imply."""
+        return self.conditions.union(*(_IMPLIED.get(key, ()) for key in self.conditions))
 
     @property
     def is_raised_in_python(self) -> bool:
@@ -95,9 +100,9 @@ def match(
     Where nothing can be undone, meeting them is enough, unless `must_cure`.
     """
     candidates = list(known)
-    while signature := _best_candidate(diagnosis, candidates):
-        case = diagnosis.failure.case
-        undone = undo(case, signature.conditions, tester)
+    while candidate := _best_candidate(diagnosis, candidates):
+        (signature, keys), case = candidate, diagnosis.failure.case
+        undone = undo(case, keys, tester)
         if (undone is case and must_cure) or _needs_more(diagnosis.failure, signature, tester):
             candidates.remove(signature)
             continue
@@ -124,7 +129,10 @@ def _needs_more(failure: Failure, signature: Signature, tester: Tester) -> bool:
     return plainer is not failure.case and tester.test(plainer) == []
 
 
-def _best_candidate(diagnosis: Diagnosis, known: list[Signature]) -> Signature | None:
+def _best_candidate(
+    diagnosis: Diagnosis, known: list[Signature]
+) -> tuple[Signature, frozenset[str]] | None:
+    """The most specific signature whose conditions the case meets, and its own keys for them."""
     own, case = Signature.of(diagnosis), diagnosis.failure.case
     alike = [
         signature
@@ -133,9 +141,15 @@ def _best_candidate(diagnosis: Diagnosis, known: list[Signature]) -> Signature |
         and signature.identity == own.identity
         and (signature.operator == own.operator or signature.operator in case.operators)
     ]
-    held = conditions(case).keys() if any(signature.conditions for signature in alike) else set()
-    met = [signature for signature in alike if signature.conditions <= held]
-    return max(met, key=lambda signature: len(signature.conditions), default=None)
+    held = list(conditions(case)) if any(signature.conditions for signature in alike) else []
+    # Another value of a setting meets the condition too: the same undo is then what cures it.
+    by_subject = {subject(key): key for key in held if subject(key) not in EXACT_SUBJECTS}
+    met = []
+    for signature in alike:
+        keys = [k if k in held else by_subject.get(subject(k), "") for k in signature.conditions]
+        if all(keys):
+            met.append((signature, frozenset(keys)))
+    return max(met, key=lambda pair: (len(pair[1]), pair[0].conditions == pair[1]), default=None)
 
 
 def undo(case: Case, keys: frozenset[str], tester: Tester) -> Case:

@@ -46,7 +46,7 @@ def found(tmp_path_factory, planted_python):
         ),
         pytest.param("bug", "ScatterElements .* reduction=add", id="apache/tvm#19564"),
         pytest.param("bug", "ScatterElements .* indices smaller than data", id="apache/tvm#20182"),
-        pytest.param("disputed", "Resize .* nearest_mode=round_prefer_ceil", id="apache/tvm#13020"),
+        pytest.param("disputed", "Resize .* sizes that hit a rounding tie", id="apache/tvm#13020"),
     ],
 )
 def test_the_founding_report_is_found(found, verdict, pattern):

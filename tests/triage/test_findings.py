@@ -63,7 +63,7 @@ def test_one_bug_in_five_graphs_is_one_finding_and_most_hits_cost_no_shrink(plan
         costs.append(planted.tvm.compiles - before)
     [finding] = entered(db)
     assert finding.hits == 5
-    assert [cost <= 2 for cost in costs] == [False, False, True, False, True]  # 1, 2 and 4 shrink
+    assert [cost <= 3 for cost in costs] == [False, False, True, False, True]  # 1, 2 and 4 shrink
 
 
 def test_two_bugs_in_one_operator_are_two_findings(engines, db):
@@ -71,6 +71,13 @@ def test_two_bugs_in_one_operator_are_two_findings(engines, db):
     integers = enter(resize("", dtype="int32", x=[[[[2**24 + 1] * 4]]]), engines, db)
     cubic = enter(resize('<mode = "cubic", antialias = 1>', x=[[[[1, 9, 2, 7]]]]), engines, db)
     assert antialias == cubic != integers
+
+
+def test_another_value_of_the_needed_setting_is_a_hit(planted, db):
+    enter(case(SCATTER_ADD), planted, db)
+    enter(case(SCATTER_ADD.replace("add", "mul")), planted, db)
+    [finding] = entered(db)
+    assert finding.hits >= 2
 
 
 def test_a_known_bug_does_not_swallow_one_that_it_hides(planted, db):

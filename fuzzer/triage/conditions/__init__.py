@@ -1,0 +1,35 @@
+"""The closed vocabulary of what can be unusual about a case, each with the edit that undoes it."""
+
+from fuzzer.graph.case import Case
+from fuzzer.triage.conditions import settings, tensors, wiring
+from fuzzer.triage.conditions.condition import EXACT_SUBJECTS, Condition, subject
+
+__all__ = ["EXACT_SUBJECTS", "Condition", "conditions", "subject"]
+
+# In the order in which a title names them.
+_FINDERS = [
+    wiring.other_nodes,
+    settings.given_arguments,
+    settings.negative_settings,
+    settings.fractional_factors,
+    settings.odd_resampling,
+    settings.optional_outputs,
+    wiring.odd_kinds,
+    wiring.repeated_operands,
+    tensors.odd_dtypes,
+    tensors.odd_shapes,
+    tensors.shape_relations,
+    tensors.odd_values,
+    wiring.odd_names,
+    wiring.old_opset,
+    wiring.odd_pipeline,
+]
+
+
+def conditions(case: Case) -> dict[str, Condition]:
+    """Everything unusual about a case, by key, whether or not a failure needs it."""
+    found: dict[str, Condition] = {}
+    for finder in _FINDERS:
+        for condition in finder(case):
+            found.setdefault(condition.key, condition)
+    return found
