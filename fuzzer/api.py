@@ -14,6 +14,7 @@ from typing import TYPE_CHECKING
 import storage.findings
 from fuzzer.campaign.observer import Observer
 from fuzzer.errors import MutagraphError, UsageError
+from fuzzer.report.destination import Destination
 from fuzzer.results import CampaignStatus, Checked, Details, Rechecked, Unreadable, Written
 from fuzzer.status import campaign_status
 from fuzzer.triage.history import History, State
@@ -73,11 +74,12 @@ def shrink(
 ) -> Iterator[Checked | Unreadable]:
     """Write a report folder below `out` for each model that fails."""
     from fuzzer.execute.engines import Engines
-    from fuzzer.report.folder import Report, unused_name, write_report
+    from fuzzer.report.folder import Report, write_report
     from fuzzer.triage.intake import minimise
     from fuzzer.triage.records import evidence_of
 
-    step, taken = (observer or Observer()).step, set[str]()
+    paths, step = list(paths), (observer or Observer()).step
+    destination = Destination(Path(out), map(Path, paths))
     with Engines(python) as engines:
         for path, judged in _judge_each(paths, inputs, pipeline, engines, step):
             if isinstance(judged, Unreadable) or not (judged.diagnosis and judged.failure):
@@ -88,7 +90,7 @@ def shrink(
                 judged.diagnosis, original, engines, _shrinking(path, original, step)
             )
             evidence, case = evidence_of(discovery), discovery.diagnosis.failure.case
-            folder = Path(out, unused_name(Path(path), taken))
+            folder = destination.of_model(Path(path))
             step(f"Writing {folder}")
             write_report(Report(evidence, case, original), folder, engines)
             yield Checked(
@@ -140,12 +142,12 @@ def report(
     with _database(db) as database:
         with database.reading() as transaction:
             chosen = _chosen(transaction, ids)
+        destination = Destination(Path(out))
         with Engines(python) as engines:
             for finding in chosen:
-                folder = Path(out, str(finding.id))
-                exit_code = write_report(
-                    stored_report(finding, database, engines), folder, engines
-                ).exit_code
+                folder = destination.of_finding(finding.id)
+                content = stored_report(finding, database, engines)
+                exit_code = write_report(content, folder, engines).exit_code
                 yield Written(finding, folder, None if exit_code == 2 else exit_code != 0)
 
 

@@ -63,7 +63,7 @@ class Database:
             claim = self._beside("campaign").open("a")
         with claim:
             try:
-                fcntl.lockf(claim, fcntl.LOCK_EX | fcntl.LOCK_NB)
+                fcntl.flock(claim, fcntl.LOCK_EX | fcntl.LOCK_NB)
             except OSError:
                 raise UnusableDatabase(
                     f"{self.path}: a campaign is running on it ({self.running_campaign()}); "
@@ -74,12 +74,12 @@ class Database:
             yield
 
     def running_campaign(self) -> str | None:
-        """Which other process runs a campaign on this file, if any does."""
+        """Which process runs a campaign on this file, if any does."""
         if not self._beside("campaign").exists():
             return None
         with self._beside("campaign").open() as claim:
             try:
-                os.lockf(claim.fileno(), os.F_TEST, 0)
+                fcntl.flock(claim, fcntl.LOCK_SH | fcntl.LOCK_NB)
             except OSError:
                 return claim.read().strip()
         return None

@@ -16,24 +16,10 @@ from fuzzer.results import CampaignStatus, Checked, Details, Rechecked
 from fuzzer.vocabulary import DEFAULT_DB, Verdict
 from storage.records import Finding
 
-CSV_COLUMNS = [
-    "id",
-    "title",
-    "verdict",
-    "symptom",
-    "operator",
-    "operators",
-    "affects",
-    "conditions",
-    "message",
-    "pipeline",
-    "status",
-    "hits",
-    "source",
-    "tvm",
-    "first_seen",
-    "last_seen",
-]
+CSV_COLUMNS = (
+    "id title verdict symptom operator operators affects conditions message pipeline status hits "
+    "source tvm first_seen last_seen"
+).split()
 
 
 def print_checked(result: Checked) -> None:

@@ -6,7 +6,7 @@ from fuzzer.execute.oracle import Oracle
 from fuzzer.graph.arguments import arguments, operands, setting
 from fuzzer.graph.case import Case, name_of
 from fuzzer.graph.cuts import inline_branch
-from fuzzer.operators.preconditions import Call, Operand
+from fuzzer.operators.call import Call, Operand
 
 
 def calls(case: Case, oracle: Oracle) -> list[tuple[ir.Node, Call]]:

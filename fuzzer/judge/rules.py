@@ -19,8 +19,9 @@ from fuzzer.judge.compare import compare, graph_tolerance
 from fuzzer.judge.failure import Failure, Mismatch
 from fuzzer.judge.messages import sounds_deliberate
 from fuzzer.judge.tester import Tester
+from fuzzer.operators.call import Call
 from fuzzer.operators.dtypes import as_real, is_float
-from fuzzer.operators.preconditions import Call, Violation, violations
+from fuzzer.operators.preconditions import Violation, violations
 from fuzzer.operators.quirks import quirk
 from fuzzer.vocabulary import Pipeline, Stage, Symptom, Verdict
 

@@ -38,6 +38,10 @@ _FAMILIES = {
 _FAMILY_OF = {name: family for family, names in _FAMILIES.items() for name in names.split()}
 
 
+def named(names: str) -> frozenset[str]:
+    return frozenset(names.split())
+
+
 def members(*families: str) -> frozenset[str]:
     return frozenset(name for family in families for name in _FAMILIES[family].split())
 
@@ -51,8 +55,6 @@ def siblings(operator: str) -> list[str]:
     return [name for name in _FAMILIES.get(family(operator), "").split() if name != operator]
 
 
-BROADCASTING = members("arithmetic", "comparison", "logic", "bitwise", "variadic") | {
-    "BitShift",
-    "Where",
-    "PRelu",
-}
+BROADCASTING = members("arithmetic", "comparison", "logic", "bitwise", "variadic") | named(
+    "BitShift Where PRelu"
+)

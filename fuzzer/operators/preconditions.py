@@ -1,47 +1,16 @@
 """Inputs for which ONNX defines no result, though the checker and ONNX Runtime accept them."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
+from fuzzer.operators.call import Call, Operand
 from fuzzer.operators.dtypes import Array, as_real, extremes, from_code, is_float, is_integer
-from fuzzer.operators.families import members
+from fuzzer.operators.families import members, named
 from fuzzer.operators.roles import Role
 from fuzzer.operators.schemas import schema
-
-
-@dataclass(frozen=True)
-class Operand:
-    position: int
-    name: str
-    role: Role
-    data: Array
-
-
-@dataclass(frozen=True)
-class Call:
-    """One node with the values that reach it."""
-
-    operator: str
-    opset: int
-    operands: tuple[Operand, ...]
-    attributes: Mapping[str, Any]
-
-    def __getitem__(self, position: int) -> Array:
-        return self.at(position).data
-
-    def at(self, position: int) -> Operand:
-        return next(operand for operand in self.operands if operand.position == position)
-
-    def get(self, name: str) -> Any:
-        """An argument by name, whether this version has it as an operand or an attribute."""
-        named = (operand.data for operand in self.operands if operand.name == name)
-        return next(named, self.attributes.get(name))
-
-    def numbers(self, kind: Callable[[np.dtype], bool]) -> list[Operand]:
-        return [o for o in self.operands if kind(o.data.dtype)]
 
 
 @dataclass(frozen=True)
@@ -56,53 +25,28 @@ class Violation:
 
 Check = Callable[[Call], Iterator[Violation]]
 
-ORDERING = members("activation", "arg-reduction", "softmax", "scatter") | {
-    *[
-        "Max",
-        "Min",
-        "Clip",
-        "PRelu",
-        "Sign",
-        "TopK",
-        "Unique",
-        "ReduceMax",
-        "ReduceMin",
-        "ReduceLogSumExp",
-        "MaxPool",
-    ],
-    *["GlobalMaxPool", "ScatterND"],
-}
+ORDERING = members("activation", "arg-reduction", "softmax", "scatter") | named(
+    "Max Min Clip PRelu Sign TopK Unique ReduceMax ReduceMin ReduceLogSumExp MaxPool "
+    "GlobalMaxPool ScatterND"
+)
 # Their formulas can be arranged in many ways, which agree only on finite numbers.
-MANY_STEPS = members("resize", "convolution", "normalisation", "softmax") | {
-    *[
-        "GridSample",
-        "AffineGrid",
-        "RoiAlign",
-        "MaxRoiPool",
-        "NonMaxSuppression",
-        "Range",
-        "OneHot",
-        "Gemm",
-        "LRN",
-    ],
-    *[
-        "QuantizeLinear",
-        "DequantizeLinear",
-        "DynamicQuantizeLinear",
-        "BatchNormalization",
-        "Attention",
-    ],
-    *["InstanceNormalization", "GroupNormalization", "MeanVarianceNormalization"],
-}
-ACCUMULATING = (MANY_STEPS | members("reduction", "pool", "global-pool")) - {
-    *["ReduceMax", "ReduceMin", "MaxPool", "GlobalMaxPool"]
-} | {*["Sum", "Mean", "MatMul", "Einsum", "CumSum"]}
-OVERFLOWING = (ACCUMULATING - members("resize") - {"OneHot", "DequantizeLinear"}) | {
-    *["Add", "Sub", "Mul", "Pow", "Neg", "Abs", "Shrink", "PRelu"]
-}
-REAL_VALUED = {
-    *["ReduceMean", "ReduceL2", "ReduceLogSum", "ReduceLogSumExp", "Erf", "Shrink", "Gemm"]
-}
+MANY_STEPS = members("resize", "convolution", "normalisation", "softmax") | named(
+    "GridSample AffineGrid RoiAlign MaxRoiPool NonMaxSuppression Range OneHot Gemm LRN Attention "
+    "QuantizeLinear DequantizeLinear DynamicQuantizeLinear BatchNormalization "
+    "InstanceNormalization GroupNormalization MeanVarianceNormalization"
+)
+ACCUMULATING = (
+    MANY_STEPS
+    | members("reduction", "pool", "global-pool")
+    | named("Sum Mean MatMul Einsum CumSum")
+) - named("ReduceMax ReduceMin MaxPool GlobalMaxPool")
+OVERFLOWING = (ACCUMULATING | named("Add Sub Mul Pow Neg Abs Shrink PRelu")) - named(
+    "Resize Upsample OneHot DequantizeLinear"
+)
+REAL_VALUED = named("ReduceMean ReduceL2 ReduceLogSum ReduceLogSumExp Erf Shrink Gemm")
+NEED_AN_ELEMENT = members("arg-reduction", "global-pool", "normalisation") | named(
+    "ReduceMean DynamicQuantizeLinear InstanceNormalization MeanVarianceNormalization"
+)
 POSITIVE = {"output_height", "output_width", "spatial_scale", "p"}
 NOT_NEGATIVE = {"lambd", "epsilon", "momentum"}
 
@@ -205,15 +149,7 @@ def _writes_a_cell_twice(call: Call) -> bool:
 
 
 def _something_is_reduced(call: Call) -> Iterator[Violation]:
-    needs_an_element = members("arg-reduction", "global-pool", "normalisation") | {
-        *[
-            "ReduceMean",
-            "DynamicQuantizeLinear",
-            "InstanceNormalization",
-            "MeanVarianceNormalization",
-        ]
-    }
-    if call.operator in needs_an_element and call[0].size == 0:
+    if call.operator in NEED_AN_ELEMENT and call[0].size == 0:
         axes = call.get("axis") if call.operator in members("arg-reduction") else call.get("axes")
         reduced = np.array(call[0].shape)[axes] if axes is not None and np.size(axes) else 0
         if np.any(reduced == 0):

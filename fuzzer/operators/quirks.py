@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from fuzzer.operators.preconditions import Call
+from fuzzer.operators.call import Call
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from importlib.metadata import version
-from itertools import chain, count
 from pathlib import Path
 
 from fuzzer.errors import MutagraphError
@@ -51,15 +50,6 @@ class _SurveyRow:
     @property
     def total(self) -> int:
         return len(self.fails) + len(self.passes) + len(self.otherwise)
-
-
-def unused_name(source: Path, taken: set[str]) -> str:
-    """A report folder's name: the file's stem or the folder's name, with a suffix on a clash."""
-    stem = (source.resolve().name if source.is_dir() else source.stem).strip(".") or "model"
-    names = chain([stem], (f"{stem}-{number}" for number in count(2)))
-    name = next(name for name in names if name.casefold() not in taken)
-    taken.add(name.casefold())
-    return name
 
 
 def write_report(report: Report, folder: Path, engines: Engines) -> Transcript:

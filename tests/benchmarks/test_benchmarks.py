@@ -37,3 +37,14 @@ def test_triage_counts_a_wrong_label_as_a_miss(tmp_path, engines):
     figures = {each["figure"]: each for each in benchmark("triage", "--cases", tmp_path)}
     assert figures["controls that agree"]["misses"] == ["Acos: bug"]
     assert figures["failing bugs called bug"]["value"] == figures["findings a cause"]["value"] == 1
+
+
+def test_reach_samples_a_campaign_and_asks_the_scorer(tmp_path):
+    scorer = tmp_path / "count.py"
+    scorer.write_text("import sys; print(len(sys.stdin.readlines()), 'findings')")
+    *_, last = benchmark(
+        "reach", "--time", "3s", "--variants", "unmutated", "--workers", 1, "--scorer", scorer
+    )
+    assert last["tests"] > 0
+    assert 0 < last["statements"] < 1
+    assert int(last["causes"].split()[0]) >= last["bugs"]

@@ -1,4 +1,6 @@
+import sys
 from collections import Counter
+from contextlib import closing
 from pathlib import Path
 from random import Random
 
@@ -7,10 +9,12 @@ import pytest
 
 from fuzzer.campaign.corpus import Corpus
 from fuzzer.campaign.cutting import cut, needs_cutting
-from fuzzer.campaign.feedback import Yields
+from fuzzer.campaign.feedback import Signal, Yields
 from fuzzer.campaign.observer import Observer
 from fuzzer.campaign.reach import reachable
 from fuzzer.campaign.seeding import Seed, builtin_seeds
+from fuzzer.campaign.worker import Worker, WorkerSettings
+from fuzzer.execute.limits import Limits
 from fuzzer.graph.files import load_case
 from tests.support import case, unary
 
@@ -55,3 +59,17 @@ def test_a_real_model_is_cut_into_small_distinct_seeds(engines):
     assert len({part.graph_digest for part in parts}) == len(parts) < len(model.nodes) / 4
     held = {operator for part in parts for operator in part.operators}
     assert held >= {"Conv", "BatchNormalization", "Transpose", "AveragePool", "Gemm", "Concat"}
+
+
+def test_a_worker_repeats_itself_exactly_and_keeps_what_reaches_further():
+    def batch():
+        settings = WorkerSettings(sys.executable, (), Limits(), {}, tuple(Signal), mutates=True)
+        with closing(Worker(settings, [Seed.of("elu", unary("Elu"))])) as worker:
+            done = worker.fuzz([], 40, "seed")
+        del done.counts["cpu_seconds"]
+        return done
+
+    first = batch()
+    assert first == batch()
+    assert (first.counts["tests"], first.own_errors) == (40, [])
+    assert any(advance.mutant for advance in first.advances)

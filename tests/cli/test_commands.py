@@ -12,24 +12,14 @@ import pytest
 from fuzzer.cli.options import duration, moment
 from fuzzer.cli.views import _cell
 from fuzzer.errors import UsageError
+from fuzzer.report.destination import Destination
 from tests import planting
 from tests.support import SCATTER_ADD, SUM, mutagraph, objects, write_model
 
-FINDING_KEYS = {
-    *[
-        "id",
-        "title",
-        "verdict",
-        "symptom",
-        "operator",
-        "operators",
-        "affects",
-        "conditions",
-        "message",
-        "pipeline",
-    ],
-    *("status", "hits"),
-}
+FINDING_KEYS = set(
+    "id title verdict symptom operator operators affects conditions message pipeline status "
+    "hits".split()
+)
 
 
 @pytest.fixture(scope="module")
@@ -136,6 +126,11 @@ def test_shrink_names_its_folders_after_the_models(tmp_path, planted_python):
     assert sorted(path.name for path in (tmp_path / "out").iterdir()) == ["m", "m-2"]
 
 
+def test_a_report_never_takes_the_place_of_the_model_that_it_is_about(tmp_path):
+    source = write_model(tmp_path / "mine/model.onnxtxt", SUM).parent
+    assert Destination(tmp_path, [source]).of_model(source) == tmp_path / "mine-2"
+
+
 def test_recheck_sees_a_fix_and_a_regression(work, tmp_path):
     db = tmp_path / "copy.db"
     db.write_bytes((work / "mutagraph.db").read_bytes())
@@ -164,6 +159,7 @@ def test_recheck_sees_a_fix_and_a_regression(work, tmp_path):
         ("fuzz --seeds celu.onnxtxt --python bare/bin/python", "cannot run TVM"),
         ("check celu.onnxtxt --python bare/bin/python", "cannot run TVM"),
         ("check celu.onnxtxt --inputs cosh.onnxtxt", "not an .npz"),
+        ("report 1 -o celu.onnxtxt", "cannot make this folder"),
         ("show 99", "no finding 99"),
         ("report -o out", "or pass --all"),
         ("status --db gone.db", "no such database"),

@@ -5,9 +5,9 @@ import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 
-from storage import findings, progress, suspects
+from storage import corpus, findings, progress, suspects
 from storage.database import REVISION, Database, UnusableDatabase
-from storage.records import Origin, StoredCase, Suspect, TvmBuild
+from storage.records import KeptMutant, Origin, StoredCase, Suspect, TvmBuild
 from storage.tables import metadata
 
 TVM = TvmBuild("build", "0.27", "22", "1.24", "3.11", "linux")
@@ -71,6 +71,22 @@ def test_a_suspect_that_keeps_killing_workers_is_given_up(db):
             suspects.note_lost_attempt(transaction, 1)
             left.append(suspects.waiting(transaction))
     assert left == [1, 1, 0]
+
+
+def test_the_corpus_keeps_the_newest_of_each_operator(db):
+    added = [("Cos", 0), *(("Sin", number) for number in range(corpus.KEPT_AN_OPERATOR + 2))]
+    with db.writing() as transaction:
+        for operator, number in added:
+            mutant = KeptMutant(operator, StoredCase(b"m", b"i", "default"), Origin(str(number)))
+            corpus.keep(transaction, TVM.build, mutant)
+        kept = corpus.kept_on(transaction, TVM.build)
+    assert [(each.operator, int(each.origin.seed)) for each in kept] == added[:1] + added[3:]
+
+
+def test_asking_about_a_campaign_does_not_lift_its_claim(db):
+    with db.claimed_for_campaign():
+        assert all(db.running_campaign().startswith("process ") for _ in range(2))
+    assert db.running_campaign() is None
 
 
 def test_a_file_name_that_is_not_utf8_is_stored(db):

@@ -1,0 +1,30 @@
+"""Where report folders go."""
+
+from collections.abc import Iterable
+from itertools import chain, count
+from pathlib import Path
+
+from fuzzer.errors import UsageError
+
+
+class Destination:
+    def __init__(self, folder: Path, sources: Iterable[Path] = ()) -> None:
+        """No report will be written over any of `sources`, the files that it is made from."""
+        try:
+            folder.mkdir(parents=True, exist_ok=True)
+        except OSError as error:
+            raise UsageError(f"{folder}: cannot make this folder: {error.strerror}") from error
+        self._folder, root = folder, folder.resolve()
+        inside = (path for path in map(Path.resolve, sources) if root in path.parents)
+        self._taken = {path.relative_to(root).parts[0].casefold() for path in inside}
+
+    def of_finding(self, finding_id: int) -> Path:
+        return self._folder / str(finding_id)
+
+    def of_model(self, source: Path) -> Path:
+        """Named after the file's stem or the folder's name, with a suffix on a clash."""
+        stem = (source.resolve().name if source.is_dir() else source.stem).strip(".") or "model"
+        names = chain([stem], (f"{stem}-{number}" for number in count(2)))
+        name = next(name for name in names if name.casefold() not in self._taken)
+        self._taken.add(name.casefold())
+        return self._folder / name
