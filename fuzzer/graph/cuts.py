@@ -30,13 +30,17 @@ def ending_at(case: Case, outputs: Iterable[ir.Value]) -> Case | None:
     return Draft(case).set_outputs(outputs).finish()
 
 
-def freeze(draft: Draft, nodes: Iterable[ir.Node], values: Values, constant: bool = False) -> Draft:
-    """Replace nodes by the tensors that they gave: as inputs, but settings as constants."""
+def freeze(
+    draft: Draft, nodes: Iterable[ir.Node], values: Values, constant: bool | None = None
+) -> Draft:
+    """Replace nodes by their results: by default as inputs, settings as constants."""
     for node in nodes:
         for output in node.outputs:
             data = values.get(name_of(output))
             if data is not None and output.uses():
-                is_constant = constant or role_of(draft.case, output).is_setting
+                is_constant = (
+                    role_of(draft.case, output).is_setting if constant is None else constant
+                )
                 leaf = (draft.add_constant if is_constant else draft.add_input)("t", data)
                 if not is_constant and output.shape and len(output.shape) == data.ndim:
                     leaf.shape = _with_symbols(data.shape, output.shape)

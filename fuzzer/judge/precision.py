@@ -13,6 +13,7 @@ from fuzzer.judge.compare import differing_cells, graph_tolerance
 from fuzzer.judge.failure import Mismatch
 from fuzzer.judge.tester import Tester
 from fuzzer.operators.dtypes import as_real, extremes, is_float
+from fuzzer.operators.families import members
 
 NUDGE_ULPS = 4
 NUDGES = 3
@@ -41,6 +42,8 @@ def is_right_in_wider_floats(case: Case, mismatch: Mismatch, tester: Tester) -> 
     leaves = [leaf for leaf in value_leaves(case) if case.data(leaf).dtype.name in WIDER]
     if not (leaves and is_float(expected.dtype)):
         return False
+    if len(case.nodes) == 1 and case.nodes[0].op_type in members("analytic", "activation"):
+        return False  # a function of one number has no order of sums to plead
     wider = with_data(case, leaves, lambda data: cast(data, np.dtype(WIDER[data.dtype.name])))
     results = None if wider is None else tester.run(wider)
     if results is None or isinstance(results, Fault):

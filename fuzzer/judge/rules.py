@@ -122,6 +122,8 @@ def breaks_a_precondition(hearing: Hearing) -> Diagnosis | None:
         for violation in violations(call):
             if violation.values_only and failure.symptom is not Symptom.WRONG_VALUE:
                 continue
+            if violation.rounding_only and not _is_off_by_one(hearing.mismatch):
+                continue
             culprit = node.inputs[violation.operand.position] if violation.operand else None
             leaf = hearing.case.values.get(name_of(culprit))
             if leaf is not None and hearing.case.is_input(leaf) and failure.stage is not Stage.RUN:
@@ -135,6 +137,12 @@ def breaks_a_precondition(hearing: Hearing) -> Diagnosis | None:
             reason = f"ONNX does not define {violation.topic}, and {call.operator} meets that here."
             return hearing.rule(Verdict.UNSPECIFIED, violation.topic, reason)
     return None
+
+
+def _is_off_by_one(mismatch: Mismatch | None) -> bool:
+    if mismatch is None or not (is_tensor(mismatch.actual) and is_tensor(mismatch.expected)):
+        return False
+    return bool(np.all(np.abs(as_real(mismatch.actual) - as_real(mismatch.expected)) <= 1))
 
 
 def _repaired(case: Case, leaf: ir.Value, violation: Violation) -> Case | None:
@@ -193,16 +201,16 @@ def oracles_differ_beyond_finite_numbers(hearing: Hearing) -> Diagnosis | None:
 
 
 def rounding_explains_it(hearing: Hearing) -> Diagnosis | None:
-    mismatch = hearing.mismatch
-    if hearing.failure.symptom is not Symptom.WRONG_VALUE or mismatch is None:
+    mismatch, symptom = hearing.mismatch, hearing.failure.symptom
+    if mismatch is None or not is_tensor(mismatch.expected) or symptom is Symptom.WRONG_DTYPE:
         return None
-    if not is_tensor(mismatch.expected):
-        return None
-    for test, observation in [
+    tests = [
         (precision.is_ill_conditioned, "ONNX Runtime's own result moves if inputs move by 4 ulp"),
         (precision.is_right_in_wider_floats, "TVM is right when it computes in wider floats"),
         (precision.amplifies_rounding, "each node is right, and the last amplifies rounding"),
-    ]:
+    ]
+    # Only the last can change a shape, through an operator such as NonZero.
+    for test, observation in tests if symptom is Symptom.WRONG_VALUE else tests[-1:]:
         if test(hearing.case, mismatch, hearing.tester):
             topic = "the precision of intermediate results"
             reason = f"ONNX does not define {topic}, and {observation}."

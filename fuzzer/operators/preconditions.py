@@ -21,6 +21,7 @@ class Violation:
     operand: Operand | None = None
     cells: Array | None = None
     values_only: bool = False  # the result's shape and dtype are defined, and TVM must give one
+    rounding_only: bool = False  # it excuses a difference of 1, and no more
 
 
 Check = Callable[[Call], Iterator[Violation]]
@@ -30,15 +31,13 @@ ORDERING = members("activation", "arg-reduction", "softmax", "scatter") | named(
     "GlobalMaxPool ScatterND"
 )
 # Their formulas can be arranged in many ways, which agree only on finite numbers.
-MANY_STEPS = members("resize", "convolution", "normalisation", "softmax") | named(
+MANY_STEPS = members("resize", "convolution", "normalisation") | named(
     "GridSample AffineGrid RoiAlign MaxRoiPool NonMaxSuppression Range OneHot Gemm LRN Attention "
-    "QuantizeLinear DequantizeLinear DynamicQuantizeLinear BatchNormalization "
+    "QuantizeLinear DequantizeLinear DynamicQuantizeLinear BatchNormalization Einsum "
     "InstanceNormalization GroupNormalization MeanVarianceNormalization"
 )
 ACCUMULATING = (
-    MANY_STEPS
-    | members("reduction", "pool", "global-pool")
-    | named("Sum Mean MatMul Einsum CumSum")
+    MANY_STEPS | members("reduction", "pool", "global-pool") | named("Sum Mean MatMul CumSum")
 ) - named("ReduceMax ReduceMin MaxPool GlobalMaxPool")
 OVERFLOWING = (ACCUMULATING | named("Add Sub Mul Pow Neg Abs Shrink PRelu")) - named(
     "Resize Upsample OneHot DequantizeLinear"
@@ -47,6 +46,14 @@ REAL_VALUED = named("ReduceMean ReduceL2 ReduceLogSum ReduceLogSumExp Erf Shrink
 NEED_AN_ELEMENT = members("arg-reduction", "global-pool", "normalisation") | named(
     "ReduceMean DynamicQuantizeLinear InstanceNormalization MeanVarianceNormalization"
 )
+_EXACT: dict[str, Callable[..., Array]] = {
+    "Add": np.add,
+    "Sub": np.subtract,
+    "Mul": np.multiply,
+    "Pow": np.power,
+    "Neg": np.negative,
+    "Abs": np.abs,
+}
 POSITIVE = {"output_height", "output_width", "spatial_scale", "p"}
 NOT_NEGATIVE = {"lambd", "epsilon", "momentum"}
 
@@ -78,21 +85,29 @@ def _integers_do_not_overflow(call: Call) -> Iterator[Violation]:
     if call.operator not in OVERFLOWING:
         return
     operands = [o for o in call.numbers(is_integer) if o.role.carries_values]
+    if operands and (exact := _EXACT.get(call.operator)) and is_integer(call[0].dtype):
+        lowest, highest = extremes(call[0].dtype)
+        result = exact(*(as_real(operand.data) for operand in call.operands))
+        if np.all((lowest <= result) & (result < float(highest + 1)) & (result % 1 == 0)):
+            return
+        yield from _large_integers(topic, operands)
+        yield Violation(topic, values_only=True)
+    else:
+        yield from _large_integers(topic, operands)
+
+
+def _large_integers(topic: str, operands: list[Operand]) -> Iterator[Violation]:
     for operand in operands:
         limit = np.sqrt(float(extremes(operand.data.dtype)[1]))
         yield from _cells(topic, operand, np.abs(as_real(operand.data)) > limit, values_only=True)
-    exact = {"Sub": np.subtract, "Pow": np.power}.get(call.operator)
-    if exact and is_integer(call[0].dtype):
-        lowest, highest = extremes(call[0].dtype)
-        result = exact(as_real(call[0]), as_real(call[1]))
-        if not np.all((lowest <= result) & (result <= highest) & (result == np.round(result))):
-            yield Violation(topic, values_only=True)
 
 
 def _integers_are_not_rounded(call: Call) -> Iterator[Violation]:
     interpolates = call.operator in members("resize") and call.get("mode") != "nearest"
     if (interpolates or call.operator in REAL_VALUED) and is_integer(call[0].dtype):
-        yield Violation("how a real result is rounded to an integer", values_only=True)
+        yield Violation(
+            "how a real result is rounded to an integer", values_only=True, rounding_only=True
+        )
 
 
 def _divisors_are_usable(call: Call) -> Iterator[Violation]:

@@ -25,6 +25,11 @@ def reduction(operator, dtype, x):
         (unary("Neg"), "agrees", "match"),
         (unary("Log", x=[-1, -2]), "agrees", "nothing but NaN"),
         (unary("LeakyRelu", "double", x=[-1, 1]), "agrees", "match"),
+        (
+            case("(float[1] x) => (int64[1,?] y) { s = Softplus(x) y = NonZero(s) }", x=[-41]),
+            "unspecified",
+            "amplifies rounding",
+        ),
         (binary("Add", "bool", [1], [1]), "invalid", "rejects"),
         (unary("Celu"), "unsupported", "Celu"),
         (unary("Asin", "float16"), "bug", "compile stage"),

@@ -8,6 +8,7 @@ from tests.support import SCATTER_ADD, case
 CAST = "(float[1] x) => (int8[1] y) { y = Cast<to = 3>(x) }"
 DIV = "(int32[1] a, int32[1] b) => (int32[1] y) { y = Div(a, b) }"
 SUB = "(uint32[1] a, uint32[1] b) => (uint32[1] y) { y = Sub(a, b) }"
+MUL = SUB.replace("Sub", "Mul")
 SCATTER = SCATTER_ADD.replace("add", "none")
 POOL = "(float[1,1,%d] x) => (float[1,1,?] y) { y = MaxPool<kernel_shape = [3]>(x) }"
 ARGMAX = "(float[2] x) => (int64[1] y) { y = ArgMax<axis = -1>(x) }"
@@ -21,6 +22,7 @@ MEAN = "(float[0,2] x) => (float[?,?] y) <int64[1] a = {%d}> { y = ReduceMean(x,
         (case(CAST, x=[127.5]), case(CAST, x=[128]), "a cast to an integer"),
         (case(CAST, x=[-128]), case(CAST, x=[np.nan]), "a cast to an integer"),
         (case(DIV, a=[0], b=[1]), case(DIV, a=[1], b=[0]), "integer division by zero"),
+        (case(MUL, a=[2**30], b=[2]), case(MUL, a=[2**31], b=[2]), "integer overflow"),
         (case(SUB, a=[2], b=[2]), case(SUB, a=[1], b=[2]), "integer overflow"),
         (case(SCATTER_ADD, indices=[2, -1]), case(SCATTER, indices=[2, -1]), "two writes"),
         (case(ARGMAX, opset=11), case(ARGMAX, opset=10), "a negative axis"),
@@ -34,5 +36,5 @@ def test_a_precondition_holds_up_to_its_boundary(engines, defined, undefined, to
         return [v.topic for _, call in calls(model, engines.oracle) for v in violations(call)]
 
     assert topics(defined) == []
-    [found] = topics(undefined)
+    [found] = set(topics(undefined))
     assert topic in found
