@@ -166,6 +166,10 @@ def _writes_a_cell_twice(call: Call) -> bool:
 def _something_is_reduced(call: Call) -> Iterator[Violation]:
     if call.operator in NEED_AN_ELEMENT and call[0].size == 0:
         axes = call.get("axis") if call.operator in members("arg-reduction") else call.get("axes")
+        rank = call[0].ndim
+        if axes is not None and not np.all(np.isin(axes, range(-rank, rank))):
+            yield Violation("an axis that does not exist")  # ONNX Runtime checks none when empty
+            return
         reduced = np.array(call[0].shape)[axes] if axes is not None and np.size(axes) else 0
         if np.any(reduced == 0):
             yield Violation("a reduction of nothing")

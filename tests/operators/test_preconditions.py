@@ -28,6 +28,7 @@ MEAN = "(float[0,2] x) => (float[?,?] y) <int64[1] a = {%d}> { y = ReduceMean(x,
         (case(ARGMAX, opset=11), case(ARGMAX, opset=10), "a negative axis"),
         (case(GATHER % 2), case(GATHER % 1), "batch dims that differ"),
         (case(POOL % 3), case(POOL % 2), "a window that is larger"),
+        (case(MEAN % -1), case(MEAN % 2), "an axis that does not exist"),
         (case(MEAN % 1), case(MEAN % 0), "a reduction of nothing"),
     ],
 )
