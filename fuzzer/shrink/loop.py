@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import lru_cache
 
 from fuzzer.graph.case import Case
 from fuzzer.graph.cuts import Values
@@ -19,11 +20,16 @@ DEFAULT_BUDGET = 1000
 
 def passes(evaluate: Evaluate) -> list[Pass]:
     """Those that make every later test cheaper come first."""
+    evaluate = lru_cache(maxsize=1)(evaluate)  # several passes ask about the same case
+
+    def between_nodes(case: Case) -> Values:
+        return evaluate(case) if len(case.nodes) > 1 else {}
+
     return [
         nodes.keep_one_input_set,
         nodes.keep_one_output,
         nodes.cut_the_end,
-        lambda case: nodes.cut_the_start(case, evaluate(case) if len(case.nodes) > 1 else {}),
+        lambda case: nodes.cut_the_start(case, between_nodes(case)),
         nodes.inline_branches,
         nodes.bypass_nodes,
         plainness.use_default_pipeline,
@@ -31,7 +37,7 @@ def passes(evaluate: Evaluate) -> list[Pass]:
         settings.drop_variadic_operands,
         nodes.drop_unread_results,
         nodes.use_stand_ins,
-        lambda case: nodes.feed_stand_ins(case, evaluate(case) if len(case.nodes) > 1 else {}),
+        lambda case: nodes.feed_stand_ins(case, between_nodes(case)),
         plainness.use_usual_kinds,
         lambda case: plainness.separate_repeated_operands(case, evaluate(case)),
         shapes.close_dims,
