@@ -38,5 +38,9 @@ class Call:
         named = (operand.data for operand in self.operands if operand.name == name)
         return next(named, self.attributes.get(name))
 
+    @property
+    def pads_to_same(self) -> bool:
+        return self.get("auto_pad") in ("SAME_UPPER", "SAME_LOWER")
+
     def numbers(self, kind: Callable[[np.dtype], bool]) -> list[Operand]:
         return [o for o in self.operands if kind(o.data.dtype)]

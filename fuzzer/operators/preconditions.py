@@ -118,6 +118,8 @@ def _divisors_are_usable(call: Call) -> Iterator[Violation]:
         if np.any(as_real(call[1]) == -1):
             lowest = call[0] == extremes(call[0].dtype)[0]
             yield from _cells("the result of an integer overflow", call.at(0), lowest)
+    if call.operator == "Range":
+        yield from _cells("a step of zero", call.at(2), as_real(call[2]) == 0)
     if call.operator == "QuantizeLinear":
         yield from _cells("quantising with a scale of zero", call.at(1), as_real(call[1]) == 0)
     if call.operator == "DynamicQuantizeLinear" and not np.any(call[0]):
@@ -194,6 +196,8 @@ def _shapes_are_as_documented(call: Call) -> Iterator[Violation]:
             is_one_number and operand.data.size != 1
         ):
             yield Violation("a tensor where a scalar is required")
+        if operand.role is Role.AXES and operand.data.ndim != 1:
+            yield Violation("axes that are not a list")
     if call.operator == "Compress" and call[1].ndim != 1:
         yield Violation("a tensor where a list is required")
     if call.operator == "PRelu" and np.broadcast(call[0], call[1]).shape != call[0].shape:
@@ -203,9 +207,9 @@ def _shapes_are_as_documented(call: Call) -> Iterator[Violation]:
 def _settings_make_sense(call: Call) -> Iterator[Violation]:
     if call.get("pads") is not None and call.get("auto_pad") not in (None, "NOTSET"):
         yield Violation("pads together with auto_pad")
-    axes = call.get("axes") if call.operator in members("reduction") else None
+    axes = call.get("axes") if call.operator in members("reduction") | {"Squeeze"} else None
     if axes is not None and len(np.unique(np.mod(axes, max(call[0].ndim, 1)))) < np.size(axes):
-        yield Violation("an axis that is reduced twice")
+        yield Violation("an axis that is listed twice")
     crops = call.get("coordinate_transformation_mode") == "tf_crop_and_resize"
     if crops and (call.get("roi") is None or not call.get("roi").size):
         yield Violation("a crop without a region")
@@ -228,11 +232,15 @@ def _operands_are_consistent(call: Call) -> Iterator[Violation]:
     if call.operator == "GatherND" and (batch := call.get("batch_dims")):
         if call[0].shape[:batch] != call[1].shape[:batch]:
             yield Violation("batch dims that differ")
+        if batch >= min(call[0].ndim, call[1].ndim):
+            yield Violation("batch dims that leave nothing to index")
     elif call.operator == "AffineGrid":
         rank = call[1].size - 2
         if call[0].shape != (call[1][0], rank, rank + 1):
             yield Violation("a theta that does not fit the size")
     elif call.operator == "BatchNormalization":
+        if (call.get("momentum") or 0) > 1:
+            yield Violation("a momentum above 1")
         yield from _cells("a negative variance", call.at(4), as_real(call[4]) < 0)
         no_spread = as_real(call[4]) + call.get("epsilon") == 0
         yield from _cells("normalising by zero", call.at(4), no_spread, values_only=True)
@@ -245,13 +253,27 @@ def _operands_are_consistent(call: Call) -> Iterator[Violation]:
 
 
 def _windows_fit(call: Call) -> Iterator[Violation]:
-    if call.operator not in members("pool") | {"Conv"} or call.get("auto_pad").startswith("SAME"):
+    if call.operator not in members("pool") | {"Conv"}:
         return
     extents = np.array(call[0].shape[2:])
     kernel = np.array(call.get("kernel_shape") or call[1].shape[2:])
-    padding = np.reshape(call.get("pads") or [0, 0], (2, -1)).sum(axis=0)
-    if np.any((kernel - 1) * np.array(call.get("dilations") or 1) >= extents + padding):
+    spans = (kernel - 1) * np.array(call.get("dilations") or 1) + 1
+    if call.pads_to_same:
+        left_for_the_last = (extents - 1) % np.array(call.get("strides") or 1) + 1
+        if np.any(spans < left_for_the_last):
+            yield Violation("an automatic padding that comes out negative", values_only=True)
+    elif np.any(spans > extents + np.reshape(call.get("pads") or [0, 0], (2, -1)).sum(axis=0)):
         yield Violation("a window that is larger than its padded input")
+
+
+def _mirrored_points_are_not_tied(call: Call) -> Iterator[Violation]:
+    """A mirror that lies between two cells swaps even and odd, which is what breaks a tie."""
+    modes = call.get("mode"), call.get("padding_mode"), call.get("align_corners")
+    if call.operator == "GridSample" and modes == ("nearest", "reflection", 0):
+        grid = as_real(call[1])
+        is_tied = (grid + 1) * np.array(call[0].shape[:1:-1]) / 2 % 1 == 0
+        if np.any(is_tied & (np.abs(grid) > 1)):
+            yield Violation("whether a point is mirrored or rounded first", values_only=True)
 
 
 _CHECKS: list[Check] = [
@@ -260,6 +282,7 @@ _CHECKS: list[Check] = [
     _negative_axes_are_documented,
     _operands_are_consistent,
     _windows_fit,
+    _mirrored_points_are_not_tied,
     _nan_is_unordered,
     _formulas_need_finite_numbers,
     _divisors_are_usable,

@@ -32,6 +32,16 @@ def reduction(operator, dtype, x):
         ),
         (binary("Add", "bool", [1], [1]), "invalid", "rejects"),
         (unary("HardSwish", "double", x=[1, 2]), "agrees", "match"),
+        (
+            case(
+                """(float[1,1,4] x) => (float[1,1,1] y) { y = MaxPool<
+                    auto_pad = "SAME_LOWER", kernel_shape = [3], dilations = [2], strides = [4]
+                >(x) }""",
+                x=[[[1, 2, 3, 4]]],
+            ),
+            "disputed",
+            "leaves the dilations out",
+        ),
         (unary("Mish", "float16", x=[-8, 1]), "unspecified", "wider floats"),
         (unary("LogSoftmax", "double", x=[1, inf]), "unspecified", "many steps"),
         (
@@ -63,7 +73,7 @@ def reduction(operator, dtype, x):
         (
             case("(float[2,2] x) => (float[1,2] y) <int64[2] a = {0,-2}> { y = ReduceSum(x, a) }"),
             "unspecified",
-            "reduced twice",
+            "listed twice",
         ),
         (
             case(
