@@ -40,9 +40,15 @@ def run_script(python: str, script: Path, seconds: float) -> Transcript:
     text = re.sub(
         r'(?<=")/[^"\n]*/(?=(?:tvm|tvm_ffi|numpy|onnx|onnxruntime)/[^"\n]*\.py")', "", text
     )
-    lines = [line[:MAX_LINE_LENGTH] for line in text.splitlines() if line.strip(" ^~")]
+    lines = [_short(line) for line in text.splitlines() if line.strip(" ^~")]
     if len(lines) > MAX_LINES:
         lines[MAX_LINES // 4 : -MAX_LINES * 3 // 4] = ["..."]
     if done.returncode < 0:
         lines.append(f"(killed by {signal.Signals(-done.returncode).name})")
     return Transcript(done.returncode, "\n".join(lines))
+
+
+def _short(line: str) -> str:
+    """TVM's errors can open with the dump of an operator, and say what is wrong only after it."""
+    half = MAX_LINE_LENGTH // 2
+    return line if len(line) <= MAX_LINE_LENGTH else f"{line[:half]} ... {line[-half:]}"

@@ -14,6 +14,8 @@ from fuzzer.report.templates import render
 from fuzzer.triage.history import History
 from storage.records import Evidence, Neighbour, TvmBuild
 
+MOST_OPERATORS_NAMED = 20
+
 
 @dataclass(frozen=True)
 class Report:
@@ -41,6 +43,7 @@ def issue_text(
         oracles=_oracles(valid, oracle),
         quotes=spec_quotes(report.case, evidence),
         others=[operator for operator in report.affects if operator != evidence.operator],
+        most_named=MOST_OPERATORS_NAMED,
         survey=survey_rows(survey),
         tvm=tvm,
         onnxruntime=installation.onnxruntime_version(),

@@ -39,4 +39,4 @@ def spec_quotes(case: Case, evidence: Evidence) -> list[Quote]:
 
 
 def _short(text: str) -> str:
-    return textwrap.shorten(text, MAX_QUOTE, placeholder=" …")
+    return textwrap.shorten(text.replace("`", ""), MAX_QUOTE, placeholder=" …")

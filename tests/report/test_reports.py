@@ -12,6 +12,7 @@ from fuzzer.graph.files import case_paths, load_case
 from fuzzer.graph.names import renamed
 from fuzzer.judge.check import judge_case
 from fuzzer.judge.tester import Tester
+from fuzzer.operators.schemas import operator_names
 from fuzzer.report import markdown
 from fuzzer.report.folder import write_report
 from fuzzer.report.issue import Report
@@ -80,6 +81,14 @@ def test_the_issue_follows_tvms_template_and_holds_the_evidence(folder):
     assert sys.prefix not in issue
 
 
+def test_a_fault_of_many_operators_says_so_in_its_title(planted, tmp_path):
+    report = replace(report_of(case(SCATTER_ADD), planted), affects=operator_names()[:30])
+    write_report(report, tmp_path, planted)
+    title, *rest = (tmp_path / "issue.md").read_text().splitlines()
+    assert title.endswith("reduction=add (and so do 30 other operators)")
+    assert [line.count(",") for line in rest if "The same fault" in line] == [20]
+
+
 def test_the_folder_holds_the_small_case_and_the_original(folder):
     assert load_case(folder).elements == 3
     assert load_case(folder / "original").digest == case(SCATTER_ADD).digest
@@ -98,8 +107,28 @@ def test_the_folder_holds_the_small_case_and_the_original(folder):
             case("(float[1] x) => (float[1] y) { d = Sub(x, x) y = Neg(d) }", x=[np.inf]),
             "nan location mismatch",
         ),
+        (
+            case(
+                """(float[1,2,4] b, float[1,1,2] s) => (seq(int64[?,?]) y) {
+                    kept = NonMaxSuppression(b, s) y = SplitToSequence(kept) }"""
+            ),
+            "AssertionError: wrong shape: a sequence of another length",
+        ),
+        (
+            case("""(float[2] x) => (seq(float) y) <int64 i = {0}> {
+                s = Shape(x) n = Gather(s, i) f = Cast<to = 1>(n) y = SequenceConstruct(f) }"""),
+            "AssertionError: wrong shape or dtype",
+        ),
+        (
+            case(
+                """(float[2,2] x, float[2] s) => (float[2,2] y) {
+                    y = RMSNormalization<axis = 0>(x, s) }""",
+                23,
+            ),
+            "as many dimensions as the length of input axes",
+        ),
     ],
-    ids=["crash", "float8", "sequence", "fused"],
+    ids=["crash", "float8", "sequence", "fused", "length", "number in a sequence", "long error"],
 )
 def test_the_script_shows_every_kind_of_failure(planted, tmp_path, model, output):
     transcript = write_report(report_of(model, planted), tmp_path, planted)
