@@ -10,6 +10,7 @@ from fuzzer.graph.files import case_from_text
 from fuzzer.graph.text import case_text
 from fuzzer.judge.check import judge_case
 from fuzzer.triage.intake import record
+from storage import findings
 from storage.database import Database
 from storage.records import Origin
 
@@ -42,6 +43,15 @@ def write_model(path, graph, opset=18):
     path.parent.mkdir(parents=True, exist_ok=True)
     path.write_text(model_text(graph, opset))
     return path
+
+
+def enter(model, engines, db):
+    return record(judge_case(model, engines).diagnosis, model, Origin("test"), engines, db)
+
+
+def entered(db):
+    with db.reading() as transaction:
+        return findings.by_ids(transaction, findings.all_ids(transaction))
 
 
 def record_in(path, model, engines, seed="seed"):

@@ -10,7 +10,7 @@ _OPERATOR_CODE = ("/relax/frontend/", "/legalize_ops/", "/topi/", "/relax/backen
 _IMPORTER_LOOP = ("from_onnx", "_construct_nodes", "_convert_operator", "_convert_subgraph")
 
 _OP_DUMP = re.compile(r'ir\.Op\(span=.*?name="([\w.]+)".*?support_level=\d+\)', re.DOTALL)
-_QUOTED = re.compile(r"'[^']*'|\"[^\"]*\"|\(\w+\)")
+_QUOTED = re.compile(r"'[^']*'|\"[^\"]*\"|\(\w+\)|(?<=got )`[^`]*`")
 _DTYPE = r"(?:T\.)?\b(?:b?float|u?int)\d+\w*|T\.bool|\bbool\b"
 _MASKS = [
     (re.compile(pattern), mask)
@@ -93,4 +93,5 @@ def error_identity(message: str, frames: Sequence[Frame]) -> str:
     if frame.is_python:  # a line of Python has one reason to raise, but may quote any name
         return f"{frame} {message.partition(':')[0]}"
     # Templates and macros repeat a check on many lines, and C++ quotes the model's own symbols.
-    return f"{frame.short_file} {without_quotations(gist(message))}"
+    check = gist(message).partition(" is false:")[0]
+    return f"{frame.short_file} {without_quotations(check)}"

@@ -58,3 +58,5 @@ def siblings(operator: str) -> list[str]:
 BROADCASTING = members("arithmetic", "comparison", "logic", "bitwise", "variadic") | named(
     "BitShift Where PRelu"
 )
+# Each is a running maximum or minimum, which has to start from some value.
+SELECTING = named("Max Min ReduceMax ReduceMin MaxPool GlobalMaxPool")

@@ -1,13 +1,16 @@
 """Which signatures have one cause, and so belong to one finding."""
 
 from dataclasses import replace
+from difflib import SequenceMatcher
 
 from fuzzer.judge.messages import without_quotations
-from fuzzer.operators.families import BROADCASTING, family
-from fuzzer.operators.schemas import are_twins
+from fuzzer.operators.families import BROADCASTING, SELECTING, family
+from fuzzer.operators.schemas import are_twins, is_required
 from fuzzer.triage.conditions import EXACT_SUBJECTS, subject
 from fuzzer.triage.signature import Signature
 from fuzzer.vocabulary import Symptom
+
+WORDS_IN_COMMON = 0.75
 
 
 def same_cause(one: Signature, other: Signature) -> bool:
@@ -15,6 +18,10 @@ def same_cause(one: Signature, other: Signature) -> bool:
         return False
     if not one.verdict.is_worth_shrinking:
         return one.identity == other.identity
+    if "names" in one.conditions | other.conditions:
+        # A misread name breaks whatever comes next. Names of dims and of values are read apart.
+        are_both_named = "names" in one.conditions & other.conditions
+        return are_both_named and _has_open_dim(one) == _has_open_dim(other)
     if one.symptom.endswith("error") or other.symptom.endswith("error"):
         return _same_error(one, other)
     return _same_trigger(one, other) and (
@@ -29,13 +36,37 @@ def generalises(one: Signature, other: Signature) -> bool:
 
 
 def _same_error(one: Signature, other: Signature) -> bool:
+    is_one_operator = one.operator == other.operator
     are_related = one.conditions == other.conditions or bool(one.subjects & other.subjects)
-    if one.identity != other.identity:
-        # A converter repeats its mistakes in each of its versions, and many trip over one result.
-        has_one_origin = one.operator == other.operator or _have_one_producer(one, other)
-        return has_one_origin and one.gist == other.gist and are_related
-    is_unconditional = one.operator == other.operator and not (one.conditions and other.conditions)
-    return one.is_raised_in_python or are_related or is_unconditional
+    if one.identity == other.identity:
+        if one.is_raised_in_python:  # a line that many converters share can fail in many ways
+            return is_one_operator or _are_worded_alike(one, other)
+        is_unconditional = not (one.conditions and other.conditions)
+        are_dynamic = _is_dynamic(one) and _is_dynamic(other)
+        return are_related or (is_one_operator and (is_unconditional or are_dynamic))
+    if one.symptom is not other.symptom:
+        return False
+    if is_one_operator and one.conditions and one.conditions == other.conditions:
+        return True  # a converter that overlooks something can trip on many lines
+    # A converter repeats its mistakes in each of its versions, and many trip over one result.
+    share_a_producer = bool(_producers(one) & _producers(other) - {"node=Shape"})
+    has_one_origin = share_a_producer or family(one.operator) == family(other.operator)
+    return has_one_origin and are_related and _are_worded_alike(one, other)
+
+
+def _are_worded_alike(one: Signature, other: Signature) -> bool:
+    """TVM's messages quote the expression that is at fault."""
+    ours, theirs = (without_quotations(each.gist).split() for each in (one, other))
+    return SequenceMatcher(None, ours, theirs).ratio() > WORDS_IN_COMMON
+
+
+def _has_open_dim(signature: Signature) -> bool:
+    return "open dim" in signature.implications
+
+
+def _is_dynamic(signature: Signature) -> bool:
+    """Whether it needs something that is unknown until run time."""
+    return _has_open_dim(signature) or any(k.startswith("run-time") for k in signature.conditions)
 
 
 def _same_trigger(one: Signature, other: Signature) -> bool:
@@ -47,6 +78,7 @@ def _same_trigger(one: Signature, other: Signature) -> bool:
         return True
     if one.conditions == other.conditions:
         return bool(one.conditions) or one.symptom is other.symptom
+    one, other = _at_any_precision(one), _at_any_precision(other)
     if one.conditions <= other.implications or other.conditions <= one.implications:
         # With no conditions, it needs values that the vocabulary has no word for.
         needs_only_values = one.symptom is other.symptom and not _settings(one) | _settings(other)
@@ -59,12 +91,17 @@ def _same_trigger(one: Signature, other: Signature) -> bool:
     return one.subjects == other.subjects and not subjects & EXACT_SUBJECTS
 
 
+def _at_any_precision(signature: Signature) -> Signature:
+    """A small error shows in float64 on any values, and in float32 only where values cancel."""
+    is_matter_of_degree = signature.symptom is Symptom.WRONG_VALUE and len(_settings(signature)) > 1
+    needless = {"dtype=float64"} if is_matter_of_degree else set()
+    return replace(signature, conditions=signature.conditions - needless)
+
+
 def _reduces_nothing(signature: Signature) -> bool:
     """Values from no values: an empty reduction, whichever operator holds it."""
-    is_one_node = not any(subject(key) == "node" for key in signature.conditions)
-    return (
-        signature.symptom is Symptom.WRONG_VALUE and "empty" in signature.conditions and is_one_node
-    )
+    is_empty = "empty" in signature.conditions and not _producers(signature)
+    return signature.symptom is Symptom.WRONG_VALUE and is_empty
 
 
 def _survives_swapping_the_operator(one: Signature, other: Signature) -> bool:
@@ -75,21 +112,40 @@ def _survives_swapping_the_operator(one: Signature, other: Signature) -> bool:
         are_elementwise = BROADCASTING.issuperset([one.operator, other.operator])
         if are_elementwise and one.symptom is other.symptom is Symptom.WRONG_SHAPE:
             return True
+    if SELECTING.issuperset([one.operator, other.operator]):
+        return "values=infinity" in one.conditions & other.conditions or _are_siblings(one, other)
+    return _are_siblings(one, other)
+
+
+def _are_siblings(one: Signature, other: Signature) -> bool:
     if family(one.operator) != family(other.operator):
         return False
-    if _settings(one) and not any(key.startswith("dtype=") for key in one.conditions):
-        return _settings(one) == _settings(other)  # Abs shows only on negative values, Log on any
+    settings = _settings(one)
+    if settings != _settings(other):
+        return False
+    if settings and not any(subject(key) == "dtype" for key in settings):
+        return True  # Abs shows only on negative values, Log on any
     return bool(one.conditions) and one.conditions == other.conditions
 
 
 def _have_one_producer(one: Signature, other: Signature) -> bool:
     """Shape is left out: each converter that is fed one goes wrong in a way of its own."""
-    ours, theirs = ({key for key in s.conditions if subject(key) == "node"} for s in (one, other))
-    return bool(ours) and ours == theirs and "node=Shape" not in ours
+    producers = _producers(one)
+    return bool(producers) and producers == _producers(other) and "node=Shape" not in producers
+
+
+def _producers(signature: Signature) -> set[str]:
+    return {key for key in signature.conditions if subject(key) == "node"}
 
 
 def _settings(signature: Signature) -> set[str]:
-    return {key for key in signature.conditions if subject(key) != "values"}
+    """Without what every model must choose, such as the direction of a shift."""
+    subjects = {key: subject(key) for key in signature.conditions}
+    return {
+        key
+        for key, name in subjects.items()
+        if name != "values" and not is_required(signature.operator, name)
+    }
 
 
 def _one_crashed(one: Signature, other: Signature) -> bool:

@@ -41,6 +41,10 @@ def title(diagnosis: Diagnosis, needed: list[Condition]) -> str:
     keys = {c.key for c in needed}
     said = (c for c in needed if f"run-time {c.key}" not in keys)  # which says that it is given
     details = [c.text for c in said if not c.key.startswith("node=")]
+    if failure.symptom is Symptom.WRONG_VALUE and not others:
+        names_values = any(key.startswith("values=") for key in keys)
+        details += [] if names_values else _odd_operands(failure.case)
+        details = details or ["ordinary inputs"]
     words = [operator]
     if others:
         words.append(f"after {_listed(others)}")
@@ -49,20 +53,17 @@ def title(diagnosis: Diagnosis, needed: list[Condition]) -> str:
         words.append(f"with {_listed(details)}")
     elif failure.message:
         words[-1] += f": {_quote(failure.message)}"
-    elif failure.symptom is Symptom.WRONG_VALUE and not others:
-        words.append(f"with {_odd_operands(failure.case)}")
     return " ".join(words)
 
 
-def _odd_operands(case: Case) -> str:
+def _odd_operands(case: Case) -> list[str]:
     """The shrinker has made every value plain that it could, so those that are left matter."""
-    plain = {name for name, pair in plain_values(case).items() if np.array_equal(*pair)}
-    odd = [(a.name, case.data(leaf)) for a, leaf in leaf_operands(case) if leaf.name not in plain]
-    named = [
+    names = {name for name, pair in plain_values(case).items() if not np.array_equal(*pair)}
+    odd = [(a.name, case.data(leaf)) for a, leaf in leaf_operands(case) if leaf.name in names]
+    return [
         f"{name}={python_values(data)}" if data.size <= MAX_VALUES else f"certain {name}"
         for name, data in odd
     ]
-    return _listed(named) if named else "ordinary inputs"
 
 
 def _listed(items: list[str]) -> str:

@@ -13,24 +13,8 @@ from fuzzer.triage.marking import mark_finding
 from fuzzer.triage.records import entry_of
 from fuzzer.vocabulary import Status
 from storage import findings
-from storage.database import Database
 from storage.records import Origin
-from tests.support import SCATTER_ADD, case, lines, unary
-
-
-@pytest.fixture
-def db(tmp_path):
-    with Database(tmp_path / "db", create=True) as db:
-        yield db
-
-
-def enter(model, engines, db):
-    return record(judge_case(model, engines).diagnosis, model, Origin("test"), engines, db)
-
-
-def entered(db):
-    with db.reading() as transaction:
-        return findings.by_ids(transaction, findings.all_ids(transaction))
+from tests.support import SCATTER_ADD, case, enter, entered, lines, unary
 
 
 def resize(attributes, sizes="1,1,1,2", dtype="float", **inputs):
@@ -104,48 +88,6 @@ def test_a_known_bug_does_not_swallow_one_that_it_hides(planted, db):
 
 
 @pytest.mark.parametrize(
-    "models",
-    [
-        [unary("Acos", "float16"), unary("Atan", "float16")],
-        [unary("Elu", "float16"), unary("Selu", "float16")],
-        [
-            case("(uint8[2] x) => (int64[1] y) { y = ArgMax(x) }", x=[0, 0]),
-            case("(float[2] x) => (int64[1] y) { y = ArgMin(x) }", x=[np.inf, np.inf]),
-        ],
-        [
-            case(
-                f"(float[1] x) => (float[1] y) {{ y = {name}<noop_with_empty_axes = 1>(x) }}",
-                x=[-2],
-            )
-            for name in ("ReduceL1", "ReduceSumSquare")
-        ],
-        [
-            case(f"(float[2] x) => ({y}) {{ s = SplitToSequence(x) y = {name}(s) }}")
-            for name, y in (("SequenceErase", "seq(float[1]) y"), ("SequenceLength", "int64 y"))
-        ],
-        [
-            case(f"""(float[2] x) => ({dtype}[1] y) <int64 i = {{0}}, int64[1] b = {{3}}> {{
-                s = Shape(x) n = Gather(s, i) y = {name}(n, b) }}""")
-            for name, dtype in (("Add", "int64"), ("Less", "bool"))
-        ],
-    ],
-    ids=lambda models: models[0].operators[-1],
-)
-def test_one_cause_across_operators_is_one_finding_that_lists_them(engines, db, models):
-    for model in models:
-        enter(model, engines, db)
-    [finding] = entered(db)
-    assert finding.affects == tuple(model.operators[-1] for model in models)
-
-
-def test_two_arguments_that_the_spec_describes_alike_are_one_finding(engines, db):
-    for flag in ("detect_negative", "detect_positive"):
-        graph = f"(float[2] x) => (bool[2] y) {{ y = IsInf<{flag} = 0>(x) }}"
-        enter(case(graph, x=[np.inf, -np.inf]), engines, db)
-    assert len(entered(db)) == 1
-
-
-@pytest.mark.parametrize(
     ("model", "title"),
     [
         (
@@ -171,8 +113,12 @@ def test_two_arguments_that_the_spec_describes_alike_are_one_finding(engines, db
             ),
             "NonMaxSuppression gives the wrong shape with run-time max_output_boxes_per_class",
         ),
+        (
+            case("(float[1] x) => (float8e4m3fn[1] y) { y = Cast<to = 17>(x) }", 21, x=[713]),
+            "Cast gives wrong values with float8_e4m3fn and input=[713.0]",
+        ),
     ],
-    ids=["no condition", "infinity", "said once"],
+    ids=["no condition", "infinity", "said once", "values that have no name"],
 )
 def test_a_title_names_what_the_minimal_case_shows(engines, model, title):
     assert minimise(judge_case(model, engines).diagnosis, model, engines).title == title
@@ -196,26 +142,6 @@ def test_a_simpler_case_folds_the_findings_that_nobody_has_marked(planted, db, i
             mark_finding(transaction, 2, Status.REPORTED, None, None, None)
         ledger.enter(transaction, needing())
         assert [each.status for each in findings.by_ids(transaction, [1, 2])] == ["new", status]
-
-
-def test_a_fault_of_fusion_is_one_finding_whatever_it_is_fused_with(engines, db):
-    for nodes in (
-        "d = Sub(x, x) y = Exp(d)",
-        "d = Sub(x, x) y = Abs(d)",
-        "e = Exp(x) y = Sub(e, e)",
-        "n = Neg(x) e = Log(n) y = Sub(e, e)",
-    ):
-        enter(case(f"(float[1] x) => (float[1] y) {{ {nodes} }}", x=[np.inf]), engines, db)
-    [finding] = entered(db)
-    assert (finding.affects, finding.evidence.pipeline) == (("Sub",), "fused")
-
-
-def test_an_empty_reduction_is_one_finding_in_any_operator(engines, db):
-    enter(case("(float[0] x) => (float[1] y) { y = ReduceMax(x) }", opset=20), engines, db)
-    enter(
-        case("(float[1,0,3] x, float[1,0,1] w) => (float[1,1,3] y) { y = Conv(x, w) }"), engines, db
-    )
-    assert [finding.affects for finding in entered(db)] == [("Conv", "ReduceMax")]
 
 
 def test_an_error_known_from_another_operator_needs_no_shrink(engines, tester):

@@ -1,0 +1,130 @@
+"""Which of TVM's real failures are one finding, and which are two."""
+
+import numpy as np
+import pytest
+
+from storage import findings, signatures
+from tests.support import case, enter, entered, unary
+
+SHIFT = """(int32[1] x, int32[1] n) => (int32[1] y) { y = BitShift<direction = "LEFT">(x, n) }"""
+AXES = "(float[%s] x) => (float[%s] y) <int64[1] s = {2}> { y = Resize<axes = [0]>(x, , , s) }"
+GRID = """(%s[1,3,4] t) => (%s[1,2,2,2,3] y) <int64[5] s = {1,1,2,2,2}> {
+    y = AffineGrid<align_corners = 1>(t, s) }"""
+SLICE = "(float[1] x, int64[1] %s) => (float[?] y) <int64[1] %s> { y = Slice(x, start, end) }"
+
+
+def with_dim_named(name, operator, result):
+    return case(f"""(float["{name}"] x) => ({result} y) {{ y = {operator}(x) }}""", x=[1, 2])
+
+
+@pytest.mark.parametrize(
+    "models",
+    [
+        [unary("Acos", "float16"), unary("Atan", "float16")],
+        [unary("Elu", "float16"), unary("Selu", "float16")],
+        [
+            case("(uint8[2] x) => (int64[1] y) { y = ArgMax(x) }", x=[0, 0]),
+            case("(float[2] x) => (int64[1] y) { y = ArgMin(x) }", x=[np.inf, np.inf]),
+        ],
+        [
+            case(
+                f"(float[1] x) => (float[1] y) {{ y = {name}<noop_with_empty_axes = 1>(x) }}",
+                x=[-2],
+            )
+            for name in ("ReduceL1", "ReduceSumSquare")
+        ],
+        [
+            case(f"(float[2] x) => ({y}) {{ s = SplitToSequence(x) y = {name}(s) }}")
+            for name, y in (("SequenceErase", "seq(float[1]) y"), ("SequenceLength", "int64 y"))
+        ],
+        [
+            case(f"""(float[2] x) => ({dtype}[1] y) <int64 i = {{0}}, int64[1] b = {{3}}> {{
+                s = Shape(x) n = Gather(s, i) y = {name}(n, b) }}""")
+            for name, dtype in (("Add", "int64"), ("Less", "bool"))
+        ],
+        [
+            case(f"({signature} x) => (float[{shape}] y) {{ y = {call}(x) }}", 22, x=x)
+            for signature, shape, call, x in (
+                ("float[1]", "1", "ReduceMax", [-np.inf]),
+                ("float[1,1,1,2]", "1,1,1,2", "MaxPool<kernel_shape = [1, 1]>", [[[[1, -np.inf]]]]),
+            )
+        ],
+        [
+            case(f"(bool[2] x) => (bool[1] y) {{ y = {name}(x) }}", 20)
+            for name in ("ReduceMax", "ReduceMin")
+        ],
+        [
+            case(f"""(float[2] x) => ({y} y) <int64 i = {{0}}> {{
+                s = Shape(x) n = Gather(s, i) y = {name}(n) }}""")
+            for name, y in (("NonZero", "int64[?,?]"), ("Unique", "int64[?]"))
+        ],
+    ],
+    ids=lambda models: models[0].operators[-1],
+)
+def test_one_cause_across_operators_is_one_finding_that_lists_them(engines, db, models):
+    for model in models:
+        enter(model, engines, db)
+    [finding] = entered(db)
+    assert list(finding.affects) == sorted(model.operators[-1] for model in models)
+
+
+def test_two_arguments_that_the_spec_describes_alike_are_one_finding(engines, db):
+    for flag in ("detect_negative", "detect_positive"):
+        graph = f"(float[2] x) => (bool[2] y) {{ y = IsInf<{flag} = 0>(x) }}"
+        enter(case(graph, x=[np.inf, -np.inf]), engines, db)
+    assert len(entered(db)) == 1
+
+
+def test_a_fault_of_fusion_is_one_finding_whatever_it_is_fused_with(engines, db):
+    for nodes in (
+        "d = Sub(x, x) y = Exp(d)",
+        "d = Sub(x, x) y = Abs(d)",
+        "e = Exp(x) y = Sub(e, e)",
+        "n = Neg(x) e = Log(n) y = Sub(e, e)",
+    ):
+        enter(case(f"(float[1] x) => (float[1] y) {{ {nodes} }}", x=[np.inf]), engines, db)
+    [finding] = entered(db)
+    assert (finding.affects, finding.evidence.pipeline) == (("Sub",), "fused")
+
+
+def test_an_empty_reduction_is_one_finding_in_any_operator(engines, db):
+    enter(case("(float[0] x) => (float[1] y) { y = ReduceMax(x) }", opset=20), engines, db)
+    enter(
+        case("(float[1,0,3] x, float[1,0,1] w) => (float[1,1,3] y) { y = Conv(x, w) }"), engines, db
+    )
+    assert [finding.affects for finding in entered(db)] == [("Conv", "ReduceMax")]
+
+
+@pytest.mark.parametrize(
+    "models",
+    [
+        [case(SHIFT, 28, x=[1], n=[n]) for n in (671, 32)],
+        [case(AXES % (dims, dims.replace("1", "?"))) for dims in ("1,1,1", "1,1,1,1")],
+        [
+            case(GRID % ("double", "double"), 20, t=np.arange(1, 13).reshape(1, 3, 4)),
+            case(GRID % ("float", "float"), 20, t=[[[21, 114, 67, -68]] * 3]),
+        ],
+        [
+            case(SLICE % ("start", "end = {0}"), start=[1]),
+            case(SLICE % ("end", "start = {1}"), end=[0]),
+        ],
+        [with_dim_named("n + 1", "Shape", "int64[1]"), with_dim_named("0", "Neg", "float[?]")],
+    ],
+    ids=["required attribute", "several lines", "precision", "run-time operands", "dim names"],
+)
+def test_one_cause_in_two_forms_is_one_finding(engines, db, models):
+    for model in models:
+        enter(model, engines, db)
+    with db.reading() as transaction:
+        [finding] = findings.all_ids(transaction)
+        assert len(signatures.of_finding(transaction, finding)) == 2
+
+
+def test_two_errors_from_a_line_that_converters_share_are_two_findings(engines, db):
+    power = "() => (int32[1] y) <int32[1] a = {1}, int32[1] b = {-1}> { y = Pow(a, b) }"
+    comparison = """(float[n] x) => (bool y) <int64 i = {0}, int64 b = {3}> {
+        s = Shape(x) d = Gather(s, i) y = Less(d, b) }"""
+    for model in (case(power), case(comparison)):
+        enter(model, engines, db)
+    one, other = entered(db)
+    assert one.evidence.identity == other.evidence.identity
