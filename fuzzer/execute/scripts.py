@@ -41,11 +41,22 @@ def run_script(python: str, script: Path, seconds: float) -> Transcript:
         r'(?<=")/[^"\n]*/(?=(?:tvm|tvm_ffi|numpy|onnx|onnxruntime)/[^"\n]*\.py")', "", text
     )
     lines = [_short(line) for line in text.splitlines() if line.strip(" ^~")]
-    if len(lines) > MAX_LINES:
-        lines[MAX_LINES // 4 : -MAX_LINES * 3 // 4] = ["..."]
+    lines = _excerpt(lines)
     if done.returncode < 0:
         lines.append(f"(killed by {signal.Signals(-done.returncode).name})")
     return Transcript(done.returncode, "\n".join(lines))
+
+
+def _excerpt(lines: list[str]) -> list[str]:
+    """The first lines, and those around the last error, which pages of IR may follow."""
+    if len(lines) <= MAX_LINES:
+        return lines
+    errors = (n for n, line in enumerate(lines) if re.match(r"[\w.]+Error\b", line))
+    end = max(errors, default=len(lines)) + MAX_LINES // 4
+    kept = lines[:end]
+    if len(kept) > MAX_LINES:
+        kept[MAX_LINES // 4 : -MAX_LINES * 3 // 4] = ["..."]
+    return kept + ["..."] * (end < len(lines))
 
 
 def _short(line: str) -> str:

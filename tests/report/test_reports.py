@@ -136,6 +136,14 @@ def test_the_script_shows_every_kind_of_failure(planted, tmp_path, model, output
     assert output in transcript.output
 
 
+def test_a_transcript_keeps_an_error_that_pages_of_text_surround(tmp_path):
+    script = tmp_path / "noisy.py"
+    script.write_text("print('before\\n' * 99); raise ValueError('the cause' + '\\nIR' * 99)")
+    output = run_script(sys.executable, script, 60).output.splitlines()
+    assert "ValueError: the cause" in output
+    assert (len(output), output.count("...")) == (42, 2)
+
+
 def test_a_case_too_large_to_write_out_is_loaded_from_its_files(planted, tmp_path):
     large = case(SCATTER_ADD.replace("[3]", "[999]")).with_pipeline(Pipeline.KEEP_PARAMS)
     report = replace(report_of(case(SCATTER_ADD), planted), case=large)
