@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 from fuzzer.api._access import AnyPath, opened
 from fuzzer.campaign.observer import Observer
 from fuzzer.errors import UsageError
+from fuzzer.plural import counted
 from fuzzer.report.destination import Destination
 from fuzzer.results import Checked, Unreadable
 from fuzzer.vocabulary import Pipeline, Symptom, word
@@ -136,7 +137,7 @@ def _shrinking(path: str, original: Case, step: Callable[..., None]) -> Callable
 
     def show_progress(case: Case) -> None:
         left = (len(case.nodes) + case.elements).bit_length()
-        sizes = f"{len(case.nodes):,} nodes, {case.elements:,} elements"
+        sizes = f"{counted(len(case.nodes), 'node')}, {counted(case.elements, 'element')}"
         step(f"Shrinking {path}: {sizes}", max(total - left, 0), total)
 
     return show_progress

@@ -18,6 +18,7 @@ from fuzzer.campaign.worker import Worker, WorkerSettings
 from fuzzer.execute.engines import Engines
 from fuzzer.execute.limits import Limits
 from fuzzer.operators.schemas import known_operator
+from fuzzer.plural import counted
 from storage.database import Database
 from storage.records import TvmBuild
 
@@ -76,5 +77,6 @@ def _drive(
         if stop.is_set:
             return Outcome()
         random_seed = secrets.randbits(31) if plan.random_seed is None else plan.random_seed
-        observer.step(f"Fuzzing TVM {tvm.version}: {len(seeds):,} seeds, --seed {random_seed}")
+        given = counted(len(seeds), "seed")
+        observer.step(f"Fuzzing TVM {tvm.version}: {given}, --seed {random_seed}")
         return Driver(books, pool, plan, random_seed, observer).run(stop)

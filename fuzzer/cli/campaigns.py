@@ -7,7 +7,8 @@ from typing import Annotated
 import typer
 
 from fuzzer.cli.options import Db, Exit, Json, Python, names
-from fuzzer.cli.terminal import counted, err, out, print_json, text
+from fuzzer.cli.terminal import err, out, print_json, text
+from fuzzer.plural import counted
 from fuzzer.times import duration
 from fuzzer.vocabulary import DEFAULT_DB
 

@@ -13,7 +13,8 @@ from rich.spinner import Spinner
 from rich.text import Text
 
 from fuzzer.campaign.observer import Observer, Pulse
-from fuzzer.cli.terminal import counted, err, text, verdict_text
+from fuzzer.cli.terminal import err, text, verdict_text
+from fuzzer.plural import counted
 from fuzzer.times import clock
 from storage.records import Finding
 

@@ -33,10 +33,6 @@ def print_error(problem: object) -> None:
     err.print(text("error:", "bold red"), text(str(problem).replace("\n", r"\n")))
 
 
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'s' * (number != 1)}"
-
-
 def table_of(*columns: Column) -> Table:
     return Table(*columns, box=None, pad_edge=False)
 

@@ -1,0 +1,106 @@
+"""Test one mutant, and learn from the result."""
+
+from dataclasses import dataclass, replace
+from random import Random
+
+from fuzzer.campaign.batch import Advance, Batch
+from fuzzer.campaign.corpus import Pick
+from fuzzer.campaign.feedback import Signal, Study, Yields
+from fuzzer.campaign.meter import Meter
+from fuzzer.campaign.sorter import Sorter
+from fuzzer.campaign.sweep import features_of
+from fuzzer.execute.compiler import TvmPath
+from fuzzer.execute.oracle import Valid
+from fuzzer.graph.case import Case
+from fuzzer.graph.packing import stored
+from fuzzer.judge.failure import Failure, Mismatch
+from fuzzer.vocabulary import Activity, Symptom
+from storage.records import KeptMutant, Origin
+
+STOCK_SHARE = 1 / 20  # keeps faults of LLVM's optimiser and of linking within reach
+FAILURES_A_TEST = 3
+
+
+@dataclass(frozen=True)
+class Trial:
+    pick: Pick
+    valid: Valid
+    mutations: tuple[str, ...] = ()
+    inherited: int = 0  # so many of the mutations were tested before, and get no credit
+
+
+@dataclass(frozen=True)
+class Result:
+    failures: list[Failure]
+    is_healthy: bool  # a mutant that fails on its plain inputs would mostly breed that failure
+
+
+class Examiner:
+    def __init__(self, sorter: Sorter, meter: Meter, study: Study) -> None:
+        self._sorter, self._meter, self._study = sorter, meter, study
+        self.yields = Yields()
+        self.features: set[str] = set()
+
+    def test(self, trial: Trial, rng: Random, batch: Batch) -> Result:
+        pick, valid, tester = trial.pick, trial.valid, self._sorter.tester
+        origin = pick.parent.origin
+        origin = replace(origin, mutations=origin.mutations + trial.mutations)
+        with self._meter.on(Activity.FAST_PATH):
+            covered = tester.engines.tvm.run_covered(valid.case)
+            failures = tester.compare(valid, covered.results)
+        if rng.random() < STOCK_SHARE / covered.cost and not failures:
+            with self._meter.on(Activity.STOCK_PATH):
+                tester = tester.on(TvmPath.STOCK)
+                failures = tester.failures(valid)
+        with self._meter.on(Activity.MATCHING):
+            is_suspect = self._sorter.sort(_worth_a_look(failures, valid), origin, tester, batch)
+
+        reached = (*covered.features, *features_of(valid.case))
+        new = tuple(feature for feature in reached if feature not in self.features)
+        self.features.update(new)
+        advanced = any(feature.startswith(self._study.signals) for feature in new)
+        is_healthy = not any(_is_on_first_set(failure, valid) for failure in failures)
+        if new:
+            keep = advanced and is_healthy and trial.mutations
+            batch.advances.append(Advance(new, _kept(pick, valid.case, origin) if keep else None))
+
+        mutators, paid = dict.fromkeys(trial.mutations[trial.inherited :]), is_suspect or advanced
+        repeated = not (is_healthy or paid)
+        self._learn([pick.operator, pick.parent], paid, repeated, covered.cost)
+        self._learn([*mutators], paid, repeated)
+        if self._study.shows_mutants and trial.mutations:
+            batch.mutants.append(valid.case)
+        batch.counts["tests"] += 1
+        batch.counts["failures"] += bool(failures)
+        for name in mutators:
+            batch.counts[f"tests {name}"] += 1
+            batch.counts[f"paid {name}"] += paid
+        return Result(failures, is_healthy)
+
+    def note_nothing_new(self, pick: Pick) -> None:
+        self._learn([pick.operator, pick.parent], paid=False, repeated=True)
+
+    def _learn(self, choices: list[object], paid: bool, repeated: bool, cost: float = 1) -> None:
+        for choice in choices if Signal.YIELD in self._study.signals else []:
+            self.yields.note(choice, paid, repeated, cost)
+
+
+def _kept(pick: Pick, case: Case, origin: Origin) -> KeptMutant:
+    operator = pick.operator if pick.operator in case.operators else case.operators[-1]
+    return KeptMutant(operator, stored(case.with_input_sets(case.input_sets[0])), origin)
+
+
+def _is_on_first_set(failure: Failure, valid: Valid) -> bool:
+    return failure.case.input_sets[0] is valid.case.input_sets[0]
+
+
+def _worth_a_look(failures: list[Failure], valid: Valid) -> list[Failure]:
+    """An output that is wrong on the first, plain input set says nothing new on the others."""
+    chosen, settled = [], set()
+    for failure in failures:
+        position = failure.evidence.position if isinstance(failure.evidence, Mismatch) else None
+        if position not in settled:
+            chosen.append(failure)
+        if _is_on_first_set(failure, valid) or failure.symptom is not Symptom.WRONG_VALUE:
+            settled.add(position)
+    return chosen[:FAILURES_A_TEST]
