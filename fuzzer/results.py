@@ -5,7 +5,7 @@ from datetime import datetime
 from pathlib import Path
 
 from fuzzer.triage.history import History
-from fuzzer.vocabulary import Pipeline, Symptom, Verdict
+from fuzzer.vocabulary import Pipeline, Reproduction, Symptom, Verdict
 from storage.records import Exhibit, Finding, Mark
 
 
@@ -53,7 +53,13 @@ class Listing:
 class Written:
     finding: Finding
     folder: Path
-    reproduces: bool | None  # None if the Python under test cannot run the script
+    reproduction: Reproduction
+
+    @property
+    def reproduces(self) -> bool | None:
+        """None if the Python under test cannot run the script."""
+        was_run = self.reproduction is not Reproduction.NOT_RUN
+        return self.reproduction is Reproduction.SHOWN if was_run else None
 
 
 @dataclass(frozen=True)

@@ -82,6 +82,15 @@ class Status(StrEnum):
     DISMISSED = "dismissed"
 
 
+class Reproduction(StrEnum):
+    """What a report's script does when it is run."""
+
+    SHOWN = "shows the bug"
+    PASSED = "passes on this TVM"
+    FAILED_OTHERWISE = "fails in another way on this TVM"
+    NOT_RUN = "needs onnxruntime in the Python under test"
+
+
 class Order(StrEnum):
     """How findings are sorted."""
 

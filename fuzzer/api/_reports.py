@@ -17,6 +17,7 @@ def report(
     """Write a folder below `out` for each of these findings; None stands for all."""
     from fuzzer.execute.engines import Engines
     from fuzzer.report.folder import write_report
+    from fuzzer.report.reproduction import reproduction
     from fuzzer.report.stored import stored_report
 
     with opened(db) as database:
@@ -27,8 +28,8 @@ def report(
             for finding in wanted:
                 folder = destination.of_finding(finding.id)
                 content = stored_report(finding, database, engines)
-                exit_code = write_report(content, folder, engines).exit_code
-                yield Written(finding, folder, None if exit_code == 2 else exit_code != 0)
+                transcript = write_report(content, folder, engines)
+                yield Written(finding, folder, reproduction(transcript, content.evidence))
 
 
 @contextmanager

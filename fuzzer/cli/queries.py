@@ -131,8 +131,7 @@ def report(
         else:
             out.print(text(f"{written.folder}: {finding.evidence.title}"))
         if not written.reproduces:
-            why = "passes on this TVM" if written.reproduces is False else "needs onnxruntime there"
-            err.print(text(f"note: {written.folder / 'repro.py'} {why}"))
+            err.print(text(f"note: {written.folder / 'repro.py'} {written.reproduction}"))
 
 
 def recheck(

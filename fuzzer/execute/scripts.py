@@ -17,6 +17,7 @@ MAX_LINE_LENGTH = 400
 class Transcript:
     exit_code: int | None  # None if it had to be stopped
     output: str
+    last_statement: str = ""  # the script's line at which a traceback starts
 
 
 def run_script(python: str, script: Path, seconds: float) -> Transcript:
@@ -44,7 +45,13 @@ def run_script(python: str, script: Path, seconds: float) -> Transcript:
     lines = _excerpt(lines)
     if done.returncode < 0:
         lines.append(f"(killed by {signal.Signals(-done.returncode).name})")
-    return Transcript(done.returncode, "\n".join(lines))
+    return Transcript(done.returncode, "\n".join(lines), _last_statement(script, text))
+
+
+def _last_statement(script: Path, output: str) -> str:
+    frame = re.search(rf'"{re.escape(script.name)}", line (\d+),? in <module>', output)
+    source = script.read_text(encoding="utf-8").split("\n")
+    return source[int(frame[1]) - 1].strip() if frame else ""
 
 
 def _excerpt(lines: list[str]) -> list[str]:

@@ -8,10 +8,12 @@ from fuzzer.execute.oracle import Oracle, Valid
 from fuzzer.execute.scripts import Transcript
 from fuzzer.graph.case import Case
 from fuzzer.graph.text import case_text, output_text
+from fuzzer.report.reproduction import reproduction
 from fuzzer.report.spec import spec_quotes
 from fuzzer.report.survey_rows import survey_rows
 from fuzzer.report.templates import render
 from fuzzer.triage.history import History
+from fuzzer.vocabulary import Reproduction
 from storage.records import Evidence, Neighbour, TvmBuild
 
 MOST_OPERATORS_NAMED = 20
@@ -51,6 +53,8 @@ def issue_text(
         script=script,
         needs_files="model.onnx" in script,
         transcript=transcript,
+        reproduction=transcript and reproduction(transcript, evidence),
+        Reproduction=Reproduction,
     )
 
 

@@ -16,11 +16,12 @@ from fuzzer.operators.schemas import operator_names
 from fuzzer.report import markdown
 from fuzzer.report.folder import write_report
 from fuzzer.report.issue import Report
+from fuzzer.report.reproduction import reproduction
 from fuzzer.report.source import model_source
 from fuzzer.triage.intake import minimise
 from fuzzer.triage.records import evidence_of
 from fuzzer.triage.survey import survey
-from fuzzer.vocabulary import Pipeline
+from fuzzer.vocabulary import Pipeline, Reproduction
 from seeds import OWN_GRAPHS
 from tests.support import SCATTER_ADD, case, unary
 
@@ -131,9 +132,27 @@ def test_the_folder_holds_the_small_case_and_the_original(folder):
     ids=["crash", "float8", "sequence", "fused", "length", "number in a sequence", "long error"],
 )
 def test_the_script_shows_every_kind_of_failure(planted, tmp_path, model, output):
-    transcript = write_report(report_of(model, planted), tmp_path, planted)
-    assert transcript.exit_code not in (0, 2)
+    report = report_of(model, planted)
+    transcript = write_report(report, tmp_path, planted)
+    assert reproduction(transcript, report.evidence) is Reproduction.SHOWN
     assert output in transcript.output
+
+
+def test_a_script_that_fails_at_another_step_does_not_count_as_a_reproduction(planted, tmp_path):
+    report = report_of(case(SCATTER_ADD), planted)
+    evidence = replace(report.evidence, symptom="compile-error", stage="compile")
+    transcript = write_report(replace(report, evidence=evidence), tmp_path, planted)
+    assert reproduction(transcript, evidence) is Reproduction.FAILED_OTHERWISE
+    assert "**Read before filing.** The script fails in" in (tmp_path / "issue.md").read_text()
+
+
+def test_a_script_that_breaks_by_itself_does_not_count_as_a_reproduction(folder, planted, tmp_path):
+    script = tmp_path / "repro.py"
+    script.write_text((folder / "repro.py").read_text().replace("y.numpy()", "y.no_such()"))
+    transcript = run_script(planted.tvm.python, script, 120)
+    evidence = report_of(case(SCATTER_ADD), planted).evidence
+    assert transcript.exit_code == 1
+    assert reproduction(transcript, evidence) is Reproduction.FAILED_OTHERWISE
 
 
 def test_a_transcript_keeps_an_error_that_pages_of_text_surround(tmp_path):
