@@ -20,6 +20,7 @@ NUDGE_ULPS = 4
 NUDGES = 3
 EXACT_BITS = 8  # a number this short was chosen, not rounded, so a tie on it is meant
 ORDINARY_SIZE = 16
+MUCH_NEARER = 10
 WIDER = {"float16": "float32", "bfloat16": "float32", "float32": "float64"}
 
 
@@ -56,10 +57,21 @@ def is_right_in_wider_floats(case: Case, mismatch: Mismatch, tester: Tester) -> 
     if not differing_cells(actual, expected, graph_tolerance(case)).any():
         return True
     # The oracle's own narrow result may be the less precise one, or have overflowed.
-    valid = tester.oracle.accept(wider) if ACCUMULATING.issuperset(case.operators) else None
-    if valid is None:
+    if not ACCUMULATING.issuperset(case.operators):
         return False
+    valid = tester.oracle.accept(wider)
+    if valid is None:
+        return _is_much_nearer(actual, mismatch, case)
     return not compare(actual, valid.expected[0][mismatch.position], graph_tolerance(valid.case))
+
+
+def _is_much_nearer(wider: Array, mismatch: Mismatch, case: Case) -> bool:
+    """For an operator that the oracle runs in one precision only, where both may underflow."""
+    actual, expected = np.asarray(mismatch.actual), np.asarray(mismatch.expected)
+    wrong = differing_cells(actual, expected, graph_tolerance(case))
+    with np.errstate(all="ignore"):
+        before, after = (np.abs(as_real(each) - as_real(expected)) for each in (actual, wider))
+        return bool(np.all((after * MUCH_NEARER < before)[wrong]))
 
 
 def _is_function_of_one_number(case: Case) -> bool:

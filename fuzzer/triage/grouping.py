@@ -85,10 +85,23 @@ def _same_trigger(one: Signature, other: Signature) -> bool:
         return bool(one.conditions & other.conditions) or needs_only_values
     differing = one.conditions ^ other.conditions
     subjects = {subject(key) for key in differing}
+    if _swaps_one_condition(one, other):
+        return True
     if len(differing) == len(subjects) == 2 and one.symptom is other.symptom:
         return are_twins(one.operator, *subjects)
     # The same undo cures both, and nothing sets them apart but the value of a setting.
     return one.subjects == other.subjects and not subjects & EXACT_SUBJECTS
+
+
+def _swaps_one_condition(one: Signature, other: Signature) -> bool:
+    """Whether what they share is the cause, and the rest is two ways to bring it out."""
+    shared, differing = one.conditions & other.conditions, one.conditions ^ other.conditions
+    if one.symptom is not other.symptom or not shared or len(differing) != 2:
+        return False
+    subjects = {subject(key) for key in differing}
+    if subjects & EXACT_SUBJECTS:
+        return subjects == {"dtype"} or differing == {"values=zero", "values=negative"}
+    return len(shared) > 1
 
 
 def _at_any_precision(signature: Signature) -> Signature:

@@ -43,6 +43,17 @@ def reduction(operator, dtype, x):
             "leaves the dilations out",
         ),
         (unary("Mish", "float16", x=[-8, 1]), "unspecified", "wider floats"),
+        (
+            case(
+                """(float[1,1,1] x) => (float[1,1,1] y) {
+                    y = LpPool<
+                        kernel_shape = [2], p = 32, auto_pad = "SAME_UPPER", ceil_mode = 1>(x) }""",
+                22,
+                x=[[[0.0390625]]],
+            ),
+            "unspecified",
+            "wider floats",
+        ),
         (unary("LogSoftmax", "double", x=[1, inf]), "unspecified", "many steps"),
         (
             case(

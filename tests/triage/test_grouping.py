@@ -11,6 +11,11 @@ AXES = "(float[%s] x) => (float[%s] y) <int64[1] s = {2}> { y = Resize<axes = [0
 GRID = """(%s[1,3,4] t) => (%s[1,2,2,2,3] y) <int64[5] s = {1,1,2,2,2}> {
     y = AffineGrid<align_corners = 1>(t, s) }"""
 SLICE = "(float[1] x, int64[1] %s) => (float[?] y) <int64[1] %s> { y = Slice(x, start, end) }"
+POOL = """(float[1,1,%d] x) => (float[1,1,2] y) {
+    y = LpPool<kernel_shape = [2], strides = [2], ceil_mode = 1, %s>(x) }"""
+ROUND_TRIP = "(float[1] x) => (float[1] y) { t = Cast<to = %d>(x) y = Cast<to = 1>(t) }"
+SUPPRESS = """(float[1,1,4] b, float[1,1,1] s) => (int64[?,3] y) <int64[1] most = {1}> {
+    y = NonMaxSuppression(b, s, most) }"""
 
 
 def with_dim_named(name, operator, result):
@@ -109,8 +114,20 @@ def test_an_empty_reduction_is_one_finding_in_any_operator(engines, db):
             case(SLICE % ("end", "start = {1}"), end=[0]),
         ],
         [with_dim_named("n + 1", "Shape", "int64[1]"), with_dim_named("0", "Neg", "float[?]")],
+        [case(POOL % (2, "pads = [1, 0]"), 22), case(POOL % (4, "dilations = [2]"), 22)],
+        [case(ROUND_TRIP % to, 21, x=[0.6571807]) for to in (16, 17)],
+        [case(SUPPRESS, 11, s=[[[score]]]) for score in (0, -1)],
     ],
-    ids=["required attribute", "several lines", "precision", "run-time operands", "dim names"],
+    ids=[
+        "required attribute",
+        "several lines",
+        "precision",
+        "run-time operands",
+        "dim names",
+        "one setting swapped",
+        "narrow dtypes",
+        "not positive",
+    ],
 )
 def test_one_cause_in_two_forms_is_one_finding(engines, db, models):
     for model in models:
@@ -118,6 +135,14 @@ def test_one_cause_in_two_forms_is_one_finding(engines, db, models):
     with db.reading() as transaction:
         [finding] = findings.all_ids(transaction)
         assert len(signatures.of_finding(transaction, finding)) == 2
+
+
+def test_a_title_names_the_optional_output_that_is_wrong(engines, db):
+    graph = """(float[1,1] x, float[1] s, float[1] b, float[1] m, float[1] v) => (float[1] mean) {
+        y, mean, variance = BatchNormalization<training_mode = 1>(x, s, b, m, v) }"""
+    enter(case(graph, 15, m=[31]), engines, db)
+    [finding] = entered(db)
+    assert "the running_mean output" in finding.evidence.title
 
 
 def test_two_errors_from_a_line_that_converters_share_are_two_findings(engines, db):

@@ -107,8 +107,9 @@ def optional_outputs(case: Case) -> Iterator[Condition]:
     for node in case.nodes:
         schema = schema_of(case, node)
         formals = zip(schema.outputs, node.outputs, strict=False) if schema else []
-        names = [
-            f.name for f, output in formals if f.option == schemas.Option.Optional and output.name
+        given = [
+            (f.name, out) for f, out in formals if f.option == schemas.Option.Optional and out.name
         ]
-        if names:
-            yield Condition("optional output", f"the {names[-1]} output")
+        used = [(name, out) for name, out in given if out.uses() or out.is_graph_output()]
+        for name, _ in (used or given)[-1:]:
+            yield Condition("optional output", f"the {name} output")
