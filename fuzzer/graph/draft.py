@@ -11,7 +11,7 @@ import onnx_ir as ir
 
 from fuzzer.graph.arguments import Argument, dtype_of
 from fuzzer.graph.case import Case, bodies, name_of, values_by_name
-from fuzzer.graph.tensors import Array, as_ir_tensor, cast
+from fuzzer.graph.tensors import Array, as_ir_tensor, cast, short_attribute
 from fuzzer.operators import schemas
 from fuzzer.operators.dtypes import FLOAT32, INT64, to_code
 from fuzzer.operators.roles import Role
@@ -99,8 +99,10 @@ class Draft:
         if (producer := leaf.producer()) is None:
             leaf.const_value = as_ir_tensor(data)
         else:
+            # A failure may need the spelling, and must not seem to need the data for that reason.
+            short = None if "value" in producer.attributes else short_attribute(data)
             producer.attributes.clear()
-            producer.attributes.add(ir.AttrTensor("value", as_ir_tensor(data)))
+            producer.attributes.add(short or ir.AttrTensor("value", as_ir_tensor(data)))
         return self
 
     def set_data(self, leaf: ir.Value, data: Array) -> Self:

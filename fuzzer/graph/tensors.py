@@ -18,6 +18,14 @@ def is_tensor(value: object) -> TypeGuard[Array]:
     return isinstance(value, np.ndarray)
 
 
+def short_attribute(data: Array) -> ir.Attr | None:
+    """How a Constant node holds a number or a list of them without a tensor, if it can."""
+    kind = {"int64": "int", "float32": "float"}.get(data.dtype.name)
+    if kind is None or data.ndim > 1 or not data.size:
+        return None
+    return ir.convenience.convert_attribute(f"value_{kind}{'s' * data.ndim}", data.tolist())
+
+
 def as_ir_tensor(data: Array) -> ir.TensorProtocol:
     return ir.serde.deserialize_tensor(onnx.numpy_helper.from_array(data))
 

@@ -10,7 +10,7 @@ from fuzzer.graph.arguments import arguments, leaf_operands, shape_of
 from fuzzer.graph.case import Case, name_of
 from fuzzer.graph.draft import Draft, operand_dtype
 from fuzzer.graph.names import renamed, symbols
-from fuzzer.operators.dtypes import FLOAT32, INT64
+from fuzzer.graph.tensors import short_attribute
 from fuzzer.operators.roles import Role
 
 # As exporters write them; and names that clash once a compiler has cleaned them up.
@@ -40,18 +40,16 @@ def awkward_names(case: Case, node: ir.Node, rng: Random) -> Case | None:
 
 
 def short_constant(case: Case, node: ir.Node, rng: Random) -> Case | None:
-    """A Constant node can hold numbers and lists of them without a tensor."""
-    kinds = {INT64: "int", FLOAT32: "float"}
     candidates = [
-        (leaf, data)
+        (leaf, attribute)
         for _, leaf in leaf_operands(case, node)
-        if (data := case.data(leaf)).dtype in kinds and data.ndim <= 1 and data.size
+        if (attribute := short_attribute(case.data(leaf))) is not None
     ]
     if not candidates:
         return None
-    (leaf, data), draft = rng.choice(candidates), Draft(case)
-    attribute = {f"value_{kinds[data.dtype]}{'s' * data.ndim}": data.tolist()}
-    return draft.redirect(leaf, draft.add_node("Constant", [], attribute)).finish()
+    (leaf, attribute), draft = rng.choice(candidates), Draft(case)
+    constant = draft.add_node("Constant", [], {attribute.name: attribute})
+    return draft.redirect(leaf, constant).finish()
 
 
 def empty_for_absent(case: Case, node: ir.Node, rng: Random) -> Case | None:

@@ -145,6 +145,12 @@ def test_a_title_names_the_optional_output_that_is_wrong(engines, db):
     assert "the running_mean output" in finding.evidence.title
 
 
+def test_a_fault_in_the_spelling_of_a_constant_is_not_put_down_to_its_data(engines, db):
+    enter(case("() => (int64 y) { y = Constant<value_int = 0>() }"), engines, db)
+    [finding] = entered(db)
+    assert finding.evidence.title == "Constant fails to import: no value in Constant"
+
+
 def test_two_errors_from_a_line_that_converters_share_are_two_findings(engines, db):
     power = "() => (int32[1] y) <int32[1] a = {1}, int32[1] b = {-1}> { y = Pow(a, b) }"
     comparison = """(float[n] x) => (bool y) <int64 i = {0}, int64 b = {3}> {
