@@ -60,7 +60,8 @@ def shorten_extents(case: Case) -> Proposals:
         if old == 0:
             yield with_extent(case, group, 1)
             yield with_extent(case, group, 2)
-        for new in dict.fromkeys(e for e in (1, 2, 3, old // 2, old - 1) if 0 < e < old):
+        # Under a stride, only every so many extents fail.
+        for new in dict.fromkeys(e for e in (*range(1, 7), old // 2, old - 1) if 0 < e < old):
             yield with_extent(case, group, new)
             yield with_extent(case, group, new, start=old - new)
 

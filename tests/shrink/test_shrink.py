@@ -52,6 +52,13 @@ def test_the_one_value_that_matters_stays(engines):
     assert lines(smallest)[0] == "input X: float32[1] [-inf]"
 
 
+def test_an_extent_shrinks_where_only_every_third_one_fails(engines):
+    model = case("(float[16] x) => (float[16] y) { y = Neg(x) }")
+    failing = range(4, 17, 3)
+    smallest = shrunk(model, engines.oracle, lambda valid: valid.expected[0][0].size in failing)
+    assert lines(smallest)[0].startswith("input X: float32[4] ")
+
+
 def test_bodies_are_shrunk_too(engines):
     model = case(
         """(int64 n, bool go, float[2] x) => (float[2] y) {
