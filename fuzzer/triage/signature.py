@@ -5,11 +5,13 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from fuzzer.graph.case import Case
+from fuzzer.judge.calls import calls
 from fuzzer.judge.failure import Failure
 from fuzzer.judge.hearing import Diagnosis
 from fuzzer.judge.messages import gist
 from fuzzer.judge.rules import give_verdict
 from fuzzer.judge.tester import Tester
+from fuzzer.operators.preconditions import violations
 from fuzzer.shrink.size import STAND_INS
 from fuzzer.triage.conditions import EXACT_SUBJECTS, Condition, conditions, subject
 from fuzzer.vocabulary import Symptom, Verdict
@@ -79,9 +81,8 @@ def needed_conditions(failure: Failure, tester: Tester) -> list[Condition]:
     """The conditions without which a minimal case stops failing."""
     needed = []
     for condition in conditions(failure.case).values():
-        outcomes = (tester.test(undone) for undone in condition.undo())
-        remaining = next((failures for failures in outcomes if failures is not None), None)
-        if condition.firm if remaining is None else not any(f.explains(failure) for f in remaining):
+        outcomes = (_is_cured(failure, undone, tester) for undone in condition.undo())
+        if next((cured for cured in outcomes if cured is not None), condition.firm):
             needed.append(condition)
     keys = {condition.key for condition in needed}
     implied = {weaker for key in keys for weaker in _IMPLIED.get(key, ())}
@@ -90,6 +91,22 @@ def needed_conditions(failure: Failure, tester: Tester) -> list[Condition]:
     implied.update(key.removeprefix("negative ") for key in keys if key.startswith("negative "))
     implied.add(f"node={telling_operator(failure)}")
     return [condition for condition in needed if condition.key not in implied]
+
+
+def _is_cured(failure: Failure, undone: Case | None, tester: Tester) -> bool | None:
+    """None where the undone case says nothing: it is invalid, or ONNX does not define it."""
+    failures = tester.test(undone)
+    if failures is None:
+        return None
+    remaining = next((each for each in failures if each.explains(failure)), None)
+    if remaining is None:
+        return True
+    return None if _undefined(remaining.case, tester) - _undefined(failure.case, tester) else False
+
+
+def _undefined(case: Case, tester: Tester) -> set[str]:
+    met = (each for _, call in calls(case, tester.oracle) for each in violations(call))
+    return {each.topic for each in met if not (each.values_only or each.rounding_only)}
 
 
 def match(

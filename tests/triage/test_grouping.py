@@ -151,6 +151,14 @@ def test_a_fault_in_the_spelling_of_a_constant_is_not_put_down_to_its_data(engin
     assert finding.evidence.title == "Constant fails to import: no value in Constant"
 
 
+def test_a_condition_is_needed_where_the_case_is_undefined_without_it(engines, db):
+    graph = """(float[1,1,1] x) => (float[1,1,1] y) {
+        y = MaxPool<kernel_shape = [2], strides = [2], auto_pad = "SAME_LOWER">(x) }"""
+    enter(case(graph, 22), engines, db)
+    [finding] = entered(db)
+    assert "auto_pad=SAME_LOWER" in finding.evidence.title
+
+
 def test_two_errors_from_a_line_that_converters_share_are_two_findings(engines, db):
     power = "() => (int32[1] y) <int32[1] a = {1}, int32[1] b = {-1}> { y = Pow(a, b) }"
     comparison = """(float[n] x) => (bool y) <int64 i = {0}, int64 b = {3}> {
