@@ -17,7 +17,7 @@ from fuzzer.judge.failure import Failure, Mismatch
 from fuzzer.judge.hearing import Diagnosis, Hearing
 from fuzzer.judge.messages import sounds_deliberate
 from fuzzer.judge.tester import Tester
-from fuzzer.operators.dtypes import LARGE, as_real, is_float
+from fuzzer.operators.dtypes import LARGE, as_real, is_float, is_integer
 from fuzzer.operators.preconditions import Violation, violations
 from fuzzer.operators.quirks import quirk
 from fuzzer.vocabulary import Pipeline, Stage, Symptom, Verdict
@@ -150,7 +150,12 @@ def oracles_differ_beyond_ordinary_numbers(hearing: Hearing) -> Diagnosis | None
     mismatch = hearing.mismatch
     if hearing.failure.symptom is not Symptom.WRONG_VALUE or mismatch is None:
         return None
-    fed = [as_real(each.data) for _, call in hearing.calls for each in call.numbers(is_float)]
+    fed = [
+        as_real(each.data)
+        for _, call in hearing.calls
+        for each in call.operands
+        if is_float(each.data.dtype) or (is_integer(each.data.dtype) and each.role.carries_values)
+    ]
     if all((np.abs(data) < LARGE).all() for data in fed):
         return None
     if hearing.reference_gives(mismatch.expected):

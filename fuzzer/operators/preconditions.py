@@ -244,6 +244,9 @@ def _operands_are_consistent(call: Call) -> Iterator[Violation]:
         yield from _cells("a negative variance", call.at(4), as_real(call[4]) < 0)
         no_spread = as_real(call[4]) + call.get("epsilon") == 0
         yield from _cells("normalising by zero", call.at(4), no_spread, values_only=True)
+    elif call.operator == "DequantizeLinear":
+        if call[0].dtype == np.int32 and np.any(call.get("x_zero_point")):
+            yield Violation("a zero point other than 0 for int32", values_only=True)
     elif call.operator in ("RoiAlign", "MaxRoiPool"):
         corners = as_real(call[1])[..., -4:]
         if np.any(corners[..., :2] > corners[..., 2:]):

@@ -119,6 +119,23 @@ def reduction(operator, dtype, x):
             "unspecified",
             "normalising by zero",
         ),
+        (
+            case(
+                """(int32[1] x, float[1] s, int32[1] z) => (float16[1] y) {
+                    y = DequantizeLinear<output_dtype = 10>(x, s, z) }""",
+                25,
+                x=[1],
+                s=[11],
+                z=[-70000],
+            ),
+            "unspecified",
+            "zero point other than 0",
+        ),
+        (
+            case("(int64[1] x) => (int64[1] y) { y = Shrink<bias = 1.5>(x) }", 9, x=[-19385257]),
+            "disputed",
+            "three different results",
+        ),
         (unary("Celu"), "unsupported", "Celu"),
         (unary("Asin", "float16"), "bug", "compile stage"),
         (unary("ThresholdedRelu", x=[-inf, 1]), "bug", "the reference agrees"),
