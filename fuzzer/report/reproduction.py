@@ -7,6 +7,7 @@ from fuzzer.vocabulary import Reproduction, Stage, Symptom
 from storage.records import Evidence
 
 _COMPARISON = r"^(assert |np\.testing\.)"
+_READING = r"^actual = "
 _STATEMENTS: dict[str, str] = {
     Stage.IMPORT: r"from_onnx\(",
     Stage.COMPILE: r"tvm\.compile\(",
@@ -19,11 +20,12 @@ def reproduction(transcript: Transcript, evidence: Evidence) -> Reproduction:
         return Reproduction.PASSED
     if transcript.exit_code == 2:
         return Reproduction.NOT_RUN
-    is_shown = _fails_alike(transcript, Symptom(evidence.symptom), evidence.stage)
+    is_shown = _fails_alike(transcript, evidence)
     return Reproduction.SHOWN if is_shown else Reproduction.FAILED_OTHERWISE
 
 
-def _fails_alike(transcript: Transcript, symptom: Symptom, stage: str) -> bool:
+def _fails_alike(transcript: Transcript, evidence: Evidence) -> bool:
+    symptom = Symptom(evidence.symptom)
     if transcript.exit_code is None:
         return symptom is Symptom.TIMEOUT
     # Reading out of bounds gives a wrong value one time and a crash the next.
@@ -32,5 +34,7 @@ def _fails_alike(transcript: Transcript, symptom: Symptom, stage: str) -> bool:
         return is_erratic
     if re.search(_COMPARISON, transcript.last_statement):
         return is_erratic or symptom.is_wrong_result
-    is_at_stage = re.search(_STATEMENTS[stage], transcript.last_statement)
+    if re.search(_READING, transcript.last_statement):  # such as a result with a negative extent
+        return symptom is Symptom.RUN_ERROR and str(evidence.message) in transcript.output
+    is_at_stage = re.search(_STATEMENTS[evidence.stage], transcript.last_statement)
     return bool(is_at_stage) and not symptom.is_wrong_result

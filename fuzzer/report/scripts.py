@@ -13,6 +13,7 @@ from fuzzer.report.templates import render
 from fuzzer.vocabulary import Symptom
 from storage.records import Evidence
 
+LEAST_PATIENCE = 5  # seconds
 NUMPYS_OWN = re.compile(r"(float|u?int|complex)(8|16|32|64|128)|bool|object")
 
 
@@ -57,11 +58,13 @@ class Scripts:
         own = [tolerance_of(tensor.dtype) for tensor in tensors]
         limits, evidence = self.limits.scaled_to(self.case), self.evidence
         out_of_memory = re.search(r"bad_alloc|MemoryError|[Oo]ut of memory", evidence.message or "")
+        # What outlasts the limit may only be slow, and its reader's machine may be faster.
+        patience = max(round(limits.cpu_seconds / 2), LEAST_PATIENCE)
         needs = Needs(
             sequences=any(isinstance(output, list) for output in self.expected),
             narrow_inputs=any(not NUMPYS_OWN.fullmatch(a.dtype.name) for a in self.case.feeds[0]),
             narrow_outputs=any(not NUMPYS_OWN.fullmatch(t.dtype.name) for t in tensors),
-            seconds=round(2 * limits.cpu_seconds) if evidence.symptom == Symptom.TIMEOUT else None,
+            seconds=patience if evidence.symptom == Symptom.TIMEOUT else None,
             memory_bytes=2 * limits.memory_bytes if out_of_memory else None,
             dirty_memory=dirty_memory,
         )

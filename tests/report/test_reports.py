@@ -1,3 +1,4 @@
+import re
 import subprocess
 import sys
 from dataclasses import replace
@@ -128,14 +129,27 @@ def test_the_folder_holds_the_small_case_and_the_original(folder):
             ),
             "as many dimensions as the length of input axes",
         ),
+        (
+            case("""(float[1,0] x) => (float[?,?] y) <int64[1] from = {1}, int64[1] to = {0}> {
+                y = Slice(x, from, to) }"""),
+            "negative dimensions are not allowed",
+        ),
     ],
-    ids=["crash", "float8", "sequence", "fused", "length", "number in a sequence", "long error"],
+    ids=["crash", "float8", "sequence", "fused", "length", "number", "long error", "unreadable"],
 )
 def test_the_script_shows_every_kind_of_failure(planted, tmp_path, model, output):
     report = report_of(model, planted)
     transcript = write_report(report, tmp_path, planted)
     assert reproduction(transcript, report.evidence) is Reproduction.SHOWN
     assert output in transcript.output
+
+
+def test_the_script_of_a_hang_gives_up_well_before_the_limit_that_found_it(planted, tmp_path):
+    report = report_of(case(SCATTER_ADD), planted)
+    evidence = replace(report.evidence, symptom="timeout", stage="compile")
+    write_report(replace(report, evidence=evidence), tmp_path, planted)
+    seconds = re.search(r"dump_traceback_later\((\d+)", (tmp_path / "repro.py").read_text())[1]
+    assert int(seconds) <= 0.6 * planted.tvm.limits.cpu_seconds
 
 
 def test_a_script_that_fails_at_another_step_does_not_count_as_a_reproduction(planted, tmp_path):
