@@ -1,6 +1,7 @@
 """A node's attributes and operands under one name, since opsets move arguments between the two."""
 
 from dataclasses import dataclass, field
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -10,6 +11,8 @@ from onnx.defs import OpSchema
 from fuzzer.graph.case import Case
 from fuzzer.operators import schemas
 from fuzzer.operators.roles import Role, attribute_role, operand_role
+
+_Declaration = tuple[OpSchema, str, Role, bool, int | None]  # an Argument without its node
 
 
 @dataclass(frozen=True)
@@ -57,19 +60,23 @@ class Argument:
 
 
 def formal_arguments(node: ir.Node, schema: OpSchema | None) -> list[Argument]:
-    if schema is None:
-        return []
-    operands = []
-    for position in range(max(len(schema.inputs), len(node.inputs)) if schema.inputs else 0):
+    declared = _declared(schema, len(node.inputs)) if schema else []
+    return [Argument(node, *fields) for fields in declared]
+
+
+@cache
+def _declared(schema: OpSchema, given: int) -> list[_Declaration]:
+    """Kept, since a schema copies its lists out of C++ at every look."""
+    declared: list[_Declaration] = []
+    for position in range(max(len(schema.inputs), given) if schema.inputs else 0):
         formal = schemas.parameter(schema.inputs, position)
         role = operand_role(schema.name, formal.name)
         optional = formal.option == schemas.Option.Optional
-        operands.append(Argument(node, schema, formal.name, role, optional, position))
-    attributes = []
+        declared.append((schema, formal.name, role, optional, position))
     for name, attribute in sorted(schema.attributes.items()):
         role = attribute_role(schema.name, name, schemas.attribute_type(schema, name))
-        attributes.append(Argument(node, schema, name, role, not attribute.required))
-    return operands + attributes
+        declared.append((schema, name, role, not attribute.required, None))
+    return declared
 
 
 def schema_of(case: Case, node: ir.Node) -> OpSchema | None:

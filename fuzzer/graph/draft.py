@@ -172,7 +172,7 @@ class Draft:
     def finish(self) -> Case | None:
         """Drop what no output needs and infer the types anew. None if they cannot be inferred."""
         self._prune()
-        proto = ir.to_proto(self.model)
+        proto = ir.serde.serialize_model(self.model)
         _forget_types(proto.graph)
         proto.ir_version = ir_version_for(proto)
         try:

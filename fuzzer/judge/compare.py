@@ -83,6 +83,8 @@ def compare(actual: Output, expected: Output, tolerance: Tolerance) -> Differenc
         return Difference(Symptom.WRONG_SHAPE, shapes)
     if actual.dtype != expected.dtype:
         return Difference(Symptom.WRONG_DTYPE, f"dtype {actual.dtype}, expected {expected.dtype}")
+    if actual.tobytes() == expected.tobytes():  # as most are, and this is far cheaper to tell
+        return None
     cells = differing_cells(actual, expected, tolerance)
     if not cells.any():
         return None
