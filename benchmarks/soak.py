@@ -34,13 +34,16 @@ def soak(
     every: Annotated[str, typer.Option(metavar="DURATION", help="Between two readings.")] = "5m",
     workers: int = 2,
     stock: Annotated[int, typer.Option(min=1, help="Mutants for the stock loop.")] = 500,
+    source: Annotated[
+        Path | None, typer.Option("--from", metavar="FILE", help="Resume a copy of this database.")
+    ] = None,
     keep: Annotated[Path | None, typer.Option(metavar="FILE", help="For the database.")] = None,
     scorer: Scorer = None,
     seed: int = 0,
     python: Python = None,
     json: Json = False,
 ) -> None:
-    """Run a fresh campaign, print its use of CPU, memory and disk, and compare it with stock."""
+    """Run a campaign, print its use of CPU, memory and disk, and compare it with stock."""
     interval = duration(every)
     readings = max(round(duration(time) / interval), 2)
     plan = api.Plan(
@@ -48,6 +51,8 @@ def soak(
     )
     with tempfile.TemporaryDirectory() as folder:
         watcher = _Watcher(Path(folder, "db"), interval, readings, stock, scorer, json)
+        if source:
+            api.backup(watcher.db, source)
         api.fuzz(plan, watcher.db, watcher)
         if keep:
             api.backup(keep, watcher.db)

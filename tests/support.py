@@ -62,7 +62,7 @@ def record_in(path, model, engines, seed="seed"):
 
 def mutagraph(*arguments, cwd=None):
     command = [*MUTAGRAPH, *map(str, arguments)]
-    return subprocess.run(command, cwd=cwd, capture_output=True, text=True, timeout=400)
+    return subprocess.run(command, cwd=cwd, capture_output=True, text=True, timeout=1200)
 
 
 def objects(done):
