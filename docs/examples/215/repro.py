@@ -22,7 +22,7 @@ graph = helper.make_graph(
     [helper.make_tensor_value_info("X", TensorProto.FLOAT, [1])],
     [helper.make_tensor_value_info("C", TensorProto.FLOAT, [1])],
 )
-model = helper.make_model(graph, opset_imports=[helper.make_opsetid("", 15)], ir_version=8)
+model = helper.make_model(graph, opset_imports=[helper.make_opsetid("", 18)], ir_version=8)
 inputs = {"X": np.array([np.inf], "float32")}
 onnx.checker.check_model(model, full_check=True)
 
