@@ -4,6 +4,7 @@ import json
 import subprocess
 import sys
 import time
+from contextlib import contextmanager
 from pathlib import Path
 
 from fuzzer.graph.files import case_from_text
@@ -63,6 +64,17 @@ def record_in(path, model, engines, seed="seed"):
 def mutagraph(*arguments, cwd=None):
     command = [*MUTAGRAPH, *map(str, arguments)]
     return subprocess.run(command, cwd=cwd, capture_output=True, text=True, timeout=1200)
+
+
+@contextmanager
+def served(db):
+    command = [*MUTAGRAPH, "serve", "--port", "0", "--db", db]
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as server:
+        try:
+            yield server.stderr.readline().split()[-1].rstrip("/")
+        finally:
+            server.terminate()
+        assert server.stderr.read() == ""
 
 
 def objects(done):

@@ -3,10 +3,8 @@
 import io
 import os
 import shutil
-import subprocess
 import urllib.parse
 import zipfile
-from contextlib import contextmanager
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
@@ -20,21 +18,10 @@ from storage import corpus, progress
 from storage.database import Database
 from storage.records import Reachable, Sample
 from storage.tables import now
-from tests.support import MUTAGRAPH, mutagraph, objects, record_in, unary
+from tests.support import mutagraph, objects, record_in, served, unary
 
 HOSTILE = '<img src=x onerror="document.title=1">&amp;\\N</text><script>alert(1)</script>'
 PAGES = ["/", "/findings", "/findings/2", "/findings/3", "/operators"]
-
-
-@contextmanager
-def served(db):
-    command = [*MUTAGRAPH, "serve", "--port", "0", "--db", db]
-    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as server:
-        try:
-            yield server.stderr.readline().split()[-1].rstrip("/")
-        finally:
-            server.terminate()
-        assert server.stderr.read() == ""
 
 
 @pytest.fixture(scope="module")
