@@ -4,7 +4,7 @@ import os
 from contextlib import suppress
 from pathlib import Path
 
-from fuzzer.campaign.janitor import descendants
+from fuzzer.campaign.cluster.cleanup import descendants
 
 
 def cpu_seconds_below(pid: int) -> float:

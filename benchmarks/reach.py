@@ -11,14 +11,14 @@ import typer
 from benchmarks import scoring
 from benchmarks.scoring import Scorer
 from fuzzer import api
-from fuzzer.campaign.batch import Batch
-from fuzzer.campaign.feedback import Signal, Study
+from fuzzer.campaign.messages import Batch
 from fuzzer.campaign.observer import Observer
 from fuzzer.campaign.plan import Plan
+from fuzzer.campaign.worker.feedback import Signal, Study
 from fuzzer.cli.options import Json, Python, names
 from fuzzer.cli.terminal import out, print_json
 from fuzzer.errors import UsageError
-from fuzzer.times import clock, duration
+from fuzzer.text.times import clock, duration
 from fuzzer.vocabulary import Activity
 
 SAMPLES = 5

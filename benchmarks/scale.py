@@ -15,11 +15,11 @@ import typer
 
 from benchmarks.figures import print_figures
 from fuzzer import api
-from fuzzer.campaign.batch import Batch, News
+from fuzzer.campaign.messages import Batch, News
 from fuzzer.campaign.observer import Observer, Pulse
 from fuzzer.campaign.run import run_campaign
 from fuzzer.cli.options import Json
-from fuzzer.times import duration
+from fuzzer.text.times import duration
 from fuzzer.vocabulary import Activity
 from storage.records import Suspect
 

@@ -9,8 +9,8 @@ from typing import Annotated
 import typer
 
 from fuzzer import api
+from fuzzer.api.objects import finding_object
 from fuzzer.errors import MutagraphError, first_line
-from fuzzer.objects import finding_object
 
 Scorer = Annotated[
     Path | None,

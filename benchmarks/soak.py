@@ -15,15 +15,15 @@ from benchmarks import processes
 from benchmarks.figures import print_figures
 from benchmarks.scoring import Scorer, causes
 from fuzzer import api
-from fuzzer.campaign.batch import Batch
-from fuzzer.campaign.feedback import Study
+from fuzzer.campaign.messages import Batch
 from fuzzer.campaign.observer import Observer, Pulse
+from fuzzer.campaign.worker.feedback import Study
 from fuzzer.cli.options import Json, Python
 from fuzzer.execute.compiler import TvmPath
 from fuzzer.execute.engines import Engines
 from fuzzer.graph.case import Case
 from fuzzer.judge.tester import Tester
-from fuzzer.times import duration
+from fuzzer.text.times import duration
 from fuzzer.vocabulary import Activity
 
 MEGABYTE = 1 << 20

@@ -18,8 +18,8 @@ from fuzzer.cli.live import watching
 from fuzzer.cli.options import Json, Python
 from fuzzer.cli.terminal import out, print_json, text
 from fuzzer.execute.engines import Engines
+from fuzzer.findings.recording import minimise, record
 from fuzzer.judge.check import judge_case
-from fuzzer.triage.intake import minimise, record
 from fuzzer.vocabulary import Verdict
 from storage.database import Database
 from storage.records import Origin

@@ -9,8 +9,8 @@ import typer
 from fuzzer import api
 from fuzzer.cli.main import run_app
 from fuzzer.cli.options import Db
+from fuzzer.findings.history import State
 from fuzzer.report.markdown import code, prose
-from fuzzer.triage.history import State
 from fuzzer.vocabulary import DEFAULT_DB, Status
 
 HEAD = """# TVM's bugs

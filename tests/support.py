@@ -7,10 +7,10 @@ import time
 from contextlib import contextmanager
 from pathlib import Path
 
+from fuzzer.findings.recording import record
 from fuzzer.graph.files import case_from_text
 from fuzzer.graph.text import case_text
 from fuzzer.judge.check import judge_case
-from fuzzer.triage.intake import record
 from storage import findings
 from storage.database import Database
 from storage.records import Origin

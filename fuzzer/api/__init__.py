@@ -7,11 +7,19 @@ from fuzzer.api._campaigns import backup, fuzz, merge, operators, progress, stat
 from fuzzer.api._findings import findings, listing, mark, recheck, show, survey
 from fuzzer.api._models import check, shrink
 from fuzzer.api._reports import drafting, report
+from fuzzer.api.results import (
+    CampaignStatus,
+    Checked,
+    Details,
+    Listing,
+    Rechecked,
+    Unreadable,
+    Written,
+)
 from fuzzer.campaign.observer import Observer, Pulse
 from fuzzer.campaign.plan import Outcome, Plan
 from fuzzer.errors import MutagraphError, NoSuchFinding, UsageError
 from fuzzer.execute.limits import Limits
-from fuzzer.results import CampaignStatus, Checked, Details, Listing, Rechecked, Unreadable, Written
 from storage.records import Finding, FindingFilter
 
 __all__ = [

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from fuzzer.errors import MutagraphError, NoSuchFinding, UsageError
-from fuzzer.triage.ranking import SORT_KEYS
+from fuzzer.findings.ranking import SORT_KEYS
 from fuzzer.vocabulary import Order
 from storage import findings
 from storage.database import Database, StorageFailure, Transaction, UnusableDatabase

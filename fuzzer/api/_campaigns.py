@@ -7,17 +7,17 @@ from typing import TYPE_CHECKING
 import storage.corpus
 import storage.progress
 from fuzzer.api._access import AnyPath, opened, reading, storage_errors
+from fuzzer.api._status import campaign_status
+from fuzzer.api.results import CampaignStatus
 from fuzzer.campaign.observer import Observer
 from fuzzer.campaign.plan import Outcome, Plan
 from fuzzer.errors import UsageError
-from fuzzer.results import CampaignStatus
-from fuzzer.status import campaign_status
 from fuzzer.vocabulary import DEFAULT_DB
 from storage.database import Database
 from storage.records import OperatorVersion, Sample
 
 if TYPE_CHECKING:
-    from fuzzer.triage.merging import Merged
+    from fuzzer.findings.merging import Merged
 
 
 def fuzz(plan: Plan, db: AnyPath = DEFAULT_DB, observer: Observer | None = None) -> Outcome:
@@ -58,7 +58,7 @@ def backup(target: AnyPath, db: AnyPath = DEFAULT_DB) -> None:
 
 def merge(source: AnyPath, db: AnyPath = DEFAULT_DB) -> "Merged":
     """Take in the findings of another database, which is left as it is."""
-    from fuzzer.triage import merging
+    from fuzzer.findings import merging
 
     if not Path(source).exists():
         raise UsageError(f"{source}: no such database")

@@ -6,10 +6,10 @@ from datetime import datetime
 
 import storage.findings
 from fuzzer.api._access import AnyPath, chosen, one, opened, reading
-from fuzzer.results import Details, Listing, Rechecked
-from fuzzer.triage.history import History, State
-from fuzzer.triage.marking import mark_finding
-from fuzzer.triage.ranking import SORT_KEYS
+from fuzzer.api.results import Details, Listing, Rechecked
+from fuzzer.findings.history import History, State
+from fuzzer.findings.marking import mark_finding
+from fuzzer.findings.ranking import SORT_KEYS
 from fuzzer.vocabulary import DEFAULT_DB, Order, Status, Symptom, Verdict, word
 from storage import marks, replays, signatures
 from storage.records import Finding, FindingFilter, Neighbour
@@ -75,7 +75,7 @@ def survey(
 ) -> tuple[Neighbour, ...] | None:
     """The stored survey, or else one that is made now and stored, if this is the finding's TVM."""
     from fuzzer.execute.engines import Engines
-    from fuzzer.triage.intake import complete_survey
+    from fuzzer.findings.recording import complete_survey
 
     with opened(db) as database:
         with database.reading() as transaction:
@@ -108,7 +108,7 @@ def recheck(
     ids: Sequence[int] | None = None, pythons: Sequence[AnyPath] = (), db: AnyPath = DEFAULT_DB
 ) -> list[Rechecked]:
     """Replay findings on the TVM of each Python, by default this one, and record the results."""
-    from fuzzer.triage.recheck import replay_all
+    from fuzzer.findings.recheck import replay_all
 
     with opened(db) as database:
         with database.reading() as transaction:

@@ -9,11 +9,11 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from fuzzer.api._access import AnyPath, opened
+from fuzzer.api.results import Checked, Unreadable
 from fuzzer.campaign.observer import Observer
 from fuzzer.errors import UsageError
-from fuzzer.plural import counted
 from fuzzer.report.destination import Destination
-from fuzzer.results import Checked, Unreadable
+from fuzzer.text.plural import counted
 from fuzzer.vocabulary import Pipeline, Symptom, word
 from storage.records import Origin
 
@@ -33,7 +33,7 @@ def check(
 ) -> Iterator[Checked | Unreadable]:
     """Judge each model in turn. With `record_in`, also triage its failure there."""
     from fuzzer.execute.engines import Engines
-    from fuzzer.triage.intake import record
+    from fuzzer.findings.recording import record
 
     with Engines(python) as engines, ExitStack() as stack:
         db = stack.enter_context(opened(record_in, create=True)) if record_in else None
@@ -59,10 +59,10 @@ def shrink(
 ) -> Iterator[Checked | Unreadable]:
     """Write a report folder below `out` for each model that fails."""
     from fuzzer.execute.engines import Engines
+    from fuzzer.findings.recording import minimise
     from fuzzer.report.folder import write_report
     from fuzzer.report.issue import Report
-    from fuzzer.triage.intake import minimise
-    from fuzzer.triage.records import evidence_of
+    from fuzzer.triage.evidence import evidence_of
 
     paths, step = _each(paths), (observer or Observer()).step
     destination = Destination(Path(out), map(Path, paths))

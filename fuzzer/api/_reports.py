@@ -6,8 +6,8 @@ from pathlib import Path
 from threading import Lock
 
 from fuzzer.api._access import AnyPath, chosen, one, opened
+from fuzzer.api.results import Written
 from fuzzer.report.destination import Destination
-from fuzzer.results import Written
 from fuzzer.vocabulary import DEFAULT_DB
 
 

@@ -1,1 +1,1 @@
-"""Campaigns: the driver, its Ray workers, the corpus and the triage queue."""
+"""A campaign: its driver, its cluster, its workers and its seeds."""

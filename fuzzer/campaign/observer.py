@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from storage.records import Finding
 
 if TYPE_CHECKING:
-    from fuzzer.campaign.batch import Batch
+    from fuzzer.campaign.messages import Batch
 
 
 @dataclass(frozen=True)

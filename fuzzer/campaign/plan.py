@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from fuzzer.campaign.feedback import Study
+from fuzzer.campaign.worker.feedback import Study
 from fuzzer.execute.limits import Limits
 
 BUILTIN = "builtin"

@@ -6,19 +6,19 @@ from collections.abc import Sequence
 from contextlib import closing
 from pathlib import Path
 
-from fuzzer.campaign.books import Books
-from fuzzer.campaign.connection import answering, cluster_ray, local_ray
+from fuzzer.campaign.cluster.connection import answering, cluster_ray, local_ray
+from fuzzer.campaign.driver.reach import reachable
+from fuzzer.campaign.driver.stopping import StopRequest
+from fuzzer.campaign.driver.store import Books
 from fuzzer.campaign.observer import Observer
 from fuzzer.campaign.plan import Outcome, Plan
-from fuzzer.campaign.reach import reachable
-from fuzzer.campaign.seeding import Seed, gather
+from fuzzer.campaign.seeding.gathering import Seed, gather
 from fuzzer.campaign.software import software_with
-from fuzzer.campaign.stopping import StopRequest
-from fuzzer.campaign.worker import Worker, WorkerSettings
+from fuzzer.campaign.worker.actor import Worker, WorkerSettings
 from fuzzer.execute.engines import Engines
 from fuzzer.execute.limits import Limits
 from fuzzer.operators.schemas import known_operator
-from fuzzer.plural import counted
+from fuzzer.text.plural import counted
 from storage.database import Database
 from storage.records import TvmBuild
 
@@ -62,9 +62,9 @@ def _drive(
     worker: type,
 ) -> Outcome:
     # These import Ray, which the connection has to configure first.
-    from fuzzer.campaign.driver import Driver
-    from fuzzer.campaign.nodes import Nodes
-    from fuzzer.campaign.pool import Pool
+    from fuzzer.campaign.cluster.nodes import Nodes
+    from fuzzer.campaign.cluster.pool import Pool
+    from fuzzer.campaign.driver.loop import Driver
 
     required = software_with(tvm) if plan.address else None
     with (

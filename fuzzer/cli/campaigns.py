@@ -8,8 +8,8 @@ import typer
 
 from fuzzer.cli.options import Db, Exit, Json, Python, names
 from fuzzer.cli.terminal import err, out, print_json, text
-from fuzzer.plural import counted
-from fuzzer.times import duration
+from fuzzer.text.plural import counted
+from fuzzer.text.times import duration
 from fuzzer.vocabulary import DEFAULT_DB
 
 
@@ -45,9 +45,9 @@ def fuzz(
 ) -> None:
     """Run a campaign, or resume it. With no limit, it runs until Ctrl-C."""
     from fuzzer import api
+    from fuzzer.api.objects import finding_object
     from fuzzer.cli import status_views
     from fuzzer.cli.live import watching
-    from fuzzer.objects import finding_object
 
     seconds = None if time is None else duration(time)
     plan = api.Plan(

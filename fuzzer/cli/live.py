@@ -14,8 +14,8 @@ from rich.text import Text
 
 from fuzzer.campaign.observer import Observer, Pulse
 from fuzzer.cli.terminal import err, text, verdict_text
-from fuzzer.plural import counted
-from fuzzer.times import clock
+from fuzzer.text.plural import counted
+from fuzzer.text.times import clock
 from storage.records import Finding
 
 NEWEST_SHOWN = 8

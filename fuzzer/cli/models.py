@@ -13,7 +13,7 @@ from fuzzer.cli.terminal import print_error, print_json
 from fuzzer.vocabulary import DEFAULT_DB, Verdict
 
 if TYPE_CHECKING:
-    from fuzzer.results import Checked, Unreadable
+    from fuzzer.api.results import Checked, Unreadable
 
 
 def check(
@@ -59,8 +59,8 @@ def shrink(
 
 def _print_each(results: Iterable[Checked | Unreadable], json: bool) -> set[Verdict]:
     """A file that cannot be read does not stop the others, but it does decide the exit status."""
+    from fuzzer.api.results import Unreadable
     from fuzzer.cli import views
-    from fuzzer.results import Unreadable
 
     verdicts, all_read = set(), True
     for result in results:

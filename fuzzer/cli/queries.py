@@ -8,7 +8,7 @@ import typer
 from fuzzer.cli.options import Db, Exit, Json, Out, Python
 from fuzzer.cli.terminal import err, out, print_json, text
 from fuzzer.errors import MutagraphError, UsageError
-from fuzzer.times import moment
+from fuzzer.text.times import moment
 from fuzzer.vocabulary import DEFAULT_DB, Order, Status, Symptom, Verdict
 
 Ids = Annotated[list[int] | None, typer.Argument(metavar="[ID]...", help="Findings, by id.")]
@@ -40,9 +40,9 @@ def findings(
 ) -> None:
     """List findings, the most fileable first."""
     from fuzzer import api
+    from fuzzer.api.objects import finding_object
     from fuzzer.cli import views
     from fuzzer.cli.spreadsheet import write_csv
-    from fuzzer.objects import finding_object
     from storage.records import FindingFilter
 
     if csv and json:
@@ -69,8 +69,8 @@ def show(
 ) -> None:
     """Show one finding, whole. A survey that the campaign has not come to is made now."""
     from fuzzer import api
+    from fuzzer.api.objects import details_object
     from fuzzer.cli import views
-    from fuzzer.objects import details_object
 
     details = api.show(finding_id, db)
     if details.exhibit.survey is None and details.finding.evidence.is_shrunk:
@@ -99,7 +99,7 @@ def mark(
 ) -> None:
     """Record what has become of a finding. `mark ID new` undoes a duplicate."""
     from fuzzer import api
-    from fuzzer.objects import finding_object
+    from fuzzer.api.objects import finding_object
 
     finding = api.mark(finding_id, status, db, url=url, of=of, note=note)
     if json:
@@ -144,8 +144,8 @@ def recheck(
 ) -> None:
     """Replay findings on other TVM installs. Exits 1 if a fixed one is back."""
     from fuzzer import api
+    from fuzzer.api.objects import finding_object, history_object
     from fuzzer.cli import views
-    from fuzzer.objects import finding_object, history_object
 
     results = api.recheck(ids or None, python or [], db)
     if json:

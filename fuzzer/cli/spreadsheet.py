@@ -4,8 +4,8 @@ import csv
 import sys
 from collections.abc import Sequence
 
-from fuzzer.objects import finding_object
-from fuzzer.printable import printable
+from fuzzer.api.objects import finding_object
+from fuzzer.text.printable import printable
 from storage.records import Finding
 
 CSV_COLUMNS = (

@@ -7,12 +7,12 @@ from pathlib import Path
 
 from rich.table import Column
 
+from fuzzer.api.results import CampaignStatus
 from fuzzer.campaign.plan import Outcome
 from fuzzer.cli.terminal import out, print_facts, table_of, text
 from fuzzer.cli.views import print_findings
-from fuzzer.plural import counted
-from fuzzer.results import CampaignStatus
-from fuzzer.times import ago, clock
+from fuzzer.text.plural import counted
+from fuzzer.text.times import ago, clock
 from fuzzer.vocabulary import DEFAULT_DB, Verdict
 from storage.records import Finding
 

@@ -7,7 +7,7 @@ from rich.console import Console
 from rich.table import Column, Table
 from rich.text import Text
 
-from fuzzer.printable import printable
+from fuzzer.text.printable import printable
 
 out = Console(markup=False, highlight=False, emoji=False, soft_wrap=True)
 err = Console(markup=False, highlight=False, emoji=False, soft_wrap=True, stderr=True)
@@ -24,7 +24,7 @@ def verdict_text(verdict: str) -> Text:
 
 
 def print_json(item: Mapping[str, object]) -> None:
-    from fuzzer.objects import plain
+    from fuzzer.api.objects import plain
 
     print(json.dumps(item, default=plain), flush=True)
 

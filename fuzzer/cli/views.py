@@ -6,10 +6,10 @@ from rich.padding import Padding
 from rich.table import Column
 from rich.text import Text
 
+from fuzzer.api.results import Checked, Details, Listing, Rechecked
 from fuzzer.cli.terminal import out, print_facts, table_of, text, verdict_text
-from fuzzer.plural import counted
 from fuzzer.report.survey_rows import survey_rows
-from fuzzer.results import Checked, Details, Listing, Rechecked
+from fuzzer.text.plural import counted
 from fuzzer.vocabulary import Verdict
 from storage.records import Finding, Mark, Neighbour
 

@@ -10,9 +10,9 @@ from fuzzer.execute.engines import Engines
 from fuzzer.execute.oracle import Invalid, Valid
 from fuzzer.graph.case import Case
 from fuzzer.graph.tensors import is_tensor
+from fuzzer.judge.context import Diagnosis
 from fuzzer.judge.diagnose import diagnose_confirmed
 from fuzzer.judge.failure import Failure
-from fuzzer.judge.hearing import Diagnosis
 from fuzzer.judge.tester import Tester
 from fuzzer.operators.dtypes import as_real, is_float
 from fuzzer.vocabulary import Pipeline, Verdict

@@ -2,8 +2,8 @@
 
 from fuzzer.execute.compiler import TvmPath
 from fuzzer.judge.blame import blame
+from fuzzer.judge.context import Diagnosis
 from fuzzer.judge.failure import Failure
-from fuzzer.judge.hearing import Diagnosis
 from fuzzer.judge.rules import give_verdict
 from fuzzer.judge.tester import Tester
 from fuzzer.vocabulary import Verdict

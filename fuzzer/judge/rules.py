@@ -13,8 +13,8 @@ from fuzzer.graph.draft import Draft
 from fuzzer.graph.extents import open_dims
 from fuzzer.graph.tensors import counting, is_tensor, with_cells
 from fuzzer.judge import precision
+from fuzzer.judge.context import Diagnosis, Hearing
 from fuzzer.judge.failure import Failure, Mismatch
-from fuzzer.judge.hearing import Diagnosis, Hearing
 from fuzzer.judge.messages import sounds_deliberate
 from fuzzer.judge.tester import Tester
 from fuzzer.operators.dtypes import LARGE, as_real, is_float, is_integer

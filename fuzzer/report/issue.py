@@ -6,13 +6,13 @@ from dataclasses import dataclass
 from fuzzer import installation
 from fuzzer.execute.oracle import Oracle, Valid
 from fuzzer.execute.scripts import Transcript
+from fuzzer.findings.history import History
 from fuzzer.graph.case import Case
 from fuzzer.graph.text import case_text, output_text
 from fuzzer.report.reproduction import reproduction
 from fuzzer.report.spec import spec_quotes
 from fuzzer.report.survey_rows import survey_rows
 from fuzzer.report.templates import render
-from fuzzer.triage.history import History
 from fuzzer.vocabulary import Reproduction
 from storage.records import Evidence, Neighbour, TvmBuild
 

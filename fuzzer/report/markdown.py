@@ -2,7 +2,7 @@
 
 import re
 
-from fuzzer.printable import printable
+from fuzzer.text.printable import printable
 
 
 def prose(text: object) -> str:

@@ -7,14 +7,14 @@ from pathlib import Path
 from fuzzer.execute.compiler import TvmPath
 from fuzzer.execute.engines import Engines
 from fuzzer.execute.oracle import Oracle
+from fuzzer.findings.history import History
+from fuzzer.findings.recording import minimise
 from fuzzer.graph.packing import restored
 from fuzzer.judge.tester import Tester
 from fuzzer.report.folder import write_draft
 from fuzzer.report.issue import Report
-from fuzzer.triage.history import History
-from fuzzer.triage.intake import minimise
+from fuzzer.triage.evidence import evidence_of
 from fuzzer.triage.job import Triage
-from fuzzer.triage.records import evidence_of
 from fuzzer.vocabulary import Symptom
 from storage import replays, signatures
 from storage.database import Database

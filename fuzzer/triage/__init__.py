@@ -1,1 +1,1 @@
-"""From a failure to a finding: conditions, signatures, grouping, survey and recheck."""
+"""From one failure to one signature: match, confirm, shrink, conditions and survey. No database."""

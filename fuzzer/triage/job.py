@@ -6,9 +6,9 @@ from dataclasses import dataclass, field, replace
 from fuzzer.execute.compiler import TvmPath
 from fuzzer.execute.outcome import Fault
 from fuzzer.graph.case import Case
+from fuzzer.judge.context import Diagnosis
 from fuzzer.judge.diagnose import cheapest_tester, diagnose_confirmed
 from fuzzer.judge.failure import Failure
-from fuzzer.judge.hearing import Diagnosis
 from fuzzer.judge.messages import operator_frame, raising_frame
 from fuzzer.judge.rules import give_verdict
 from fuzzer.judge.tester import Tester

@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 
 from fuzzer.graph.case import Case
 from fuzzer.judge.calls import calls
+from fuzzer.judge.context import Diagnosis
 from fuzzer.judge.failure import Failure
-from fuzzer.judge.hearing import Diagnosis
 from fuzzer.judge.messages import gist
 from fuzzer.judge.rules import give_verdict
 from fuzzer.judge.tester import Tester

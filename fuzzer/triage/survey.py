@@ -12,8 +12,8 @@ from fuzzer.graph.extents import dim_groups, refitted, tensor_leaves, with_exten
 from fuzzer.graph.leaves import computed_dtypes, with_dtype
 from fuzzer.graph.ranks import widest_rank, with_axis, without_axis
 from fuzzer.graph.versions import distinct_opsets, with_operator, with_opset
+from fuzzer.judge.context import Diagnosis
 from fuzzer.judge.failure import Failure
-from fuzzer.judge.hearing import Diagnosis
 from fuzzer.judge.rules import give_verdict
 from fuzzer.judge.tester import Tester
 from fuzzer.operators.enums import enum_values

@@ -7,8 +7,8 @@ import numpy as np
 from fuzzer.graph.arguments import leaf_operands
 from fuzzer.graph.case import Case
 from fuzzer.graph.text import python_values
+from fuzzer.judge.context import Diagnosis
 from fuzzer.judge.failure import NOT_A_SEQUENCE
-from fuzzer.judge.hearing import Diagnosis
 from fuzzer.shrink.size import plain_values
 from fuzzer.triage.conditions import Condition
 from fuzzer.triage.signature import telling_operator

@@ -8,7 +8,7 @@ from fastapi import APIRouter, Query, Response
 from prometheus_client import CONTENT_TYPE_LATEST
 
 from fuzzer import api
-from fuzzer.objects import details_object, finding_object, plain
+from fuzzer.api.objects import details_object, finding_object, plain
 from fuzzer.vocabulary import Order
 from fuzzer.web.metrics import exposition
 from fuzzer.web.query import Db, Wanted

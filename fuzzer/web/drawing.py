@@ -8,7 +8,7 @@ import pygraphviz
 from fuzzer.graph.case import Case, bodies, name_of
 from fuzzer.graph.packing import restored
 from fuzzer.graph.text import attribute_text, tensor_text, type_text
-from fuzzer.printable import printable
+from fuzzer.text.printable import printable
 from storage.records import StoredCase
 
 MAX_NODES = 60

@@ -10,7 +10,7 @@ from prometheus_client import (
     generate_latest,
 )
 
-from fuzzer.results import CampaignStatus
+from fuzzer.api.results import CampaignStatus
 from fuzzer.vocabulary import Verdict
 
 disable_created_metrics()  # type: ignore[no-untyped-call]  # the counters are made anew each time

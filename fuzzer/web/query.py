@@ -5,7 +5,7 @@ from typing import Annotated
 
 from fastapi import Depends, Request
 
-from fuzzer.times import moment
+from fuzzer.text.times import moment
 from storage.records import FindingFilter
 
 

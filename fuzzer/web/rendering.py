@@ -9,9 +9,10 @@ from fastapi import Request
 from fastapi.responses import HTMLResponse
 from markupsafe import Markup
 
-from fuzzer import times, vocabulary
-from fuzzer.printable import printable
-from fuzzer.triage.marking import is_web_address
+from fuzzer import vocabulary
+from fuzzer.findings.marking import is_web_address
+from fuzzer.text import times
+from fuzzer.text.printable import printable
 
 
 def _shown(value: object) -> object:

@@ -7,8 +7,8 @@ from pathlib import Path
 import pytest
 
 from fuzzer import api
-from fuzzer.campaign.janitor import descendants
-from tests.campaign.cluster import campaign
+from fuzzer.campaign.cluster.cleanup import descendants
+from tests.campaign.rays import campaign
 from tests.support import (
     SCATTER_ADD,
     SUM,

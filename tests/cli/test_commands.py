@@ -15,7 +15,7 @@ from fuzzer import api
 from fuzzer.cli.spreadsheet import _cell
 from fuzzer.errors import UsageError
 from fuzzer.report.destination import Destination
-from fuzzer.times import duration, moment
+from fuzzer.text.times import duration, moment
 from tests import planting
 from tests.support import SCATTER_ADD, SUM, mutagraph, objects, write_model
 

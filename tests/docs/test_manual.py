@@ -11,11 +11,11 @@ from random import Random
 import pytest
 
 from fuzzer import api
+from fuzzer.api.objects import finding_object
 from fuzzer.graph.arguments import arguments
 from fuzzer.judge import rules
-from fuzzer.judge.hearing import Hearing
+from fuzzer.judge.context import Hearing
 from fuzzer.mutate import operands
-from fuzzer.objects import finding_object
 from fuzzer.shrink import nodes
 from tests.storage.stored import restore
 from tests.support import case, lines, write_model

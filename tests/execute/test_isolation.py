@@ -5,7 +5,7 @@ import sys
 
 import pytest
 
-from fuzzer.campaign.janitor import descendants
+from fuzzer.campaign.cluster.cleanup import descendants
 from fuzzer.errors import UsageError
 from fuzzer.execute.compiler import TvmPath
 from fuzzer.execute.engines import Engines

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from fuzzer.execute.child.linker import Image, Unlinkable
-from fuzzer.execute.child.shelf import Shelf
+from fuzzer.execute.child.shared_cache import Shelf
 from fuzzer.execute.compiler import TvmPath
 from fuzzer.vocabulary import Pipeline
 from tests.support import case, unary

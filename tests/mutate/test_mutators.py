@@ -4,9 +4,9 @@ import numpy as np
 import onnx
 import pytest
 
-from fuzzer.campaign.corpus import Corpus
 from fuzzer.campaign.observer import Observer
-from fuzzer.campaign.seeding import builtin_seeds
+from fuzzer.campaign.seeding.gathering import builtin_seeds
+from fuzzer.campaign.worker.corpus import Corpus
 from fuzzer.graph.arguments import setting
 from fuzzer.mutate import operands, settings, shapes, values
 from fuzzer.mutate.stack import Mutation

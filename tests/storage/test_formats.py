@@ -3,7 +3,7 @@ import json
 import pytest
 
 from fuzzer import api
-from fuzzer.objects import details_object, plain
+from fuzzer.api.objects import details_object, plain
 from storage.database import REVISION
 from tests.storage.stored import FORMATS, restore
 

@@ -11,7 +11,7 @@ import tvm_ffi
 
 from . import codegen
 from .linker import Image, Unlinkable
-from .shelf import Shelf
+from .shared_cache import Shelf
 
 LOOKUPS = ("TVMFFIEnvModLookupFromImports", "TVMBackendGetFuncFromEnv")  # the second, in 0.25
 PREFIX = "__tvm_ffi_"

@@ -3,9 +3,17 @@
 import time
 from collections.abc import Collection, Sequence
 
-from fuzzer.campaign.batch import Advance, Batch, Feature, Finished, News, Triaging, survey_request
-from fuzzer.triage.ledger import Ledger
-from fuzzer.triage.regressions import unheard_of
+from fuzzer.campaign.messages import (
+    Advance,
+    Batch,
+    Feature,
+    Finished,
+    News,
+    Triaging,
+    survey_request,
+)
+from fuzzer.findings.registry import Ledger
+from fuzzer.findings.regressions import unheard_of
 from fuzzer.vocabulary import Activity, Verdict
 from storage import corpus, findings, progress, signatures, suspects
 from storage.database import Database, Transaction

@@ -3,12 +3,12 @@
 from dataclasses import dataclass, replace
 from random import Random
 
-from fuzzer.campaign.batch import Advance, Batch
-from fuzzer.campaign.corpus import Pick
-from fuzzer.campaign.feedback import Signal, Study, Yields
-from fuzzer.campaign.meter import Meter
-from fuzzer.campaign.sorter import Sorter
-from fuzzer.campaign.sweep import features_of
+from fuzzer.campaign.messages import Advance, Batch
+from fuzzer.campaign.worker.corpus import Pick
+from fuzzer.campaign.worker.failure_filter import Sorter
+from fuzzer.campaign.worker.feedback import Signal, Study, Yields
+from fuzzer.campaign.worker.meter import Meter
+from fuzzer.campaign.worker.sweep import features_of
 from fuzzer.execute.compiler import TvmPath
 from fuzzer.execute.oracle import Valid
 from fuzzer.graph.case import Case

@@ -12,7 +12,7 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from unittest.mock import patch
 
-from fuzzer.campaign import janitor
+from fuzzer.campaign.cluster import cleanup
 from fuzzer.errors import MutagraphError, UsageError, first_line
 
 # Ray reads some of these as it is imported, so nothing may import it before they are set.
@@ -39,15 +39,15 @@ _TOKEN = secrets.token_hex(32)  # Ray reads it once in the life of a process
 @contextmanager
 def local_ray(cpus: int) -> Iterator[None]:
     fits = len(os.fsencode(tempfile.gettempdir() + "/mutagraph-12345678")) <= MAX_TEMP_PATH_BYTES
-    root, before = None if fits else "/tmp", janitor.descendants(os.getpid())
+    root, before = None if fits else "/tmp", cleanup.descendants(os.getpid())
     with (
         tempfile.TemporaryDirectory("", "mutagraph-", root, ignore_cleanup_errors=True) as folder,
         ExitStack() as after_ray,
         _ray(on_loopback=True, RAY_AUTH_TOKEN=_TOKEN),
     ):
         _start(Path(folder), cpus)
-        started = janitor.descendants(os.getpid()) - before
-        after_ray.enter_context(janitor.watching_over(started, Path(folder)))
+        started = cleanup.descendants(os.getpid()) - before
+        after_ray.enter_context(cleanup.watching_over(started, Path(folder)))
         yield
 
 

@@ -7,13 +7,13 @@ from random import Random
 import onnx
 import pytest
 
-from fuzzer.campaign.corpus import Corpus
-from fuzzer.campaign.cutting import cut, needs_cutting
-from fuzzer.campaign.feedback import Study, Yields
+from fuzzer.campaign.driver.reach import reachable
 from fuzzer.campaign.observer import Observer
-from fuzzer.campaign.reach import reachable
-from fuzzer.campaign.seeding import Seed, builtin_seeds
-from fuzzer.campaign.worker import Worker, WorkerSettings
+from fuzzer.campaign.seeding.cutting import cut, needs_cutting
+from fuzzer.campaign.seeding.gathering import Seed, builtin_seeds
+from fuzzer.campaign.worker.actor import Worker, WorkerSettings
+from fuzzer.campaign.worker.corpus import Corpus
+from fuzzer.campaign.worker.feedback import Study, Yields
 from fuzzer.execute.compiler import TvmPath
 from fuzzer.execute.engines import Engines
 from fuzzer.execute.limits import Limits

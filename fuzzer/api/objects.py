@@ -4,8 +4,8 @@ from dataclasses import asdict
 from datetime import datetime
 from typing import Any
 
-from fuzzer.results import Details
-from fuzzer.triage.history import History
+from fuzzer.api.results import Details
+from fuzzer.findings.history import History
 from storage.records import Finding
 
 

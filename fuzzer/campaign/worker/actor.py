@@ -7,12 +7,12 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from random import Random
 
-from fuzzer.campaign.batch import Batch, News
-from fuzzer.campaign.explorer import Explorer
-from fuzzer.campaign.feedback import Study
-from fuzzer.campaign.meter import Meter
-from fuzzer.campaign.seeding import Seed
-from fuzzer.campaign.sorter import Sorter
+from fuzzer.campaign.messages import Batch, News
+from fuzzer.campaign.seeding.gathering import Seed
+from fuzzer.campaign.worker.failure_filter import Sorter
+from fuzzer.campaign.worker.feedback import Study
+from fuzzer.campaign.worker.fuzz_loop import Explorer
+from fuzzer.campaign.worker.meter import Meter
 from fuzzer.errors import MutagraphError
 from fuzzer.execute.compiler import TvmPath
 from fuzzer.execute.engines import Engines

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from fuzzer.graph.case import Case
 from fuzzer.graph.packing import stored
-from fuzzer.judge.hearing import Diagnosis
+from fuzzer.judge.context import Diagnosis
 from fuzzer.triage.signature import Signature
 from fuzzer.vocabulary import Symptom, Verdict
 from storage.records import Entry, KeptMutant, Neighbour, Origin, Purpose, Suspect

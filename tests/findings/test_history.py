@@ -1,6 +1,6 @@
 import pytest
 
-from fuzzer.triage.history import History
+from fuzzer.findings.history import History
 from fuzzer.vocabulary import Status
 from storage.records import Replay, TvmBuild
 

@@ -4,14 +4,14 @@ from collections.abc import Callable
 
 from fuzzer.execute.compiler import TvmPath
 from fuzzer.execute.engines import Engines
+from fuzzer.findings.registry import Ledger
 from fuzzer.graph.case import Case
 from fuzzer.graph.packing import restored
+from fuzzer.judge.context import Diagnosis
 from fuzzer.judge.diagnose import cheapest_tester
-from fuzzer.judge.hearing import Diagnosis
 from fuzzer.judge.tester import Tester
+from fuzzer.triage.evidence import entry_of
 from fuzzer.triage.job import Discovery, Triage
-from fuzzer.triage.ledger import Ledger
-from fuzzer.triage.records import entry_of
 from fuzzer.triage.signature import Signature, match
 from fuzzer.triage.survey import survey_of
 from storage import findings, signatures

@@ -6,8 +6,8 @@ from dataclasses import dataclass, replace
 from functools import cache
 from random import Random
 
-from fuzzer.campaign.feedback import Yields
-from fuzzer.campaign.seeding import Seed
+from fuzzer.campaign.seeding.gathering import Seed
+from fuzzer.campaign.worker.feedback import Yields
 from fuzzer.execute.oracle import Oracle, Valid
 from fuzzer.execute.outcome import Outputs
 from fuzzer.graph.case import Case

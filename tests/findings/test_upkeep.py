@@ -4,7 +4,7 @@ import pytest
 
 from fuzzer import api
 from fuzzer.execute.engines import Engines
-from fuzzer.triage.regressions import unheard_of
+from fuzzer.findings.regressions import unheard_of
 from storage.database import Database
 from tests import planting
 from tests.support import SCATTER_ADD, case, record_in, unary

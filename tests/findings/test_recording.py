@@ -5,12 +5,12 @@ import numpy as np
 import pytest
 
 from benchmarks.burial import buried
+from fuzzer.findings.marking import mark_finding
+from fuzzer.findings.recording import minimise, record
+from fuzzer.findings.registry import Ledger
 from fuzzer.judge.check import judge_case
-from fuzzer.triage.intake import minimise, record
+from fuzzer.triage.evidence import entry_of
 from fuzzer.triage.job import Triage
-from fuzzer.triage.ledger import Ledger
-from fuzzer.triage.marking import mark_finding
-from fuzzer.triage.records import entry_of
 from fuzzer.vocabulary import Status
 from storage import findings
 from storage.records import Origin

@@ -11,9 +11,9 @@ import pytest
 
 import fuzzer
 from fuzzer import api
-from fuzzer.campaign.janitor import descendants
+from fuzzer.campaign.cluster.cleanup import descendants
 from tests import planting
-from tests.campaign.cluster import campaign, cluster, processes_below
+from tests.campaign.rays import campaign, cluster, processes_below
 from tests.support import SCATTER_ADD, is_alive, wait_until, write_model
 
 CHILD = "execute/child"
@@ -123,7 +123,7 @@ def test_a_program_that_imported_ray_first_stays_on_loopback_and_hears_of_a_slow
     write_model(tmp_path / "seed.onnxtxt", "(float[2] x) => (float[2] y) { y = Neg(x) }")
     program = (
         "import sys, ray; from fuzzer import api; from fuzzer.cli.live import watching\n"
-        "from fuzzer.campaign import pool; pool.SLOW_START_SECONDS = 0\n"
+        "from fuzzer.campaign.cluster import pool; pool.SLOW_START_SECONDS = 0\n"
         "ray._private.services.node_ip_address_from_perspective = lambda *_: sys.exit('route')\n"
         "plan = api.Plan(seeds=['seed.onnxtxt'], address=sys.argv[1], tests=1)\n"
         "with watching() as observer: api.fuzz(plan, observer=observer)"
@@ -139,7 +139,7 @@ def test_a_frozen_worker_is_given_up(ray, tmp_path):
     write_model(tmp_path / "seed.onnxtxt", "(float[2] x) => (float[2] y) { y = Neg(x) }")
     program = (
         "import sys; from fuzzer import api; from fuzzer.cli.live import watching\n"
-        "from fuzzer.campaign import pool; pool.PATIENCE_FOR_TRIAGE = 1\n"
+        "from fuzzer.campaign.cluster import pool; pool.PATIENCE_FOR_TRIAGE = 1\n"
         "pool.PATIENCE_FOR_BATCH, pool.PATIENCE_A_TEST = 1, 0\n"
         "with watching() as observer:\n"
         "    api.fuzz(api.Plan(seeds=['seed.onnxtxt'], address=sys.argv[1]), observer=observer)"

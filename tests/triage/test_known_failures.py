@@ -1,11 +1,11 @@
-from fuzzer.campaign.batch import Batch
-from fuzzer.campaign.sorter import Sorter
+from fuzzer.campaign.messages import Batch
+from fuzzer.campaign.worker.failure_filter import Sorter
 from fuzzer.execute.compiler import TvmPath
+from fuzzer.findings.recording import minimise
 from fuzzer.judge.check import judge_case
 from fuzzer.judge.diagnose import diagnose
 from fuzzer.judge.tester import Tester
-from fuzzer.triage.intake import minimise
-from fuzzer.triage.sight import presumed, recognise_at_sight
+from fuzzer.triage.known_failures import presumed, recognise_at_sight
 from fuzzer.triage.signature import Signature
 from storage.records import Origin
 from tests.support import SCATTER_ADD, case, unary

@@ -3,12 +3,12 @@
 import time
 from itertools import count
 
-from fuzzer.campaign.batch import Finished, Fuzzing, Task, Triaging
-from fuzzer.campaign.books import Books
+from fuzzer.campaign.cluster.pool import Pool
+from fuzzer.campaign.driver.stopping import StopRequest
+from fuzzer.campaign.driver.store import Books
+from fuzzer.campaign.messages import Finished, Fuzzing, Task, Triaging
 from fuzzer.campaign.observer import Observer, Pulse
 from fuzzer.campaign.plan import Outcome, Plan
-from fuzzer.campaign.pool import Pool
-from fuzzer.campaign.stopping import StopRequest
 from fuzzer.errors import MutagraphError
 from storage.records import Purpose
 

@@ -11,8 +11,8 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from fuzzer import api
-from fuzzer.campaign.connection import LOOPBACK_ONLY, QUIET
-from fuzzer.campaign.janitor import descendants
+from fuzzer.campaign.cluster.cleanup import descendants
+from fuzzer.campaign.cluster.connection import LOOPBACK_ONLY, QUIET
 from tests.support import MUTAGRAPH, is_alive, wait_until
 
 
@@ -25,7 +25,7 @@ class Cluster:
         self.token = {"RAY_AUTH_MODE": "token", "RAY_AUTH_TOKEN": secrets.token_hex(32)}
         private = {"HOME": str(folder), "RAY_TMPDIR": str(folder)}
         self._keeper = subprocess.Popen(
-            [sys.executable, "-m", "tests.campaign.cluster"],
+            [sys.executable, "-m", "tests.campaign.rays"],
             env={**os.environ, **QUIET, **LOOPBACK_ONLY, **self.token, **private},
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,

@@ -7,9 +7,9 @@ from pathlib import Path
 
 import onnx_ir as ir
 
-from fuzzer.campaign.cutting import cut, needs_cutting
 from fuzzer.campaign.observer import Observer
 from fuzzer.campaign.plan import BUILTIN
+from fuzzer.campaign.seeding.cutting import cut, needs_cutting
 from fuzzer.errors import UsageError
 from fuzzer.execute.oracle import Invalid, Oracle
 from fuzzer.graph.case import Case

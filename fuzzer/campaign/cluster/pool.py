@@ -10,11 +10,11 @@ from typing import Any
 
 import ray
 
-from fuzzer.campaign.batch import Finished, Fuzzing, News, Task
-from fuzzer.campaign.nodes import Node, Nodes, cause_of
-from fuzzer.campaign.seeding import Seed
-from fuzzer.campaign.stopping import StopRequest
-from fuzzer.campaign.worker import Worker, WorkerSettings
+from fuzzer.campaign.cluster.nodes import Node, Nodes, cause_of
+from fuzzer.campaign.driver.stopping import StopRequest
+from fuzzer.campaign.messages import Finished, Fuzzing, News, Task
+from fuzzer.campaign.seeding.gathering import Seed
+from fuzzer.campaign.worker.actor import Worker, WorkerSettings
 
 FOLLOW_SECONDS = 0.2
 STRAGGLER_SECONDS = 20

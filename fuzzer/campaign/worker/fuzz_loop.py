@@ -4,14 +4,14 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from random import Random
 
-from fuzzer.campaign.batch import Batch, Feature
-from fuzzer.campaign.corpus import Corpus, Pick
-from fuzzer.campaign.examiner import Examiner, Trial
-from fuzzer.campaign.feedback import Signal, Study
-from fuzzer.campaign.meter import Meter
-from fuzzer.campaign.seeding import Seed
-from fuzzer.campaign.sorter import Sorter
-from fuzzer.campaign.sweep import Sweep
+from fuzzer.campaign.messages import Batch, Feature
+from fuzzer.campaign.seeding.gathering import Seed
+from fuzzer.campaign.worker.corpus import Corpus, Pick
+from fuzzer.campaign.worker.failure_filter import Sorter
+from fuzzer.campaign.worker.feedback import Signal, Study
+from fuzzer.campaign.worker.meter import Meter
+from fuzzer.campaign.worker.runner import Examiner, Trial
+from fuzzer.campaign.worker.sweep import Sweep
 from fuzzer.graph.case import Case
 from fuzzer.judge.messages import lacks_operator_or_dtype
 from fuzzer.mutate.stack import Mutant, Mutation

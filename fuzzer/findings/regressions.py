@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable
 
-from fuzzer.triage.grouping import same_cause_across_builds
-from fuzzer.triage.history import History
-from fuzzer.triage.records import signature_of
+from fuzzer.findings.grouping import same_cause_across_builds
+from fuzzer.findings.history import History
+from fuzzer.triage.evidence import signature_of
 from fuzzer.triage.signature import Signature
 from fuzzer.vocabulary import Status
 from storage import marks, replays, signatures

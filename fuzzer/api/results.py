@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
 
-from fuzzer.triage.history import History
+from fuzzer.findings.history import History
 from fuzzer.vocabulary import Pipeline, Reproduction, Symptom, Verdict
 from storage.records import Exhibit, Finding, Mark
 

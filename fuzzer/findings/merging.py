@@ -3,8 +3,8 @@
 from collections import Counter
 from dataclasses import dataclass, replace
 
-from fuzzer.triage.ledger import Ledger
-from fuzzer.triage.records import signature_of
+from fuzzer.findings.registry import Ledger
+from fuzzer.triage.evidence import signature_of
 from fuzzer.vocabulary import Status
 from storage import findings, marks, replays, signatures
 from storage.database import Transaction

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Mapping
 
-from fuzzer.results import CampaignStatus, MutatorYield, Reach
+from fuzzer.api.results import CampaignStatus, MutatorYield, Reach
 from fuzzer.vocabulary import Activity, Symptom, Verdict
 from storage import corpus, findings, progress, suspects
 from storage.database import Transaction

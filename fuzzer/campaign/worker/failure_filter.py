@@ -3,16 +3,16 @@
 from collections import Counter
 from dataclasses import replace
 
-from fuzzer.campaign.batch import Batch, suspect
+from fuzzer.campaign.messages import Batch, suspect
 from fuzzer.graph.packing import restored
+from fuzzer.judge.context import Diagnosis
 from fuzzer.judge.diagnose import diagnose
 from fuzzer.judge.failure import Failure
-from fuzzer.judge.hearing import Diagnosis
 from fuzzer.judge.tester import Tester
 from fuzzer.operators.schemas import version_at
+from fuzzer.triage.evidence import entry_of
 from fuzzer.triage.job import Triage
-from fuzzer.triage.records import entry_of
-from fuzzer.triage.sight import presumed, recognise_at_sight
+from fuzzer.triage.known_failures import presumed, recognise_at_sight
 from fuzzer.triage.signature import Signature, match
 from fuzzer.triage.survey import survey_of
 from fuzzer.vocabulary import Symptom, Verdict

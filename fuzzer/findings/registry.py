@@ -4,10 +4,10 @@ from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
 from datetime import datetime
 
-from fuzzer.triage.grouping import generalises, same_cause
-from fuzzer.triage.marking import mark_finding
-from fuzzer.triage.records import signature_of
-from fuzzer.triage.regressions import RegressionWatch
+from fuzzer.findings.grouping import generalises, same_cause
+from fuzzer.findings.marking import mark_finding
+from fuzzer.findings.regressions import RegressionWatch
+from fuzzer.triage.evidence import signature_of
 from fuzzer.triage.signature import Signature
 from fuzzer.vocabulary import Status, Symptom
 from storage import findings, marks, replays, signatures

@@ -1,0 +1,1 @@
+"""Ray: the connection, the nodes, the pool of workers and the clean-up."""

@@ -1,0 +1,1 @@
+"""Gathering seeds, and cutting real models into them."""

@@ -1,0 +1,1 @@
+"""What is stored: recording, grouping, ranking, marks, merging and rechecks."""
