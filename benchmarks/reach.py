@@ -14,7 +14,7 @@ from fuzzer import api
 from fuzzer.campaign.messages import Batch
 from fuzzer.campaign.observer import Observer
 from fuzzer.campaign.plan import Plan
-from fuzzer.campaign.worker.feedback import Signal, Study
+from fuzzer.campaign.worker.feedback import Ablation, Signal
 from fuzzer.cli.options import Json, Python, names
 from fuzzer.cli.terminal import out, print_json
 from fuzzer.errors import UsageError
@@ -24,10 +24,10 @@ from fuzzer.vocabulary import Activity
 SAMPLES = 5
 WORK = [each for each in Activity if each not in (Activity.DRIVER, Activity.OTHER)]
 VARIANTS = {
-    "full": Study(),
-    "no-feedback": Study(signals=()),
-    "unmutated": Study(signals=(), mutates=False),
-    **{f"no-{left}": Study(tuple(s for s in Signal if s is not left)) for left in Signal},
+    "full": Ablation(),
+    "no-feedback": Ablation(signals=()),
+    "unmutated": Ablation(signals=(), mutates=False),
+    **{f"no-{left}": Ablation(tuple(s for s in Signal if s is not left)) for left in Signal},
 }
 
 

@@ -15,7 +15,7 @@ import typer
 
 from benchmarks.figures import print_figures
 from fuzzer import api
-from fuzzer.campaign.messages import Batch, News
+from fuzzer.campaign.messages import Batch, Broadcast
 from fuzzer.campaign.observer import Observer, Pulse
 from fuzzer.campaign.run import run_campaign
 from fuzzer.cli.options import Json
@@ -98,13 +98,13 @@ class Replayer:
     def warm_up(self) -> None:
         pass
 
-    def fuzz(self, _news: Sequence[News], _tests: int, _random_seed: str) -> Batch:
+    def fuzz(self, _broadcasts: Sequence[Broadcast], _tests: int, _random_seed: str) -> Batch:
         batch = Batch()
         while batch.counts["tests"] < TESTS_A_BATCH:
             batch.absorb(next(self._fuzzed))
         return batch
 
-    def triage(self, _news: Sequence[News], _waiting: Suspect) -> Batch:
+    def triage(self, _broadcasts: Sequence[Broadcast], _waiting: Suspect) -> Batch:
         return next(self._triaged)
 
     def close(self) -> None:

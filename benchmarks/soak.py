@@ -17,7 +17,7 @@ from benchmarks.scoring import Scorer, causes
 from fuzzer import api
 from fuzzer.campaign.messages import Batch
 from fuzzer.campaign.observer import Observer, Pulse
-from fuzzer.campaign.worker.feedback import Study
+from fuzzer.campaign.worker.feedback import Ablation
 from fuzzer.cli.options import Json, Python
 from fuzzer.execute.compiler import TvmPath
 from fuzzer.execute.engines import Engines
@@ -47,7 +47,7 @@ def soak(
     interval = duration(every)
     readings = max(round(duration(time) / interval), 2)
     plan = api.Plan(
-        workers=workers, random_seed=seed, python=python, study=Study(shows_mutants=True)
+        workers=workers, random_seed=seed, python=python, study=Ablation(shows_mutants=True)
     )
     with tempfile.TemporaryDirectory() as folder:
         watcher = _Watcher(Path(folder, "db"), interval, readings, stock, scorer, json)

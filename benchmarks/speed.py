@@ -12,7 +12,7 @@ from fuzzer import api
 from fuzzer.campaign.messages import Batch
 from fuzzer.campaign.observer import Observer
 from fuzzer.campaign.plan import Plan
-from fuzzer.campaign.worker.feedback import Study
+from fuzzer.campaign.worker.feedback import Ablation
 from fuzzer.cli.live import watching
 from fuzzer.cli.options import Json, Python
 from fuzzer.cli.terminal import out, print_json, text
@@ -84,7 +84,7 @@ class _Recorder(Observer):
 
 def _draw(count: int, seed: int, python: str | None, observer: Observer) -> list[Valid]:
     """The first mutants that a fresh campaign tests."""
-    plan = Plan(workers=1, random_seed=seed, python=python, study=Study(shows_mutants=True))
+    plan = Plan(workers=1, random_seed=seed, python=python, study=Ablation(shows_mutants=True))
     recorder = _Recorder(observer, count)
     with tempfile.TemporaryDirectory() as folder:
         api.fuzz(plan, Path(folder, "db"), recorder)

@@ -17,11 +17,11 @@ class Feature:
 
 
 # What any worker has learnt, passed on to all of them.
-News = Signature | KeptMutant | Feature
+Broadcast = Signature | KeptMutant | Feature
 
 
 @dataclass(frozen=True)
-class Advance:
+class NewCoverage:
     """Features that were new to a worker, and the mutant that reached them, if worth keeping."""
 
     features: tuple[str, ...]
@@ -37,7 +37,7 @@ class Batch:
     suspects: list[Suspect] = field(default_factory=list)
     entries: list[Entry] = field(default_factory=list)
     surveys: dict[int, list[Neighbour]] = field(default_factory=dict)  # by signature id
-    advances: list[Advance] = field(default_factory=list)
+    coverage: list[NewCoverage] = field(default_factory=list)
     mutants: list[Case] = field(default_factory=list)  # all that were tested, on request
     own_errors: list[str] = field(default_factory=list)  # tracebacks of Mutagraph's own bugs
     compiles: int = 0  # what it cost, in a unit that is the same on every run
@@ -52,7 +52,7 @@ class Batch:
         self.suspects += other.suspects
         self.entries += other.entries
         self.surveys |= other.surveys
-        self.advances += other.advances
+        self.coverage += other.coverage
         self.mutants += other.mutants
         self.own_errors += other.own_errors
         self.compiles += other.compiles

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from fuzzer.campaign.worker.feedback import Study
+from fuzzer.campaign.worker.feedback import Ablation
 from fuzzer.execute.limits import Limits
 
 BUILTIN = "builtin"
@@ -23,7 +23,7 @@ class Plan:
     python: str | Path | None = None
     address: str | None = None  # of a Ray cluster; by default, a Ray of our own is started
     limits: Limits = field(default_factory=Limits)
-    study: Study = field(default_factory=Study)  # for benchmarks, and no promise
+    study: Ablation = field(default_factory=Ablation)  # for benchmarks, and no promise
 
 
 @dataclass(frozen=True)

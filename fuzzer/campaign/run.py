@@ -9,7 +9,7 @@ from pathlib import Path
 from fuzzer.campaign.cluster.connection import answering, cluster_ray, local_ray
 from fuzzer.campaign.driver.reach import reachable
 from fuzzer.campaign.driver.stopping import StopRequest
-from fuzzer.campaign.driver.store import Books
+from fuzzer.campaign.driver.store import CampaignStore
 from fuzzer.campaign.observer import Observer
 from fuzzer.campaign.plan import Outcome, Plan
 from fuzzer.campaign.seeding.gathering import Seed, gather
@@ -48,13 +48,15 @@ def run_campaign(plan: Plan, db_path: Path, observer: Observer, worker: type = W
         observer.step(f"Joining {address}" if address else "Starting workers")
         with cluster_ray(address) if address else local_ray(cores):
             stop.listen()
-            return _drive(plan, tvm, Books(db, tvm, goal), settings, seeds, stop, observer, worker)
+            return _drive(
+                plan, tvm, CampaignStore(db, tvm, goal), settings, seeds, stop, observer, worker
+            )
 
 
 def _drive(
     plan: Plan,
     tvm: TvmBuild,
-    books: Books,
+    store: CampaignStore,
     settings: WorkerSettings,
     seeds: Sequence[Seed],
     stop: StopRequest,
@@ -79,4 +81,4 @@ def _drive(
         random_seed = secrets.randbits(31) if plan.random_seed is None else plan.random_seed
         given = counted(len(seeds), "seed")
         observer.step(f"Fuzzing TVM {tvm.version}: {given}, --seed {random_seed}")
-        return Driver(books, pool, plan, random_seed, observer).run(stop)
+        return Driver(store, pool, plan, random_seed, observer).run(stop)

@@ -29,8 +29,8 @@ def print_summary(
     out.print(f"This run: {ran}, {counted(len(new), 'new finding')}.")
     bugs = [finding for finding in new if finding.evidence.verdict == Verdict.BUG]
     if len(outcome.new_bugs) < len(bugs):
-        unheard_of = _some([f"#{each}" for each in outcome.new_bugs]) or "none"
-        out.print(f"Bugs that no other TVM in the database has shown: {unheard_of}.")
+        new_on_every_build = _some([f"#{each}" for each in outcome.new_bugs]) or "none"
+        out.print(f"Bugs that no other TVM in the database has shown: {new_on_every_build}.")
     if outcome.regressed:
         out.print(f"Regressed: {_some([f'#{each}' for each in outcome.regressed])}.")
     print_status(status)

@@ -3,7 +3,7 @@
 from collections import Counter
 from dataclasses import dataclass, replace
 
-from fuzzer.findings.registry import Ledger
+from fuzzer.findings.registry import FindingRegistry
 from fuzzer.triage.evidence import signature_of
 from fuzzer.vocabulary import Status
 from storage import findings, marks, replays, signatures
@@ -18,13 +18,13 @@ class Merged:
 
 
 def merge(theirs: Transaction, ours: Transaction) -> Merged:
-    ledgers = {}
+    registries = {}
     for tvm, first_seen in replays.tvms(theirs).items():
         replays.add_tvm(ours, tvm, first_seen)
-        ledgers[tvm.build] = Ledger(ours, tvm)
+        registries[tvm.build] = FindingRegistry(ours, tvm)
     before = set(findings.all_ids(ours))
     ids = {
-        finding.id: _take_signatures(finding, theirs, ours, ledgers[finding.tvm_build])
+        finding.id: _take_signatures(finding, theirs, ours, registries[finding.tvm_build])
         for finding in findings.by_ids(theirs, findings.all_ids(theirs))
     }
     for there, here in ids.items():
@@ -37,14 +37,14 @@ def merge(theirs: Transaction, ours: Transaction) -> Merged:
 
 
 def _take_signatures(
-    finding: Finding, theirs: Transaction, ours: Transaction, ledger: Ledger
+    finding: Finding, theirs: Transaction, ours: Transaction, registry: FindingRegistry
 ) -> int:
     rows = sorted(signatures.of_finding(theirs, finding.id), key=lambda row: not row.is_lead)
-    here = ledger.finding_of_kin([signature_of(row.evidence) for row in rows])
+    here = registry.finding_of_kin([signature_of(row.evidence) for row in rows])
     for row in rows:
         exhibit = signatures.exhibit(theirs, row.id)
         entry = Entry(row.evidence, row.origin, exhibit)
-        filed = ledger.file(ours, entry, here, finding.first_seen)
+        filed = registry.file(ours, entry, here, finding.first_seen)
         here = here or filed.row.finding_id
         hits, last_seen = Counter(signatures.hits_by_campaign(theirs, row.id)), row.last_seen
         if not filed.is_new_signature:

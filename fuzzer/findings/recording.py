@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from fuzzer.execute.compiler import TvmPath
 from fuzzer.execute.engines import Engines
-from fuzzer.findings.registry import Ledger
+from fuzzer.findings.registry import FindingRegistry
 from fuzzer.graph.case import Case
 from fuzzer.graph.packing import restored
 from fuzzer.judge.context import Diagnosis
@@ -36,25 +36,25 @@ def record(
     """Count a confirmed failure as a hit, or else shrink and enter it. Return its finding's id."""
     tvm = engines.tvm.identity
     with db.writing() as transaction:
-        ledger = Ledger(transaction, tvm)
+        registry = FindingRegistry(transaction, tvm)
     tester = cheapest_tester(diagnosis.failure, Tester(engines, TvmPath.FAST))
-    outcome = match(diagnosis, ledger.signatures, tester)
+    outcome = match(diagnosis, registry.signatures, tester)
     if isinstance(outcome, Signature):
         with db.writing() as transaction:
-            ledger.add_hits(transaction, {outcome: 1})
-            is_due = ledger.claim_audits(transaction, [outcome])
+            registry.add_hits(transaction, {outcome: 1})
+            is_due = registry.claim_audits(transaction, [outcome])
         if not (is_due and outcome.may_swallow_others):
-            return ledger.row(outcome).finding_id
+            return registry.row(outcome).finding_id
     discoveries = Triage(tester).discover(
         diagnosis if isinstance(outcome, Signature) else outcome, original
     )
     for discovery in discoveries:
         if discovery.signature != outcome:
             with db.writing() as transaction:
-                entered = ledger.enter(transaction, entry_of(discovery, origin))
+                entered = registry.enter(transaction, entry_of(discovery, origin))
                 [finding] = findings.by_ids(transaction, [entered.row.finding_id])
             complete_survey(finding, engines, db)
-    return ledger.row(discoveries[0].signature).finding_id
+    return registry.row(discoveries[0].signature).finding_id
 
 
 def complete_survey(

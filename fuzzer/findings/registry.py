@@ -23,7 +23,7 @@ class Entered:
     leads: bool = False  # it has just come to speak for its finding
 
 
-class Ledger:
+class FindingRegistry:
     """The signatures of one TVM build. Those of other builds are other findings."""
 
     def __init__(self, db: Transaction, tvm: TvmBuild) -> None:

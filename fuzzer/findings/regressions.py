@@ -49,7 +49,7 @@ class RegressionWatch:
         self.found.append(finding_id)
 
 
-def unheard_of(db: Transaction, finding_ids: Iterable[int], tvm: TvmBuild) -> list[int]:
+def new_on_every_build(db: Transaction, finding_ids: Iterable[int], tvm: TvmBuild) -> list[int]:
     """Those of a TVM's findings whose cause no other build has shown."""
     elsewhere = [
         signature_of(row.evidence)

@@ -27,7 +27,7 @@ class Diagnosis:
 
 
 @dataclass
-class Hearing:
+class VerdictContext:
     """A failure, and the evidence about it that has been gathered so far."""
 
     failure: Failure

@@ -13,7 +13,7 @@ from fuzzer.graph.draft import Draft
 from fuzzer.graph.extents import open_dims
 from fuzzer.graph.tensors import counting, is_tensor, with_cells
 from fuzzer.judge import precision
-from fuzzer.judge.context import Diagnosis, Hearing
+from fuzzer.judge.context import Diagnosis, VerdictContext
 from fuzzer.judge.failure import Failure, Mismatch
 from fuzzer.judge.messages import sounds_deliberate
 from fuzzer.judge.tester import Tester
@@ -25,11 +25,11 @@ from fuzzer.vocabulary import Pipeline, Stage, Symptom, Verdict
 MAX_REPAIRS = 3
 
 
-def declined_on_purpose(hearing: Hearing) -> Diagnosis | None:
-    evidence, message = hearing.failure.evidence, hearing.failure.message or ""
+def declined_on_purpose(context: VerdictContext) -> Diagnosis | None:
+    evidence, message = context.failure.evidence, context.failure.message or ""
     raised = isinstance(evidence, Fault) and evidence.ending is Ending.RAISED
-    if raised and sounds_deliberate(message) and _uses_what_is_named(hearing.case, message):
-        return hearing.rule(Verdict.UNSUPPORTED, "", f"TVM declines on purpose: {message}")
+    if raised and sounds_deliberate(message) and _uses_what_is_named(context.case, message):
+        return context.rule(Verdict.UNSUPPORTED, "", f"TVM declines on purpose: {message}")
     return None
 
 
@@ -51,50 +51,50 @@ def _uses_what_is_named(case: Case, message: str) -> bool:
     )
 
 
-def cannot_be_fed(hearing: Hearing) -> Diagnosis | None:
-    ends = (*hearing.case.graph.inputs, *hearing.case.graph.outputs)
+def cannot_be_fed(context: VerdictContext) -> Diagnosis | None:
+    ends = (*context.case.graph.inputs, *context.case.graph.outputs)
     is_packed = any(
         value.dtype and value.dtype.is_integer() and value.dtype.bitwidth < 8 for value in ends
     )
-    if is_packed and hearing.failure.symptom is Symptom.RUN_ERROR:
+    if is_packed and context.failure.symptom is Symptom.RUN_ERROR:
         topic = "integers narrower than a byte"
         reason = f"TVM's runtime does not exchange {topic} with numpy."
-        return hearing.rule(Verdict.UNSUPPORTED, topic, reason)
+        return context.rule(Verdict.UNSUPPORTED, topic, reason)
     return None
 
 
-def has_a_branch_that_cannot_run(hearing: Hearing) -> Diagnosis | None:
+def has_a_branch_that_cannot_run(context: VerdictContext) -> Diagnosis | None:
     """ONNX Runtime checks only the branch that it takes, while TVM imports both."""
-    case = hearing.case
-    for node in case.main_nodes if hearing.mismatch is None else ():
+    case = context.case
+    for node in case.main_nodes if context.mismatch is None else ():
         for branch in ("then_branch", "else_branch") if node.op_type == "If" else ():
-            if not hearing.tester.oracle.accept(inline_branch(case, node, branch)):
+            if not context.tester.oracle.accept(inline_branch(case, node, branch)):
                 topic = "a branch that could not run if it were taken"
-                return hearing.rule(Verdict.UNSPECIFIED, topic, f"ONNX does not define {topic}.")
+                return context.rule(Verdict.UNSPECIFIED, topic, f"ONNX does not define {topic}.")
     return None
 
 
-def breaks_a_precondition(hearing: Hearing) -> Diagnosis | None:
+def breaks_a_precondition(context: VerdictContext) -> Diagnosis | None:
     """Undefined values excuse TVM only if the failure goes away with them."""
-    failure = hearing.failure
-    for node, call in hearing.calls:
+    failure = context.failure
+    for node, call in context.calls:
         for violation in violations(call):
             if violation.values_only and failure.symptom is not Symptom.WRONG_VALUE:
                 continue
-            if violation.rounding_only and not _is_off_by_one(hearing.mismatch):
+            if violation.rounding_only and not _is_off_by_one(context.mismatch):
                 continue
             culprit = node.inputs[violation.operand.position] if violation.operand else None
-            leaf = hearing.case.values.get(name_of(culprit))
-            if leaf is not None and hearing.case.is_input(leaf) and failure.stage is not Stage.RUN:
+            leaf = context.case.values.get(name_of(culprit))
+            if leaf is not None and context.case.is_input(leaf) and failure.stage is not Stage.RUN:
                 continue  # TVM has not seen that data yet
-            if hearing.repairs_left and leaf is not None and hearing.case.is_leaf(leaf):
-                remains = hearing.tester.reproduce(
-                    failure, _repaired(hearing.case, leaf, violation)
+            if context.repairs_left and leaf is not None and context.case.is_leaf(leaf):
+                remains = context.tester.reproduce(
+                    failure, _repaired(context.case, leaf, violation)
                 )
                 if remains:
-                    return give_verdict(remains, hearing.tester, hearing.repairs_left - 1)
+                    return give_verdict(remains, context.tester, context.repairs_left - 1)
             reason = f"ONNX does not define {violation.topic}, and {call.operator} meets that here."
-            return hearing.rule(Verdict.UNSPECIFIED, violation.topic, reason)
+            return context.rule(Verdict.UNSPECIFIED, violation.topic, reason)
     return None
 
 
@@ -110,63 +110,63 @@ def _repaired(case: Case, leaf: ir.Value, violation: Violation) -> Case | None:
     return Draft(case).set_data(leaf, with_cells(data, violation.cells, ordinary)).finish()
 
 
-def returned_without_a_dtype(hearing: Hearing) -> Diagnosis | None:
-    if hearing.failure.is_untyped_scalar:
+def returned_without_a_dtype(context: VerdictContext) -> Diagnosis | None:
+    if context.failure.is_untyped_scalar:
         reason = "TVM returns the scalar as a Python number, which has no dtype to compare."
-        return hearing.rule(Verdict.DISPUTED, "a scalar is returned as a Python number", reason)
+        return context.rule(Verdict.DISPUTED, "a scalar is returned as a Python number", reason)
     return None
 
 
-def oracle_has_a_quirk(hearing: Hearing) -> Diagnosis | None:
-    if hearing.failure.symptom is Symptom.WRONG_VALUE:
-        for _, call in hearing.calls:
+def oracle_has_a_quirk(context: VerdictContext) -> Diagnosis | None:
+    if context.failure.symptom is Symptom.WRONG_VALUE:
+        for _, call in context.calls:
             if known := quirk(call):
-                return hearing.rule(
+                return context.rule(
                     Verdict.DISPUTED, "ONNX Runtime departs from the spec", known.evidence
                 )
     return None
 
 
-def witnesses_side_with_tvm(hearing: Hearing) -> Diagnosis | None:
-    mismatch = hearing.mismatch
+def witnesses_side_with_tvm(context: VerdictContext) -> Diagnosis | None:
+    mismatch = context.mismatch
     if mismatch is None:
         return None
-    if hearing.failure.symptom is Symptom.WRONG_SHAPE and is_tensor(mismatch.expected):
-        inferred = shape_of(hearing.case, hearing.case.graph.outputs[mismatch.position])
+    if context.failure.symptom is Symptom.WRONG_SHAPE and is_tensor(mismatch.expected):
+        inferred = shape_of(context.case, context.case.graph.outputs[mismatch.position])
         if inferred == mismatch.expected.shape:
             return None
         if inferred is not None and None not in inferred:
             reason = f"ONNX's shape inference gives {list(inferred)}, and ONNX Runtime does not."
-            return hearing.rule(
+            return context.rule(
                 Verdict.DISPUTED, "shape inference contradicts ONNX Runtime", reason
             )
-    if hearing.reference_gives(mismatch.actual) and not hearing.reference_gives(mismatch.expected):
+    if context.reference_gives(mismatch.actual) and not context.reference_gives(mismatch.expected):
         reason = "ONNX's reference evaluator gives TVM's result, not ONNX Runtime's."
-        return hearing.rule(Verdict.DISPUTED, "the reference sides with TVM", reason)
+        return context.rule(Verdict.DISPUTED, "the reference sides with TVM", reason)
     return None
 
 
-def oracles_differ_beyond_ordinary_numbers(hearing: Hearing) -> Diagnosis | None:
-    mismatch = hearing.mismatch
-    if hearing.failure.symptom is not Symptom.WRONG_VALUE or mismatch is None:
+def oracles_differ_beyond_ordinary_numbers(context: VerdictContext) -> Diagnosis | None:
+    mismatch = context.mismatch
+    if context.failure.symptom is not Symptom.WRONG_VALUE or mismatch is None:
         return None
     fed = [
         as_real(each.data)
-        for _, call in hearing.calls
+        for _, call in context.calls
         for each in call.operands
         if is_float(each.data.dtype) or (is_integer(each.data.dtype) and each.role.carries_values)
     ]
     if all((np.abs(data) < LARGE).all() for data in fed):
         return None
-    if hearing.reference_gives(mismatch.expected):
+    if context.reference_gives(mismatch.expected):
         return None
     topic = "the oracles differ on large values, NaN or infinity"
-    if hearing.reference is not None:
+    if context.reference is not None:
         reason = "On such values, TVM, ONNX Runtime and the reference give three different results."
-        return hearing.rule(Verdict.DISPUTED, topic, reason)
+        return context.rule(Verdict.DISPUTED, topic, reason)
     if all(np.isfinite(data).all() for data in fed) and _only_the_oracle_overflows(mismatch):
         reason = "ONNX Runtime overflows where TVM does not, and the reference cannot confirm it."
-        return hearing.rule(Verdict.DISPUTED, topic, reason)
+        return context.rule(Verdict.DISPUTED, topic, reason)
     return None
 
 
@@ -177,8 +177,8 @@ def _only_the_oracle_overflows(mismatch: Mismatch) -> bool:
     return bool(np.isfinite(actual).all() and np.isinf(expected).any())
 
 
-def rounding_explains_it(hearing: Hearing) -> Diagnosis | None:
-    mismatch, symptom = hearing.mismatch, hearing.failure.symptom
+def rounding_explains_it(context: VerdictContext) -> Diagnosis | None:
+    mismatch, symptom = context.mismatch, context.failure.symptom
     if mismatch is None or not is_tensor(mismatch.expected) or symptom is Symptom.WRONG_DTYPE:
         return None
     tests = [
@@ -189,14 +189,14 @@ def rounding_explains_it(hearing: Hearing) -> Diagnosis | None:
     ]
     # Only the last can change a shape, through an operator such as NonZero.
     for test, observation in tests if symptom is Symptom.WRONG_VALUE else tests[-1:]:
-        if test(hearing.case, mismatch, hearing.tester):
+        if test(context.case, mismatch, context.tester):
             topic = "the precision of intermediate results"
             reason = f"ONNX does not define {topic}, and {observation}."
-            return hearing.rule(Verdict.UNSPECIFIED, topic, reason)
+            return context.rule(Verdict.UNSPECIFIED, topic, reason)
     return None
 
 
-RULES: list[Callable[[Hearing], Diagnosis | None]] = [
+RULES: list[Callable[[VerdictContext], Diagnosis | None]] = [
     declined_on_purpose,
     cannot_be_fed,
     has_a_branch_that_cannot_run,
@@ -211,24 +211,24 @@ RULES: list[Callable[[Hearing], Diagnosis | None]] = [
 
 def give_verdict(failure: Failure, tester: Tester, repairs_left: int = MAX_REPAIRS) -> Diagnosis:
     """The diagnosis may be of a copy of the case, freed of undefined values that play no part."""
-    hearing = Hearing(failure, tester, repairs_left)
+    context = VerdictContext(failure, tester, repairs_left)
     for rule in RULES:
-        if diagnosis := rule(hearing):
+        if diagnosis := rule(context):
             return diagnosis
-    return hearing.rule(Verdict.BUG, "", _why_it_is_a_bug(hearing))
+    return context.rule(Verdict.BUG, "", _why_it_is_a_bug(context))
 
 
-def _why_it_is_a_bug(hearing: Hearing) -> str:
-    failure, mismatch = hearing.failure, hearing.mismatch
+def _why_it_is_a_bug(context: VerdictContext) -> str:
+    failure, mismatch = context.failure, context.mismatch
     if mismatch is None:
         does = {Symptom.CRASH: "crashes", Symptom.TIMEOUT: "hangs"}.get(failure.symptom, "fails")
         return (
             f"The model is valid and ONNX Runtime runs it, but TVM {does} at the {failure.stage} "
             f"stage: {failure.message}"
         )
-    if hearing.reference is None:
+    if context.reference is None:
         witness = "the reference cannot run the model"
-    elif hearing.reference_gives(mismatch.expected):
+    elif context.reference_gives(mismatch.expected):
         witness = "the reference agrees with ONNX Runtime"
     elif failure.symptom is Symptom.WRONG_SHAPE:
         witness = "the reference does not confirm ONNX Runtime's result"

@@ -15,7 +15,7 @@ from fuzzer.triage.signature import Signature
 from fuzzer.vocabulary import Symptom, Verdict
 
 
-def recognise_at_sight(
+def match_without_compiling(
     failure: Failure, known: Sequence[Signature], oracle: Oracle
 ) -> Signature | None:
     operators = failure.case.operators
@@ -48,7 +48,7 @@ def presumed(failure: Failure, known: Sequence[Signature]) -> Signature | None:
 
 
 def _undefined_values(failure: Failure, alike: list[Signature], oracle: Oracle) -> Signature | None:
-    """A single node gets its full hearing, which is cheap and can find a bug behind the excuse."""
+    """A single node is judged in full, which is cheap and can find a bug behind the excuse."""
     excuses = {(s.operator, s.identity): s for s in alike if s.verdict is Verdict.UNSPECIFIED}
     if not excuses or len(failure.case.nodes) == 1:
         return None

@@ -14,7 +14,7 @@ from fuzzer import api
 from fuzzer.api.objects import finding_object
 from fuzzer.graph.arguments import arguments
 from fuzzer.judge import rules
-from fuzzer.judge.context import Hearing
+from fuzzer.judge.context import VerdictContext
 from fuzzer.mutate import operands
 from fuzzer.shrink import nodes
 from tests.storage.stored import restore
@@ -75,7 +75,9 @@ def test_the_examples_of_extensions_work(tester):
     graph = """(float[1,1,1] x, float[1,1,2] w) => (float[1,1,1] y) {
         y = ConvTranspose<output_shape = [1]>(x, w) }"""
     [failure] = tester.test(case(graph))
-    assert scope["reference_cannot_run_it"](Hearing(failure, tester, 0)).verdict == "disputed"
+    assert (
+        scope["reference_cannot_run_it"](VerdictContext(failure, tester, 0)).verdict == "disputed"
+    )
 
 
 def test_the_list_of_bugs_has_a_row_for_each_with_its_release_and_link(db_copy):

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from fuzzer.execute.child.linker import Image, Unlinkable
-from fuzzer.execute.child.shared_cache import Shelf
+from fuzzer.execute.child.shared_cache import SharedCache
 from fuzzer.execute.compiler import TvmPath
 from fuzzer.vocabulary import Pipeline
 from tests.support import case, unary
@@ -78,11 +78,11 @@ def test_kernels_outlive_a_child_that_crashes(planted):
     assert (programs, kernels, y[18]) == (1, 0, -18)
 
 
-def test_the_shelf_forgets_the_oldest_and_never_gives_a_wrong_value():
-    shelf, values = Shelf(size=4000, slots=1 << 12), [os.urandom(90 + n) for n in range(100)]
+def test_the_shared_cache_forgets_the_oldest_and_never_gives_a_wrong_value():
+    cache, values = SharedCache(size=4000, slots=1 << 12), [os.urandom(90 + n) for n in range(100)]
     for number, value in enumerate(values):
-        shelf.put(str(number), value)
-    kept = [shelf.get(str(number)) for number in range(100)]
+        cache.put(str(number), value)
+    kept = [cache.get(str(number)) for number in range(100)]
     assert (kept[0], kept[-10:]) == (None, values[-10:])
     assert all(got in (None, value) for got, value in zip(kept, values, strict=True))
 

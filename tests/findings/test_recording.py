@@ -7,7 +7,7 @@ import pytest
 from benchmarks.burial import buried
 from fuzzer.findings.marking import mark_finding
 from fuzzer.findings.recording import minimise, record
-from fuzzer.findings.registry import Ledger
+from fuzzer.findings.registry import FindingRegistry
 from fuzzer.judge.check import judge_case
 from fuzzer.triage.evidence import entry_of
 from fuzzer.triage.job import Triage
@@ -135,12 +135,12 @@ def test_a_simpler_case_folds_the_findings_that_nobody_has_marked(planted, db, i
         )
 
     with db.writing() as transaction:
-        ledger = Ledger(transaction, planted.tvm.identity)
-        ledger.enter(transaction, needing("axis"))
-        ledger.enter(transaction, needing("values=zero"))
+        registry = FindingRegistry(transaction, planted.tvm.identity)
+        registry.enter(transaction, needing("axis"))
+        registry.enter(transaction, needing("values=zero"))
         if is_marked:
             mark_finding(transaction, 2, Status.REPORTED, None, None, None)
-        ledger.enter(transaction, needing())
+        registry.enter(transaction, needing())
         assert [each.status for each in findings.by_ids(transaction, [1, 2])] == ["new", status]
 
 

@@ -4,7 +4,7 @@ import pytest
 
 from fuzzer import api
 from fuzzer.execute.engines import Engines
-from fuzzer.findings.regressions import unheard_of
+from fuzzer.findings.regressions import new_on_every_build
 from storage.database import Database
 from tests import planting
 from tests.support import SCATTER_ADD, case, record_in, unary
@@ -90,7 +90,7 @@ def test_a_cause_that_another_build_has_shown_is_not_unheard_of(tmp_path, plante
     places = {api.show(each, db).finding.evidence.identity for each in (1, ids[0])}
     assert (ids, len(places)) == ([3, 4, 5], 2)
     with Database(db) as database, database.reading() as transaction:
-        assert unheard_of(transaction, ids, later.tvm.identity) == [5]
+        assert new_on_every_build(transaction, ids, later.tvm.identity) == [5]
 
 
 def test_merging_joins_causes_and_counts_no_hit_twice(db_copy, tmp_path, planted):

@@ -1,7 +1,7 @@
 """Clear up after a Ray of our own, even if the driver is killed.
 
 Left alone, Ray's agents outlive their driver by a minute, and its folder stays for good.
-This file is also the janitor's program, so it imports only the standard library.
+This file is also the clean-up's program, so it imports only the standard library.
 """
 
 import os

@@ -12,7 +12,7 @@ import ray
 
 from fuzzer.campaign.cluster.nodes import Node, Nodes, cause_of
 from fuzzer.campaign.driver.stopping import StopRequest
-from fuzzer.campaign.messages import Finished, Fuzzing, News, Task
+from fuzzer.campaign.messages import Broadcast, Finished, Fuzzing, Task
 from fuzzer.campaign.seeding.gathering import Seed
 from fuzzer.campaign.worker.actor import Worker, WorkerSettings
 
@@ -34,7 +34,7 @@ class _Slot:
     is_warm: bool = False
     task: Task | None = None
     deadline: float = float("inf")
-    news_sent: int = 0
+    broadcasts_sent: int = 0
     sequence: int = 0
 
 
@@ -102,16 +102,19 @@ class Pool:
         for _, index in free[:room]:
             self._add(usable[index])
 
-    def submit(self, task: Task, all_news: Sequence[News]) -> None:
-        """`all_news` only ever grows, so a worker is sent just the part that it lacks."""
+    def submit(self, task: Task, all_broadcasts: Sequence[Broadcast]) -> None:
+        """`all_broadcasts` only ever grows, so a worker is sent just the part that it lacks."""
         slot = next(slot for slot in self._slots if slot.result is None)
-        news, slot.news_sent = all_news[slot.news_sent :], len(all_news)
+        broadcasts, slot.broadcasts_sent = (
+            all_broadcasts[slot.broadcasts_sent :],
+            len(all_broadcasts),
+        )
         slot.task, slot.sequence = task, slot.sequence + 1
         if isinstance(task, Fuzzing):
-            slot.result = slot.actor.fuzz.remote(news, task.tests, task.random_seed)
+            slot.result = slot.actor.fuzz.remote(broadcasts, task.tests, task.random_seed)
             patience = PATIENCE_FOR_BATCH + PATIENCE_A_TEST * task.tests
         else:
-            slot.result = slot.actor.triage.remote(news, task.suspect)
+            slot.result = slot.actor.triage.remote(broadcasts, task.suspect)
             patience = PATIENCE_FOR_TRIAGE
         slot.deadline = time.monotonic() + patience * self._settings.limits.cpu_seconds
 

@@ -5,7 +5,7 @@ from itertools import count
 
 from fuzzer.campaign.cluster.pool import Pool
 from fuzzer.campaign.driver.stopping import StopRequest
-from fuzzer.campaign.driver.store import Books
+from fuzzer.campaign.driver.store import CampaignStore
 from fuzzer.campaign.messages import Finished, Fuzzing, Task, Triaging
 from fuzzer.campaign.observer import Observer, Pulse
 from fuzzer.campaign.plan import Outcome, Plan
@@ -30,11 +30,11 @@ def tests_a_batch(workers: int) -> int:
 
 class Driver:
     def __init__(
-        self, books: Books, pool: Pool, plan: Plan, random_seed: int, observer: Observer
+        self, store: CampaignStore, pool: Pool, plan: Plan, random_seed: int, observer: Observer
     ) -> None:
-        self._books, self._pool, self._plan, self._observer = books, pool, plan, observer
+        self._store, self._pool, self._plan, self._observer = store, pool, plan, observer
         # With the run's id in it, a resumed campaign does not repeat itself.
-        self._random_seeds = (f"{random_seed} {books.run_id} {number}" for number in count())
+        self._random_seeds = (f"{random_seed} {store.run_id} {number}" for number in count())
         self._started = time.monotonic()
         self._triage_credit = 0  # compiles spent on fuzzing, less those spent on triage
         self._tests = self._deaths = self._empty_batches = self._most_workers = 0
@@ -46,8 +46,8 @@ class Driver:
         return time.monotonic() - self._started
 
     def run(self, stop: StopRequest) -> Outcome:
-        books, limit = self._books, self._plan.seconds
-        books.commit([], self._pool.size)
+        store, limit = self._store, self._plan.seconds
+        store.commit([], self._pool.size)
         while not (stop.is_set or self._observer.has_seen_enough()):
             if limit is not None and self._seconds >= limit:
                 break
@@ -60,11 +60,11 @@ class Driver:
         deadline = self._seconds + GRACE_SECONDS
         while self._seconds < deadline and any(isinstance(t, Fuzzing) for t in self._pool.tasks):
             self._collect()
-        books.commit([], self._pool.size, is_last=True)
+        store.commit([], self._pool.size, is_last=True)
         if self._empty_batches >= MAX_EMPTY_BATCHES_IN_A_ROW:
             self._observer.note("stopped early: the seeds give no more new graphs that TVM imports")
-        new = tuple(finding.id for finding in books.new_findings)
-        return Outcome(self._tests, self._seconds, new, (*books.new_bugs(),), (*books.regressed,))
+        new = tuple(finding.id for finding in store.new_findings)
+        return Outcome(self._tests, self._seconds, new, (*store.new_bugs(),), (*store.regressed,))
 
     def _hand_out(self) -> None:
         under_way, limit = self._pool.tasks, self._plan.seconds
@@ -86,10 +86,10 @@ class Driver:
                 task, promised = Fuzzing(tests, next(self._random_seeds)), promised + tests
             else:
                 return
-            self._pool.submit(task, self._books.news)
+            self._pool.submit(task, self._store.broadcasts)
 
     def _next_triage(self, leased: list[str], is_closing: bool, is_last: bool) -> Triaging | None:
-        task = self._books.next_in_line(leased)
+        task = self._store.next_in_line(leased)
         if task and not (task.suspect.purpose is Purpose.AUDIT and (is_closing or is_last)):
             return task
         self._triage_credit = min(self._triage_credit, 0)  # an empty queue saves up no share
@@ -98,15 +98,15 @@ class Driver:
     def _collect(self) -> None:
         self._most_workers = max(self._most_workers, self._pool.size)
         if ended := self._pool.collect(POLL_SECONDS):
-            whole = self._books.commit(ended, self._pool.size)
+            whole = self._store.commit(ended, self._pool.size)
             self._tests += int(whole.counts["tests"])
             self._announce(whole.own_errors)
             self._observer.committed(whole)
         for finished in ended:
             self._account_for(finished)
-        books, limit = self._books, self._plan.seconds
+        store, limit = self._store, self._plan.seconds
         left = None if limit is None else max(limit - self._seconds, 0)
-        totals = self._tests, books.findings, books.bugs, books.waiting
+        totals = self._tests, store.findings, store.bugs, store.waiting
         self._observer.pulse(Pulse(self._seconds, left, self._pool.size, *totals))
 
     def _account_for(self, finished: Finished) -> None:
@@ -123,14 +123,14 @@ class Driver:
             self._empty_batches = 0 if batch.counts["tests"] else self._empty_batches + 1
 
     def _announce(self, own_errors: list[str]) -> None:
-        books = self._books
-        for finding in books.new_findings[self._findings_shown :]:
+        store = self._store
+        for finding in store.new_findings[self._findings_shown :]:
             self._observer.found(finding)
-        for finding_id in books.regressed[self._regressions_shown :]:
+        for finding_id in store.regressed[self._regressions_shown :]:
             self._observer.note(f"finding {finding_id} was fixed, and has regressed")
         self._findings_shown, self._regressions_shown = (
-            len(books.new_findings),
-            len(books.regressed),
+            len(store.new_findings),
+            len(store.regressed),
         )
         for trace in own_errors:
             place = [line for line in trace.splitlines() if line.startswith("  File")][-1]

@@ -4,16 +4,16 @@ import time
 from collections.abc import Collection, Sequence
 
 from fuzzer.campaign.messages import (
-    Advance,
     Batch,
+    Broadcast,
     Feature,
     Finished,
-    News,
+    NewCoverage,
     Triaging,
     survey_request,
 )
-from fuzzer.findings.registry import Ledger
-from fuzzer.findings.regressions import unheard_of
+from fuzzer.findings.registry import FindingRegistry
+from fuzzer.findings.regressions import new_on_every_build
 from fuzzer.vocabulary import Activity, Verdict
 from storage import corpus, findings, progress, signatures, suspects
 from storage.database import Database, Transaction
@@ -23,11 +23,11 @@ from storage.tables import now
 SAMPLE_SECONDS = 10
 
 
-class Books:
+class CampaignStore:
     def __init__(self, db: Database, tvm: TvmBuild, reachable: Reachable) -> None:
         self._db, self._tvm, self._reachable = db, tvm, reachable
         with db.writing() as transaction:
-            self._ledger = Ledger(transaction, tvm)
+            self._registry = FindingRegistry(transaction, tvm)
             self.run_id = progress.start_run(transaction, tvm.build)
             corpus.set_reachable(transaction, tvm.build, reachable)
             suspects.give_another_attempt(transaction)
@@ -35,21 +35,25 @@ class Books:
             kept = corpus.kept_on(transaction, tvm.build)
             self._count(transaction)
         # It grows only with signatures and features, of which there are only so many.
-        self.news: list[News] = [*self._ledger.signatures, *kept, *map(Feature, self._features)]
+        self.broadcasts: list[Broadcast] = [
+            *self._registry.signatures,
+            *kept,
+            *map(Feature, self._features),
+        ]
         self.new_findings: list[Finding] = []
-        self._signatures_told = len(self._ledger.signatures)
+        self._signatures_told = len(self._registry.signatures)
         self._cpu_committed = 0.0
         self._committed_at: float | None = None
         self._sampled_at = time.monotonic()
 
     @property
     def regressed(self) -> list[int]:
-        return self._ledger.regressions.found
+        return self._registry.regressions.found
 
     def new_bugs(self) -> list[int]:
         bugs = [each.id for each in self.new_findings if each.evidence.verdict == Verdict.BUG]
         with self._db.reading() as transaction:
-            return unheard_of(transaction, bugs, self._tvm)
+            return new_on_every_build(transaction, bugs, self._tvm)
 
     def next_in_line(self, leased_keys: Collection[str]) -> Triaging | None:
         with self._db.reading() as transaction:
@@ -89,35 +93,35 @@ class Books:
 
     def _enter(self, db: Transaction, batch: Batch) -> list[Finding]:
         progress.add_counts(db, batch.counts)
-        self._ledger.add_hits(db, batch.hits)
-        self._ledger.add_versions(db, batch.versions)
+        self._registry.add_hits(db, batch.hits)
+        self._registry.add_versions(db, batch.versions)
         for signature_id, survey in batch.surveys.items():
             signatures.set_survey(db, signature_id, survey)
-        for advance in batch.advances:
-            self._enter_advance(db, advance)
-        audits = [batch.audits[due] for due in self._ledger.claim_audits(db, batch.audits)]
+        for coverage in batch.coverage:
+            self._enter_coverage(db, coverage)
+        audits = [batch.audits[due] for due in self._registry.claim_audits(db, batch.audits)]
         queued, new = [*batch.suspects, *audits], []
         for entry in batch.entries:
-            entered = self._ledger.enter(db, entry)
+            entered = self._registry.enter(db, entry)
             if entered.leads and entry.evidence.is_shrunk:
                 queued.append(survey_request(entered.row.id, entry))
             if entered.is_new_finding:
                 new.append(entered.row.finding_id)
         suspects.add(db, self._tvm.build, queued)
         if batch.entries:
-            self.news += self._ledger.signatures[self._signatures_told :]
-            self._signatures_told = len(self._ledger.signatures)
+            self.broadcasts += self._registry.signatures[self._signatures_told :]
+            self._signatures_told = len(self._registry.signatures)
         return findings.by_ids(db, new) if new else []
 
-    def _enter_advance(self, db: Transaction, advance: Advance) -> None:
+    def _enter_coverage(self, db: Transaction, coverage: NewCoverage) -> None:
         """Another worker may have got there first."""
-        new = [name for name in advance.features if name not in self._features]
+        new = [name for name in coverage.features if name not in self._features]
         corpus.add_features(db, self._tvm.build, new)
         self._features.update(new)
-        self.news += map(Feature, new)
-        if new and advance.mutant:
-            corpus.keep(db, self._tvm.build, advance.mutant)
-            self.news.append(advance.mutant)
+        self.broadcasts += map(Feature, new)
+        if new and coverage.mutant:
+            corpus.keep(db, self._tvm.build, coverage.mutant)
+            self.broadcasts.append(coverage.mutant)
 
     def _count(self, db: Transaction) -> None:
         census = findings.census(db)

@@ -7,11 +7,11 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from random import Random
 
-from fuzzer.campaign.messages import Batch, News
+from fuzzer.campaign.messages import Batch, Broadcast
 from fuzzer.campaign.seeding.gathering import Seed
-from fuzzer.campaign.worker.failure_filter import Sorter
-from fuzzer.campaign.worker.feedback import Study
-from fuzzer.campaign.worker.fuzz_loop import Explorer
+from fuzzer.campaign.worker.failure_filter import FailureFilter
+from fuzzer.campaign.worker.feedback import Ablation
+from fuzzer.campaign.worker.fuzz_loop import FuzzLoop
 from fuzzer.campaign.worker.meter import Meter
 from fuzzer.errors import MutagraphError
 from fuzzer.execute.compiler import TvmPath
@@ -33,7 +33,7 @@ class WorkerSettings:
     operators: Sequence[str]
     limits: Limits
     environment: Mapping[str, str]
-    study: Study
+    ablation: Ablation
 
 
 class Worker:
@@ -42,39 +42,39 @@ class Worker:
         self._engines = Engines(settings.python, settings.limits, coverage=True)
         self._engines.oracle.limits = ORACLE_LIMITS
         self._meter = Meter(self._engines)
-        self._sorter = Sorter(Tester(self._engines, TvmPath.FAST))
-        self._explorer = Explorer(
-            self._sorter, self._meter, seeds, settings.operators, settings.study
+        self._filter = FailureFilter(Tester(self._engines, TvmPath.FAST))
+        self._loop = FuzzLoop(
+            self._filter, self._meter, seeds, settings.operators, settings.ablation
         )
 
     def warm_up(self) -> str | None:
         """Wait for TVM, and return why the fast path cannot be used, if it cannot."""
         return self._engines.tvm.fast_path_problem
 
-    def fuzz(self, news: Sequence[News], tests: int, random_seed: str) -> Batch:
+    def fuzz(self, broadcasts: Sequence[Broadcast], tests: int, random_seed: str) -> Batch:
         rng = Random(random_seed)
-        with self._batch(news, Activity.MUTATION) as batch:
+        with self._batch(broadcasts, Activity.MUTATION) as batch:
             for _ in range(tests * ATTEMPTS_A_TEST):
                 if batch.counts["tests"] < tests:
                     with _surviving_own_bugs(batch):
-                        self._explorer.attempt(rng, batch)
+                        self._loop.attempt(rng, batch)
         return batch
 
-    def triage(self, news: Sequence[News], waiting: Suspect) -> Batch:
-        with self._batch(news, Activity.TRIAGE) as batch, _surviving_own_bugs(batch):
-            self._sorter.triage(waiting, batch)
+    def triage(self, broadcasts: Sequence[Broadcast], waiting: Suspect) -> Batch:
+        with self._batch(broadcasts, Activity.TRIAGE) as batch, _surviving_own_bugs(batch):
+            self._filter.triage(waiting, batch)
         return batch
 
     def close(self) -> None:
         self._engines.close()
 
     @contextmanager
-    def _batch(self, news: Sequence[News], activity: Activity) -> Iterator[Batch]:
-        for item in news:
+    def _batch(self, broadcasts: Sequence[Broadcast], activity: Activity) -> Iterator[Batch]:
+        for item in broadcasts:
             if isinstance(item, Signature):
-                self._sorter.signatures.append(item)
+                self._filter.signatures.append(item)
             else:
-                self._explorer.hear(item)
+                self._loop.receive(item)
         batch, compiles_before = Batch(), self._engines.tvm.compiles
         with self._meter.on(activity):
             yield batch

@@ -12,21 +12,21 @@ from fuzzer.judge.tester import Tester
 from fuzzer.operators.schemas import version_at
 from fuzzer.triage.evidence import entry_of
 from fuzzer.triage.job import Triage
-from fuzzer.triage.known_failures import presumed, recognise_at_sight
+from fuzzer.triage.known_failures import match_without_compiling, presumed
 from fuzzer.triage.signature import Signature, match
 from fuzzer.triage.survey import survey_of
 from fuzzer.vocabulary import Symptom, Verdict
 from storage.records import Origin, Purpose, Suspect
 
-HEARD_IN_FULL = 4  # one in so many of the failures that hold a known trigger
+MATCHED_IN_FULL = 4  # one in so many of the failures that hold a known trigger
 
 
-class Sorter:
+class FailureFilter:
     def __init__(self, tester: Tester) -> None:
         self.tester = tester
         self.signatures: list[Signature] = []
         self._presumptions: Counter[Signature] = Counter()
-        self._hearings: Counter[Signature] = Counter()
+        self._full_matches: Counter[Signature] = Counter()
         self._suspected: set[str] = set()
 
     def sort(self, failures: list[Failure], origin: Origin, tester: Tester, batch: Batch) -> bool:
@@ -45,8 +45,8 @@ class Sorter:
         for signature, diagnosis in hits.items():
             batch.hits[signature] += 1
             if diagnosis and signature.may_swallow_others:
-                self._hearings[signature] += 1
-                if self._hearings[signature].bit_count() == 1:
+                self._full_matches[signature] += 1
+                if self._full_matches[signature].bit_count() == 1:
                     batch.audits[signature] = suspect(diagnosis, origin, Purpose.AUDIT)
         return len(self._suspected) > suspected_before
 
@@ -83,11 +83,11 @@ class Sorter:
     def _recognise(
         self, failure: Failure, tester: Tester, may_presume: bool = False
     ) -> tuple[Diagnosis | None, Signature | Diagnosis]:
-        if known := recognise_at_sight(failure, self.signatures, tester.oracle):
+        if known := match_without_compiling(failure, self.signatures, tester.oracle):
             return None, known
         if may_presume and (known := presumed(failure, self.signatures)):
             self._presumptions[known] += 1
-            if self._presumptions[known] % HEARD_IN_FULL != 1:
+            if self._presumptions[known] % MATCHED_IN_FULL != 1:
                 return None, known
         diagnosis = diagnose(failure, tester)
         return diagnosis, match(diagnosis, self.signatures, tester)

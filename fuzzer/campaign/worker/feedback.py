@@ -17,7 +17,7 @@ class Signal(StrEnum):
 
 
 @dataclass(frozen=True)
-class Study:
+class Ablation:
     """What benchmarks change about a campaign."""
 
     signals: tuple[Signal, ...] = tuple(Signal)

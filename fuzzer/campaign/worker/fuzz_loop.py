@@ -7,10 +7,10 @@ from random import Random
 from fuzzer.campaign.messages import Batch, Feature
 from fuzzer.campaign.seeding.gathering import Seed
 from fuzzer.campaign.worker.corpus import Corpus, Pick
-from fuzzer.campaign.worker.failure_filter import Sorter
-from fuzzer.campaign.worker.feedback import Signal, Study
+from fuzzer.campaign.worker.failure_filter import FailureFilter
+from fuzzer.campaign.worker.feedback import Ablation, Signal
 from fuzzer.campaign.worker.meter import Meter
-from fuzzer.campaign.worker.runner import Examiner, Trial
+from fuzzer.campaign.worker.runner import TestRunner, Trial
 from fuzzer.campaign.worker.sweep import Sweep
 from fuzzer.graph.case import Case
 from fuzzer.judge.messages import lacks_operator_or_dtype
@@ -31,29 +31,29 @@ class _Walk:
     steps: int = 0
 
 
-class Explorer:
+class FuzzLoop:
     def __init__(
         self,
-        sorter: Sorter,
+        failure_filter: FailureFilter,
         meter: Meter,
         seeds: Sequence[Seed],
         operators: Collection[str],
-        study: Study,
+        ablation: Ablation,
     ) -> None:
-        self._oracle, self._study = sorter.tester.oracle, study
-        self._examiner = Examiner(sorter, meter, study)
-        yields = self._examiner.yields
+        self._oracle, self._ablation = failure_filter.tester.oracle, ablation
+        self._runner = TestRunner(failure_filter, meter, ablation)
+        yields = self._runner.yields
         self._corpus = Corpus(seeds, operators, self._oracle, yields)
         self._mutation = Mutation(self._oracle, operators, self._corpus.donor, yields.favour)
-        self._sweep = Sweep(self._examiner.features)
+        self._sweep = Sweep(self._runner.features)
         self._seen: dict[str, None] = {}
         self._walk: _Walk | None = None
 
-    def hear(self, news: KeptMutant | Feature) -> None:
-        if isinstance(news, Feature):
-            self._examiner.features.add(news.name)
-        elif Signal.BRANCHES in self._study.signals:
-            self._corpus.keep(news)
+    def receive(self, broadcasts: KeptMutant | Feature) -> None:
+        if isinstance(broadcasts, Feature):
+            self._runner.features.add(broadcasts.name)
+        elif Signal.BRANCHES in self._ablation.signals:
+            self._corpus.keep(broadcasts)
 
     def attempt(self, rng: Random, batch: Batch) -> None:
         """Make at most one test."""
@@ -70,9 +70,9 @@ class Explorer:
         parent = pick.parent
         parent.is_tested = True
         self._is_new(pick.valid.case)
-        failures = self._examiner.test(Trial(pick, pick.valid), rng, batch).failures
+        failures = self._runner.test(Trial(pick, pick.valid), rng, batch).failures
         parent.origin = replace(parent.origin, seed_passes=not failures)
-        if not self._study.mutates or any(
+        if not self._ablation.mutates or any(
             lacks_operator_or_dtype(f.message or "") for f in failures
         ):
             self._corpus.drop(parent)  # no mutant would get further
@@ -82,7 +82,7 @@ class Explorer:
         swept = self._oracle.accept(self._sweep.step(start.valid.case, pick.operator, rng))
         if swept and self._is_new(swept.case):
             valid = self._mutation.with_more_inputs(swept, rng)
-            self._examiner.test(Trial(pick, valid, (*start.mutations, "sweep")), rng, batch)
+            self._runner.test(Trial(pick, valid, (*start.mutations, "sweep")), rng, batch)
         return _Walk(pick, start, is_healthy=bool(origin.seed_passes or origin.mutations))
 
     def _step(self, walk: _Walk, rng: Random, batch: Batch) -> None:
@@ -96,12 +96,12 @@ class Explorer:
                 name, count = counts.popitem()
                 batch.counts[f"{kind} {name}"] += count
         if mutant is None or not self._is_new(mutant.valid.case):
-            self._examiner.note_nothing_new(pick)
+            self._runner.note_nothing_new(pick)
             walk.at = mutant or walk.at
             return
         valid = self._mutation.with_more_inputs(mutant.valid, rng)
         trial = Trial(pick, valid, mutant.mutations, inherited=len(walk.at.mutations))
-        is_healthy = self._examiner.test(trial, rng, batch).is_healthy
+        is_healthy = self._runner.test(trial, rng, batch).is_healthy
         walk.steps += not is_healthy
         if is_healthy or not walk.is_healthy:  # going on from a failure would mostly repeat it
             walk.at, walk.is_healthy = mutant, is_healthy

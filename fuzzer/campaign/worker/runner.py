@@ -3,10 +3,10 @@
 from dataclasses import dataclass, replace
 from random import Random
 
-from fuzzer.campaign.messages import Advance, Batch
+from fuzzer.campaign.messages import Batch, NewCoverage
 from fuzzer.campaign.worker.corpus import Pick
-from fuzzer.campaign.worker.failure_filter import Sorter
-from fuzzer.campaign.worker.feedback import Signal, Study, Yields
+from fuzzer.campaign.worker.failure_filter import FailureFilter
+from fuzzer.campaign.worker.feedback import Ablation, Signal, Yields
 from fuzzer.campaign.worker.meter import Meter
 from fuzzer.campaign.worker.sweep import features_of
 from fuzzer.execute.compiler import TvmPath
@@ -35,14 +35,16 @@ class Result:
     is_healthy: bool  # a mutant that fails on its plain inputs would mostly breed that failure
 
 
-class Examiner:
-    def __init__(self, sorter: Sorter, meter: Meter, study: Study) -> None:
-        self._sorter, self._meter, self._study = sorter, meter, study
+class TestRunner:
+    __test__ = False  # for pytest, which goes by the name
+
+    def __init__(self, failure_filter: FailureFilter, meter: Meter, ablation: Ablation) -> None:
+        self._filter, self._meter, self._ablation = failure_filter, meter, ablation
         self.yields = Yields()
         self.features: set[str] = set()
 
     def test(self, trial: Trial, rng: Random, batch: Batch) -> Result:
-        pick, valid, tester = trial.pick, trial.valid, self._sorter.tester
+        pick, valid, tester = trial.pick, trial.valid, self._filter.tester
         origin = pick.parent.origin
         origin = replace(origin, mutations=origin.mutations + trial.mutations)
         with self._meter.on(Activity.FAST_PATH):
@@ -53,22 +55,24 @@ class Examiner:
                 tester = tester.on(TvmPath.STOCK)
                 failures = tester.failures(valid)
         with self._meter.on(Activity.MATCHING):
-            is_suspect = self._sorter.sort(_worth_a_look(failures, valid), origin, tester, batch)
+            is_suspect = self._filter.sort(_worth_a_look(failures, valid), origin, tester, batch)
 
         reached = (*covered.features, *features_of(valid.case))
         new = tuple(feature for feature in reached if feature not in self.features)
         self.features.update(new)
-        advanced = any(feature.startswith(self._study.signals) for feature in new)
+        advanced = any(feature.startswith(self._ablation.signals) for feature in new)
         is_healthy = not any(_is_on_first_set(failure, valid) for failure in failures)
         if new:
             keep = advanced and is_healthy and trial.mutations
-            batch.advances.append(Advance(new, _kept(pick, valid.case, origin) if keep else None))
+            batch.coverage.append(
+                NewCoverage(new, _kept(pick, valid.case, origin) if keep else None)
+            )
 
         mutators, paid = dict.fromkeys(trial.mutations[trial.inherited :]), is_suspect or advanced
         repeated = not (is_healthy or paid)
         self._learn([pick.operator, pick.parent], paid, repeated, covered.cost)
         self._learn([*mutators], paid, repeated)
-        if self._study.shows_mutants and trial.mutations:
+        if self._ablation.shows_mutants and trial.mutations:
             batch.mutants.append(valid.case)
         batch.counts["tests"] += 1
         batch.counts["failures"] += bool(failures)
@@ -81,7 +85,7 @@ class Examiner:
         self._learn([pick.operator, pick.parent], paid=False, repeated=True)
 
     def _learn(self, choices: list[object], paid: bool, repeated: bool, cost: float = 1) -> None:
-        for choice in choices if Signal.YIELD in self._study.signals else []:
+        for choice in choices if Signal.YIELD in self._ablation.signals else []:
             self.yields.note(choice, paid, repeated, cost)
 
 

@@ -11,7 +11,7 @@ import tvm_ffi
 
 from . import codegen
 from .linker import Image, Unlinkable
-from .shared_cache import Shelf
+from .shared_cache import SharedCache
 
 LOOKUPS = ("TVMFFIEnvModLookupFromImports", "TVMBackendGetFuncFromEnv")  # the second, in 0.25
 PREFIX = "__tvm_ffi_"
@@ -28,7 +28,7 @@ class Code(NamedTuple):
 
 counts: Counter[str] = Counter()
 lent_for_folding: list[Code] = []  # to be kept until the passes have run
-_objects = Shelf()  # made in the warm parent
+_objects = SharedCache()  # made in the warm parent
 
 
 def functions(kernels: Any) -> dict[str, Any]:

@@ -27,9 +27,9 @@ def serve(engine: ModuleType, channel_fd: int, log_fd: int, progress_fd: int) ->
     board = mmap.mmap(progress_fd, PROGRESS_BYTES)
     progress: wire.Message = {}
 
-    def announce(**news: object) -> None:
+    def announce(**fields: object) -> None:
         """The host reads this only if the call fails, so it costs no message."""
-        progress.update(news)
+        progress.update(fields)
         board[:] = json.dumps(progress).encode().ljust(PROGRESS_BYTES)
 
     while True:
@@ -48,7 +48,7 @@ def serve(engine: ModuleType, channel_fd: int, log_fd: int, progress_fd: int) ->
         except Exception as error:  # noqa: BLE001 - failures are the data
             reply = {"error": _describe(error)}
         signal.setitimer(signal.ITIMER_PROF, 0)
-        reply.update(getattr(engine, "take_news", dict)())
+        reply.update(getattr(engine, "take_counts_and_features", dict)())
         reply["cpu_seconds"] = time.process_time()
         reply["peak_bytes"] = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss << 10
         wire.send(channel, reply)

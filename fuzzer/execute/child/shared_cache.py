@@ -8,7 +8,7 @@ import zlib
 RECORD = struct.Struct("<16sI")  # the key's digest and the length, before the compressed value
 
 
-class Shelf:
+class SharedCache:
     """Values go round a ring, over the oldest. One child runs at a time, so there is no lock."""
 
     def __init__(self, size: int = 64 << 20, slots: int = 1 << 18) -> None:

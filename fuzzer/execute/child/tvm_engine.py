@@ -67,12 +67,12 @@ def run_covered(announce: Announce, **arguments: Any) -> list[list[Any]]:
         _features.extend(probes.take_features())
 
 
-def take_news() -> dict[str, Any]:
+def take_counts_and_features() -> dict[str, Any]:
     """What goes with every reply: how the caches have done, and what has been reached."""
-    news = {"counts": dict(kernels.counts), "features": _features.copy()}
+    fields = {"counts": dict(kernels.counts), "features": _features.copy()}
     kernels.counts.clear()
     _features.clear()
-    return news
+    return fields
 
 
 def describe_importer(_: Announce) -> dict[str, Any]:

@@ -13,7 +13,7 @@ from fuzzer.campaign.seeding.cutting import cut, needs_cutting
 from fuzzer.campaign.seeding.gathering import Seed, builtin_seeds
 from fuzzer.campaign.worker.actor import Worker, WorkerSettings
 from fuzzer.campaign.worker.corpus import Corpus
-from fuzzer.campaign.worker.feedback import Study, Yields
+from fuzzer.campaign.worker.feedback import Ablation, Yields
 from fuzzer.execute.compiler import TvmPath
 from fuzzer.execute.engines import Engines
 from fuzzer.execute.limits import Limits
@@ -94,7 +94,7 @@ def test_a_real_model_is_cut_into_small_distinct_seeds(engines):
 
 def test_a_worker_repeats_itself_exactly_and_keeps_what_reaches_further():
     def batch():
-        settings = WorkerSettings(sys.executable, (), Limits(), {}, Study())
+        settings = WorkerSettings(sys.executable, (), Limits(), {}, Ablation())
         with closing(Worker(settings, [Seed.of("elu", unary("Elu"))])) as worker:
             done = worker.fuzz([], 40, "seed")
         done.counts = {k: v for k, v in done.counts.items() if not k.startswith("cpu ")}
@@ -103,4 +103,4 @@ def test_a_worker_repeats_itself_exactly_and_keeps_what_reaches_further():
     first = batch()
     assert first == batch()
     assert (first.counts["tests"], first.own_errors) == (40, [])
-    assert any(advance.mutant for advance in first.advances)
+    assert any(coverage.mutant for coverage in first.coverage)
