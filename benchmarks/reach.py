@@ -13,8 +13,7 @@ from benchmarks.scoring import Scorer
 from fuzzer import api
 from fuzzer.campaign.messages import Batch
 from fuzzer.campaign.observer import Observer
-from fuzzer.campaign.plan import Plan
-from fuzzer.campaign.worker.feedback import Ablation, Signal
+from fuzzer.campaign.plan import Ablation, Plan, Signal
 from fuzzer.cli.options import Json, Python, names
 from fuzzer.cli.terminal import out, print_json
 from fuzzer.errors import UsageError

@@ -17,7 +17,7 @@ from benchmarks.scoring import Scorer, causes
 from fuzzer import api
 from fuzzer.campaign.messages import Batch
 from fuzzer.campaign.observer import Observer, Pulse
-from fuzzer.campaign.worker.feedback import Ablation
+from fuzzer.campaign.plan import Ablation
 from fuzzer.cli.options import Json, Python
 from fuzzer.execute.compiler import TvmPath
 from fuzzer.execute.engines import Engines

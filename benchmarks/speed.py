@@ -11,8 +11,7 @@ from benchmarks.known_cases import known_cases
 from fuzzer import api
 from fuzzer.campaign.messages import Batch
 from fuzzer.campaign.observer import Observer
-from fuzzer.campaign.plan import Plan
-from fuzzer.campaign.worker.feedback import Ablation
+from fuzzer.campaign.plan import Ablation, Plan
 from fuzzer.cli.live import watching
 from fuzzer.cli.options import Json, Python
 from fuzzer.cli.terminal import out, print_json, text

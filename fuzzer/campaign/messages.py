@@ -1,14 +1,41 @@
 """What passes between the driver and a worker."""
 
 from collections import Counter, defaultdict
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
+import onnx_ir as ir
+
+from fuzzer.campaign.plan import Ablation
+from fuzzer.execute.limits import Limits
 from fuzzer.graph.case import Case
 from fuzzer.graph.packing import stored
 from fuzzer.judge.context import Diagnosis
 from fuzzer.triage.signature import Signature
 from fuzzer.vocabulary import Symptom, Verdict
 from storage.records import Entry, KeptMutant, Neighbour, Origin, Purpose, Suspect
+
+
+@dataclass(frozen=True)
+class WorkerSettings:
+    python: str | None
+    operators: Sequence[str]
+    limits: Limits
+    environment: Mapping[str, str]
+    ablation: Ablation
+
+
+@dataclass(frozen=True)
+class Seed:
+    name: str
+    case: Case
+    operators: tuple[str, ...]
+
+    @staticmethod
+    def of(name: str, case: Case) -> "Seed":
+        found = [node.op_type for node in ir.from_proto(case.proto).graph.all_nodes()]
+        computing = [operator for operator in found if operator != "Constant"]
+        return Seed(name, case, tuple(dict.fromkeys(computing or found)))
 
 
 @dataclass(frozen=True)

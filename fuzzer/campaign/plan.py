@@ -2,12 +2,26 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from enum import StrEnum
 from pathlib import Path
 
-from fuzzer.campaign.worker.feedback import Ablation
 from fuzzer.execute.limits import Limits
 
 BUILTIN = "builtin"
+
+
+class Signal(StrEnum):
+    BRANCHES = "branch"  # keep mutants that reach new branches of TVM
+    YIELD = "yield"  # give more time to what pays, and less to known triggers and slow tests
+
+
+@dataclass(frozen=True)
+class Ablation:
+    """What benchmarks change about a campaign."""
+
+    signals: tuple[Signal, ...] = tuple(Signal)
+    mutates: bool = True
+    shows_mutants: bool = False
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -10,11 +10,12 @@ from fuzzer.campaign.cluster.connection import answering, cluster_ray, local_ray
 from fuzzer.campaign.driver.reach import reachable
 from fuzzer.campaign.driver.stopping import StopRequest
 from fuzzer.campaign.driver.store import CampaignStore
+from fuzzer.campaign.messages import Seed, WorkerSettings
 from fuzzer.campaign.observer import Observer
 from fuzzer.campaign.plan import Outcome, Plan
-from fuzzer.campaign.seeding.gathering import Seed, gather
+from fuzzer.campaign.seeding.gathering import gather
 from fuzzer.campaign.software import software_with
-from fuzzer.campaign.worker.actor import Worker, WorkerSettings
+from fuzzer.campaign.worker.actor import Worker
 from fuzzer.execute.engines import Engines
 from fuzzer.execute.limits import Limits
 from fuzzer.operators.schemas import known_operator
@@ -75,7 +76,7 @@ def _drive(
     ):
         if nodes.are_none:
             observer.note("the cluster has no CPUs; waiting for a node to join")
-        pool.warm_up(stop)
+        pool.warm_up(lambda: stop.is_set)
         if stop.is_set:
             return Outcome()
         random_seed = secrets.randbits(31) if plan.random_seed is None else plan.random_seed

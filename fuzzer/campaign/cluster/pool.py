@@ -11,10 +11,7 @@ from typing import Any
 import ray
 
 from fuzzer.campaign.cluster.nodes import Node, Nodes, cause_of
-from fuzzer.campaign.driver.stopping import StopRequest
-from fuzzer.campaign.messages import Broadcast, Finished, Fuzzing, Task
-from fuzzer.campaign.seeding.gathering import Seed
-from fuzzer.campaign.worker.actor import Worker, WorkerSettings
+from fuzzer.campaign.messages import Broadcast, Finished, Fuzzing, Seed, Task, WorkerSettings
 
 FOLLOW_SECONDS = 0.2
 STRAGGLER_SECONDS = 20
@@ -46,7 +43,7 @@ class Pool:
         settings: WorkerSettings,
         seeds: Sequence[Seed],
         note: Callable[[str], None],
-        worker: type = Worker,
+        worker: type,
     ) -> None:
         self._nodes, self._most, self._settings, self._note = nodes, most, settings, note
         self._seeds = ray.put(seeds)
@@ -70,10 +67,10 @@ class Pool:
     def tasks(self) -> list[Task]:
         return [slot.task for slot in self._slots if slot.task]
 
-    def warm_up(self, stop: StopRequest) -> None:
+    def warm_up(self, is_stopped: Callable[[], bool]) -> None:
         """Wait for one worker, and a little longer for those that are on their way."""
         deadline, overdue = float("inf"), time.monotonic() + SLOW_START_SECONDS
-        while not stop.is_set and time.monotonic() < deadline:
+        while not is_stopped() and time.monotonic() < deadline:
             self.follow_nodes()
             self.collect(FOLLOW_SECONDS)
             if self.size == len(self._slots) > 0 and not self._nodes.are_being_inspected:

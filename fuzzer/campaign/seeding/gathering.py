@@ -1,34 +1,18 @@
 """Gather a campaign's seeds: the built-in ones and the user's."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
-import onnx_ir as ir
-
+from fuzzer.campaign.messages import Seed
 from fuzzer.campaign.observer import Observer
 from fuzzer.campaign.plan import BUILTIN
 from fuzzer.campaign.seeding.cutting import cut, needs_cutting
 from fuzzer.errors import UsageError
 from fuzzer.execute.oracle import Invalid, Oracle
-from fuzzer.graph.case import Case
 from fuzzer.graph.files import case_from_protos, case_paths, load_case
 from seeds import OWN_GRAPHS
 from seeds.node_tests import node_tests
-
-
-@dataclass(frozen=True)
-class Seed:
-    name: str
-    case: Case
-    operators: tuple[str, ...]
-
-    @staticmethod
-    def of(name: str, case: Case) -> "Seed":
-        found = [node.op_type for node in ir.from_proto(case.proto).graph.all_nodes()]
-        computing = [operator for operator in found if operator != "Constant"]
-        return Seed(name, case, tuple(dict.fromkeys(computing or found)))
 
 
 def gather(

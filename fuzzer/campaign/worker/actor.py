@@ -2,15 +2,12 @@
 
 import os
 import traceback
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
 from random import Random
 
-from fuzzer.campaign.messages import Batch, Broadcast
-from fuzzer.campaign.seeding.gathering import Seed
+from fuzzer.campaign.messages import Batch, Broadcast, Seed, WorkerSettings
 from fuzzer.campaign.worker.failure_filter import FailureFilter
-from fuzzer.campaign.worker.feedback import Ablation
 from fuzzer.campaign.worker.fuzz_loop import FuzzLoop
 from fuzzer.campaign.worker.meter import Meter
 from fuzzer.errors import MutagraphError
@@ -25,15 +22,6 @@ from storage.records import Suspect
 ATTEMPTS_A_TEST = 10
 # A mutant that keeps the oracle busy is dropped, and another costs less than waiting.
 ORACLE_LIMITS = Limits(cpu_seconds=0.4, cpu_seconds_a_node=0.01)
-
-
-@dataclass(frozen=True)
-class WorkerSettings:
-    python: str | None
-    operators: Sequence[str]
-    limits: Limits
-    environment: Mapping[str, str]
-    ablation: Ablation
 
 
 class Worker:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from functools import cache
 from random import Random
 
-from fuzzer.campaign.seeding.gathering import Seed
+from fuzzer.campaign.messages import Seed
 from fuzzer.campaign.worker.feedback import Yields
 from fuzzer.execute.oracle import Oracle, Valid
 from fuzzer.execute.outcome import Outputs

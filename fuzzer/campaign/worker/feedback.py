@@ -2,27 +2,12 @@
 
 from collections import defaultdict
 from dataclasses import dataclass
-from enum import StrEnum
 
 MEMORY = 0.99  # of what a choice has shown so far, at each new test of it
 PRIOR_TESTS = 20
 USUAL_PAY = 0.05
 FAVOUR_RANGE = (0.3, 3.0)
 LEFT_FOR_REPEATS = 0.15  # a known trigger is down-weighted, never banned
-
-
-class Signal(StrEnum):
-    BRANCHES = "branch"  # keep mutants that reach new branches of TVM
-    YIELD = "yield"  # give more time to what pays, and less to known triggers and slow tests
-
-
-@dataclass(frozen=True)
-class Ablation:
-    """What benchmarks change about a campaign."""
-
-    signals: tuple[Signal, ...] = tuple(Signal)
-    mutates: bool = True
-    shows_mutants: bool = False
 
 
 @dataclass

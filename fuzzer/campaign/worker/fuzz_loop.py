@@ -4,11 +4,10 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from random import Random
 
-from fuzzer.campaign.messages import Batch, Feature
-from fuzzer.campaign.seeding.gathering import Seed
+from fuzzer.campaign.messages import Batch, Feature, Seed
+from fuzzer.campaign.plan import Ablation, Signal
 from fuzzer.campaign.worker.corpus import Corpus, Pick
 from fuzzer.campaign.worker.failure_filter import FailureFilter
-from fuzzer.campaign.worker.feedback import Ablation, Signal
 from fuzzer.campaign.worker.meter import Meter
 from fuzzer.campaign.worker.runner import TestRunner, Trial
 from fuzzer.campaign.worker.sweep import Sweep

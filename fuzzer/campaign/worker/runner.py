@@ -4,9 +4,10 @@ from dataclasses import dataclass, replace
 from random import Random
 
 from fuzzer.campaign.messages import Batch, NewCoverage
+from fuzzer.campaign.plan import Ablation, Signal
 from fuzzer.campaign.worker.corpus import Pick
 from fuzzer.campaign.worker.failure_filter import FailureFilter
-from fuzzer.campaign.worker.feedback import Ablation, Signal, Yields
+from fuzzer.campaign.worker.feedback import Yields
 from fuzzer.campaign.worker.meter import Meter
 from fuzzer.campaign.worker.sweep import features_of
 from fuzzer.execute.compiler import TvmPath

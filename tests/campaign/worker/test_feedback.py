@@ -8,12 +8,14 @@ import onnx
 import pytest
 
 from fuzzer.campaign.driver.reach import reachable
+from fuzzer.campaign.messages import Seed, WorkerSettings
 from fuzzer.campaign.observer import Observer
+from fuzzer.campaign.plan import Ablation
 from fuzzer.campaign.seeding.cutting import cut, needs_cutting
-from fuzzer.campaign.seeding.gathering import Seed, builtin_seeds
-from fuzzer.campaign.worker.actor import Worker, WorkerSettings
+from fuzzer.campaign.seeding.gathering import builtin_seeds
+from fuzzer.campaign.worker.actor import Worker
 from fuzzer.campaign.worker.corpus import Corpus
-from fuzzer.campaign.worker.feedback import Ablation, Yields
+from fuzzer.campaign.worker.feedback import Yields
 from fuzzer.execute.compiler import TvmPath
 from fuzzer.execute.engines import Engines
 from fuzzer.execute.limits import Limits
