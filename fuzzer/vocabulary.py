@@ -44,6 +44,10 @@ class Symptom(StrEnum):
         return self.startswith("wrong")
 
     @property
+    def is_error(self) -> bool:
+        return self.endswith("error")
+
+    @property
     def rank(self) -> int:
         return list(Symptom).index(self)
 

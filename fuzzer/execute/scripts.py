@@ -18,6 +18,7 @@ class Transcript:
     exit_code: int | None  # None if it had to be stopped
     output: str
     last_statement: str = ""  # the script's line at which a traceback starts
+    error: str = ""  # the exception that ended it, as "Class: message"
 
 
 def run_script(python: str, script: Path, seconds: float) -> Transcript:
@@ -45,13 +46,22 @@ def run_script(python: str, script: Path, seconds: float) -> Transcript:
     lines = _excerpt(lines)
     if done.returncode < 0:
         lines.append(f"(killed by {signal.Signals(-done.returncode).name})")
-    return Transcript(done.returncode, "\n".join(lines), _last_statement(script, text))
+    statement = _last_statement(script, text)
+    return Transcript(done.returncode, "\n".join(lines), statement, _error(script, done.stdout))
 
 
 def _last_statement(script: Path, output: str) -> str:
     frame = re.search(rf'"{re.escape(script.name)}", line (\d+),? in <module>', output)
     source = script.read_text(encoding="utf-8").split("\n")
     return source[int(frame[1]) - 1].strip() if frame else ""
+
+
+def _error(script: Path, output: str) -> str:
+    """What follows the frames of the last traceback that starts in the script."""
+    start = rf'^Traceback .*\n  File ".*{re.escape(script.name)}", line \d+, in <module>\n'
+    *before, frames_and_error = re.split(start, output, flags=re.MULTILINE)
+    error = re.search(r"^(?:\w+\.)*(\w.*)", frames_and_error, re.MULTILINE | re.DOTALL)
+    return error[1] if before and error else ""
 
 
 def _excerpt(lines: list[str]) -> list[str]:

@@ -22,7 +22,7 @@ def same_cause(one: Signature, other: Signature) -> bool:
         # A misread name breaks whatever comes next. Names of dims and of values are read apart.
         are_both_named = "names" in one.conditions & other.conditions
         return are_both_named and _has_open_dim(one) == _has_open_dim(other)
-    if one.symptom.endswith("error") or other.symptom.endswith("error"):
+    if one.symptom.is_error or other.symptom.is_error:
         return _same_error(one, other)
     return _same_trigger(one, other) and (
         one.identity == other.identity or _one_crashed(one, other)

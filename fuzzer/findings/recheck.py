@@ -8,9 +8,8 @@ from fuzzer.execute.compiler import TvmPath
 from fuzzer.execute.engines import Engines, find_python
 from fuzzer.graph.case import Case
 from fuzzer.graph.packing import restored
-from fuzzer.judge.messages import gist
+from fuzzer.judge.appearance import Appearance
 from fuzzer.judge.tester import Tester
-from fuzzer.vocabulary import Symptom
 from storage import replays, signatures
 from storage.database import Database
 from storage.records import Finding, Replay, TvmBuild
@@ -37,10 +36,7 @@ def _replay(finding: Finding, case: Case, engines: Engines) -> Replay:
     failures = Tester(engines, TvmPath.FRESH).test(case)
     if failures is None:
         raise MutagraphError(f"this ONNX Runtime rejects the case of finding {finding.id}")
-    own = finding.evidence
-    for failure in failures:
-        # Line numbers differ between versions, so errors go by their text.
-        is_same_error = gist(failure.message or "") == gist(own.message or "")
-        if failure.symptom == own.symptom and (is_same_error or own.symptom == Symptom.CRASH):
-            return Replay(engines.tvm.identity, failure.symptom, is_same_failure=True)
-    return Replay(engines.tvm.identity, failures[0].symptom if failures else None, False)
+    own, tvm = Appearance.on_any_build(finding.evidence), engines.tvm.identity
+    if any(failure.appearance.is_same_as(own) for failure in failures):
+        return Replay(tvm, finding.evidence.symptom, is_same_failure=True)
+    return Replay(tvm, failures[0].symptom if failures else None, is_same_failure=False)

@@ -5,6 +5,7 @@ from functools import cached_property
 
 from fuzzer.execute.outcome import Fault, Output
 from fuzzer.graph.case import Case
+from fuzzer.judge.appearance import Appearance
 from fuzzer.judge.messages import error_identity, readable
 from fuzzer.vocabulary import Stage, Symptom
 
@@ -66,10 +67,15 @@ class Failure:
             return self.stage  # a wild write may end in any signal
         return error_identity(self.evidence.message, self.evidence.frames)
 
-    def resembles(self, other: "Failure") -> bool:
-        return (self.symptom, self.identity) == (other.symptom, other.identity)
+    @cached_property
+    def appearance(self) -> Appearance:
+        error = self.message if self.symptom.is_error else None
+        return Appearance(frozenset([self.symptom]), self.stage, error, self.identity)
+
+    def is_same_as(self, other: "Failure") -> bool:
+        return self.appearance.is_same_as(other.appearance)
 
     def explains(self, other: "Failure") -> bool:
         """Whether this failure of a part could be behind that failure of the whole."""
         both_wrong = self.symptom.is_wrong_result and other.symptom.is_wrong_result
-        return self.resembles(other) or (both_wrong and self.identity == other.identity)
+        return self.is_same_as(other) or (both_wrong and self.identity == other.identity)

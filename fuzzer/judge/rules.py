@@ -7,7 +7,7 @@ import onnx_ir as ir
 
 from fuzzer.execute.outcome import Ending, Fault
 from fuzzer.graph.arguments import operands, shape_of
-from fuzzer.graph.case import Case, name_of
+from fuzzer.graph.case import Case
 from fuzzer.graph.cuts import inline_branch
 from fuzzer.graph.draft import Draft
 from fuzzer.graph.extents import open_dims
@@ -17,10 +17,11 @@ from fuzzer.judge.context import Diagnosis, VerdictContext
 from fuzzer.judge.failure import Failure, Mismatch
 from fuzzer.judge.messages import sounds_deliberate
 from fuzzer.judge.tester import Tester
+from fuzzer.judge.undefined import broken_preconditions
 from fuzzer.operators.dtypes import LARGE, as_real, is_float, is_integer
-from fuzzer.operators.preconditions import Violation, violations
+from fuzzer.operators.preconditions import Violation
 from fuzzer.operators.quirks import quirk
-from fuzzer.vocabulary import Pipeline, Stage, Symptom, Verdict
+from fuzzer.vocabulary import Pipeline, Symptom, Verdict
 
 MAX_REPAIRS = 3
 
@@ -76,32 +77,16 @@ def has_a_branch_that_cannot_run(context: VerdictContext) -> Diagnosis | None:
 
 def breaks_a_precondition(context: VerdictContext) -> Diagnosis | None:
     """Undefined values excuse TVM only if the failure goes away with them."""
-    failure = context.failure
-    for node, call in context.calls:
-        for violation in violations(call):
-            if violation.values_only and failure.symptom is not Symptom.WRONG_VALUE:
-                continue
-            if violation.rounding_only and not _is_off_by_one(context.mismatch):
-                continue
-            culprit = node.inputs[violation.operand.position] if violation.operand else None
-            leaf = context.case.values.get(name_of(culprit))
-            if leaf is not None and context.case.is_input(leaf) and failure.stage is not Stage.RUN:
-                continue  # TVM has not seen that data yet
-            if context.repairs_left and leaf is not None and context.case.is_leaf(leaf):
-                remains = context.tester.reproduce(
-                    failure, _repaired(context.case, leaf, violation)
-                )
-                if remains:
-                    return give_verdict(remains, context.tester, context.repairs_left - 1)
-            reason = f"ONNX does not define {violation.topic}, and {call.operator} meets that here."
-            return context.rule(Verdict.UNSPECIFIED, violation.topic, reason)
-    return None
-
-
-def _is_off_by_one(mismatch: Mismatch | None) -> bool:
-    if mismatch is None or not (is_tensor(mismatch.actual) and is_tensor(mismatch.expected)):
-        return False
-    return bool(np.all(np.abs(as_real(mismatch.actual) - as_real(mismatch.expected)) <= 1))
+    broken = next(broken_preconditions(context.failure, context.calls), None)
+    if broken is None:
+        return None
+    if context.repairs_left and broken.leaf is not None:
+        repaired = _repaired(context.case, broken.leaf, broken.violation)
+        if remains := context.tester.reproduce(context.failure, repaired):
+            return give_verdict(remains, context.tester, context.repairs_left - 1)
+    topic = broken.violation.topic
+    reason = f"ONNX does not define {topic}, and {broken.operator} meets that here."
+    return context.rule(Verdict.UNSPECIFIED, topic, reason)
 
 
 def _repaired(case: Case, leaf: ir.Value, violation: Violation) -> Case | None:

@@ -58,7 +58,7 @@ class Tester:
 
     def reproduce(self, failure: Failure, case: Case | None) -> Failure | None:
         """The same kind of failure in another case, if it shows there."""
-        return next((other for other in self.test(case) or [] if other.resembles(failure)), None)
+        return next((other for other in self.test(case) or [] if other.is_same_as(failure)), None)
 
 
 def _symptom(fault: Fault) -> Symptom:

@@ -3,16 +3,19 @@
 import re
 
 from fuzzer.execute.scripts import Transcript
+from fuzzer.judge.appearance import Appearance
+from fuzzer.judge.messages import readable
 from fuzzer.vocabulary import Reproduction, Stage, Symptom
 from storage.records import Evidence
 
 _COMPARISON = r"^(assert |np\.testing\.)"
-_READING = r"^actual = "
-_STATEMENTS: dict[str, str] = {
+_STATEMENTS = {
     Stage.IMPORT: r"from_onnx\(",
     Stage.COMPILE: r"tvm\.compile\(",
-    Stage.RUN: r"^(vm|result) = ",
+    Stage.RUN: r"^(vm|result|actual) = ",  # reading a result fails too, if an extent is negative
 }
+# Reading out of bounds gives a wrong value one time and a crash the next.
+_ERRATIC = frozenset([Symptom.CRASH, Symptom.WRONG_VALUE])
 
 
 def reproduction(transcript: Transcript, evidence: Evidence) -> Reproduction:
@@ -20,21 +23,20 @@ def reproduction(transcript: Transcript, evidence: Evidence) -> Reproduction:
         return Reproduction.PASSED
     if transcript.exit_code == 2:
         return Reproduction.NOT_RUN
-    is_shown = _fails_alike(transcript, evidence)
+    is_shown = _appearance(transcript).is_same_as(Appearance.on_any_build(evidence))
     return Reproduction.SHOWN if is_shown else Reproduction.FAILED_OTHERWISE
 
 
-def _fails_alike(transcript: Transcript, evidence: Evidence) -> bool:
-    symptom = Symptom(evidence.symptom)
+def _appearance(transcript: Transcript) -> Appearance:
     if transcript.exit_code is None:
-        return symptom is Symptom.TIMEOUT
-    # Reading out of bounds gives a wrong value one time and a crash the next.
-    is_erratic = symptom in (Symptom.CRASH, Symptom.WRONG_VALUE)
+        return Appearance(frozenset([Symptom.TIMEOUT]))
     if transcript.exit_code < 0:
-        return is_erratic
+        return Appearance(_ERRATIC)
     if re.search(_COMPARISON, transcript.last_statement):
-        return is_erratic or symptom.is_wrong_result
-    if re.search(_READING, transcript.last_statement):  # such as a result with a negative extent
-        return symptom is Symptom.RUN_ERROR and str(evidence.message) in transcript.output
-    is_at_stage = re.search(_STATEMENTS[evidence.stage], transcript.last_statement)
-    return bool(is_at_stage) and not symptom.is_wrong_result
+        return Appearance(_ERRATIC | {each for each in Symptom if each.is_wrong_result})
+    for stage, statement in _STATEMENTS.items():
+        if re.search(statement, transcript.last_statement):
+            # A script that gives up on a hang prints where it is, and raises nothing.
+            symptom = Symptom(f"{stage}-error") if transcript.error else Symptom.TIMEOUT
+            return Appearance(frozenset([symptom]), stage, readable(transcript.error))
+    return Appearance(frozenset())

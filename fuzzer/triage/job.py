@@ -128,7 +128,7 @@ class Triage:
         def still_fails(case: Case) -> Case | None:
             nonlocal smallest
             for failure in tester.test(case) or []:
-                if not failure.resembles(diagnosis.failure):
+                if not failure.is_same_as(diagnosis.failure):
                     self._note(failure)
                     continue
                 # Judged at every step, so that a case never slides into undefined behaviour.

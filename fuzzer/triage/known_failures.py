@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from fuzzer.execute.oracle import Oracle
 from fuzzer.judge.calls import calls
 from fuzzer.judge.failure import Failure
-from fuzzer.operators.preconditions import violations
+from fuzzer.judge.undefined import broken_preconditions
 from fuzzer.triage.conditions import conditions
 from fuzzer.triage.signature import Signature
 from fuzzer.vocabulary import Symptom, Verdict
@@ -53,9 +53,8 @@ def _undefined_values(failure: Failure, alike: list[Signature], oracle: Oracle) 
     if not excuses or len(failure.case.nodes) == 1:
         return None
     met = (
-        (call.operator, violation.topic)
-        for _, call in calls(failure.case, oracle)
-        for violation in violations(call)
-        if not violation.rounding_only
+        (broken.operator, broken.violation.topic)
+        for broken in broken_preconditions(failure, calls(failure.case, oracle))
+        if not broken.violation.rounding_only  # only the node alone shows by how much it is off
     )
     return next(filter(None, map(excuses.get, met)), None)

@@ -11,7 +11,7 @@ from fuzzer.judge.failure import Failure
 from fuzzer.judge.messages import gist
 from fuzzer.judge.rules import give_verdict
 from fuzzer.judge.tester import Tester
-from fuzzer.operators.preconditions import violations
+from fuzzer.judge.undefined import broken_preconditions
 from fuzzer.shrink.size import STAND_INS
 from fuzzer.triage.conditions import EXACT_SUBJECTS, Condition, conditions, subject
 from fuzzer.vocabulary import Symptom, Verdict
@@ -101,12 +101,12 @@ def _is_cured(failure: Failure, undone: Case | None, tester: Tester) -> bool | N
     remaining = next((each for each in failures if each.explains(failure)), None)
     if remaining is None:
         return True
-    return None if _undefined(remaining.case, tester) - _undefined(failure.case, tester) else False
+    return None if _undefined(remaining, tester) - _undefined(failure, tester) else False
 
 
-def _undefined(case: Case, tester: Tester) -> set[str]:
-    met = (each for _, call in calls(case, tester.oracle) for each in violations(call))
-    return {each.topic for each in met if not (each.values_only or each.rounding_only)}
+def _undefined(failure: Failure, tester: Tester) -> set[str]:
+    broken = broken_preconditions(failure, calls(failure.case, tester.oracle))
+    return {each.violation.topic for each in broken}
 
 
 def match(

@@ -160,6 +160,27 @@ def test_a_script_that_fails_at_another_step_does_not_count_as_a_reproduction(pl
     assert "**Read before filing.** The script fails in" in (tmp_path / "issue.md").read_text()
 
 
+def test_a_script_that_raises_another_error_at_the_same_step_is_no_reproduction(planted, tmp_path):
+    report = report_of(unary("Asin", "float16"), planted)
+    transcript = write_report(report, tmp_path, planted)
+    other = replace(report.evidence, message="InternalError: CodeGenVM cannot emit this operator")
+    assert reproduction(transcript, report.evidence) is Reproduction.SHOWN
+    assert reproduction(transcript, other) is Reproduction.FAILED_OTHERWISE
+
+
+def test_a_script_that_gives_up_shows_a_hang_and_no_error(planted, tmp_path):
+    script = tmp_path / "repro.py"
+    script.write_text(
+        "import faulthandler, time; faulthandler.dump_traceback_later(0.1, exit=True)\n"
+        "result = time.sleep(60)"
+    )
+    transcript = run_script(sys.executable, script, 120)
+    evidence = replace(report_of(case(SCATTER_ADD), planted).evidence, symptom="timeout")
+    assert reproduction(transcript, evidence) is Reproduction.SHOWN
+    error = replace(evidence, symptom="run-error", message="InternalError: out of range")
+    assert reproduction(transcript, error) is Reproduction.FAILED_OTHERWISE
+
+
 def test_a_script_that_breaks_by_itself_does_not_count_as_a_reproduction(folder, planted, tmp_path):
     script = tmp_path / "repro.py"
     script.write_text((folder / "repro.py").read_text().replace("y.numpy()", "y.no_such()"))
