@@ -12,7 +12,8 @@ from fuzzer.judge.diagnose import cheapest_tester
 from fuzzer.judge.tester import Tester
 from fuzzer.triage.evidence import entry_of
 from fuzzer.triage.job import Discovery, Triage
-from fuzzer.triage.signature import Signature, match
+from fuzzer.triage.matching import match
+from fuzzer.triage.signature import Signature
 from fuzzer.triage.survey import survey_of
 from storage import findings, signatures
 from storage.database import Database

@@ -14,8 +14,10 @@ from fuzzer.judge.rules import give_verdict
 from fuzzer.judge.tester import Tester
 from fuzzer.shrink.loop import DEFAULT_BUDGET, shrink
 from fuzzer.triage.conditions import EXACT_SUBJECTS, Condition, conditions, subject
-from fuzzer.triage.signature import Signature, match, needed_conditions, telling_operator, undo
+from fuzzer.triage.matching import match
+from fuzzer.triage.signature import Signature, telling_operator
 from fuzzer.triage.titles import title
+from fuzzer.triage.undoing import needed_conditions, undo
 from fuzzer.vocabulary import Symptom
 
 SLOW_PATH_BUDGET = 150

@@ -13,7 +13,8 @@ from fuzzer.operators.schemas import version_at
 from fuzzer.triage.evidence import entry_of
 from fuzzer.triage.job import Triage
 from fuzzer.triage.known_failures import match_without_compiling, presumed
-from fuzzer.triage.signature import Signature, match
+from fuzzer.triage.matching import match
+from fuzzer.triage.signature import Signature
 from fuzzer.triage.survey import survey_of
 from fuzzer.vocabulary import Symptom, Verdict
 from storage.records import Origin, Purpose, Suspect

@@ -1,0 +1,54 @@
+"""Undoing conditions, which is how a failure is shown to need them."""
+
+import re
+
+from fuzzer.graph.case import Case
+from fuzzer.judge.calls import calls
+from fuzzer.judge.failure import Failure
+from fuzzer.judge.tester import Tester
+from fuzzer.judge.undefined import broken_preconditions
+from fuzzer.triage.conditions import Condition, conditions
+from fuzzer.triage.signature import IMPLIED, telling_operator
+
+
+def undo(case: Case, keys: frozenset[str], tester: Tester) -> Case:
+    """The case without as many of these conditions as can be taken from it."""
+    for key in sorted(keys):
+        condition = conditions(case).get(key)
+        for undone in condition.undo() if condition else []:
+            if valid := tester.oracle.accept(undone):
+                case = valid.case
+                break
+    return case
+
+
+def needed_conditions(failure: Failure, tester: Tester) -> list[Condition]:
+    """The conditions without which a minimal case stops failing."""
+    needed = []
+    for condition in conditions(failure.case).values():
+        outcomes = (_is_cured(failure, undone, tester) for undone in condition.undo())
+        if next((cured for cured in outcomes if cured is not None), condition.firm):
+            needed.append(condition)
+    keys = {condition.key for condition in needed}
+    implied = {weaker for key in keys for weaker in IMPLIED.get(key, ())}
+    if any(re.fullmatch(r"dtype=u?int\d+", key) for key in keys):
+        implied.add("dtype=integer")
+    implied.update(key.removeprefix("negative ") for key in keys if key.startswith("negative "))
+    implied.add(f"node={telling_operator(failure)}")
+    return [condition for condition in needed if condition.key not in implied]
+
+
+def _is_cured(failure: Failure, undone: Case | None, tester: Tester) -> bool | None:
+    """None where the undone case says nothing: it is invalid, or ONNX does not define it."""
+    failures = tester.test(undone)
+    if failures is None:
+        return None
+    remaining = next((each for each in failures if each.explains(failure)), None)
+    if remaining is None:
+        return True
+    return None if _undefined(remaining, tester) - _undefined(failure, tester) else False
+
+
+def _undefined(failure: Failure, tester: Tester) -> set[str]:
+    broken = broken_preconditions(failure, calls(failure.case, tester.oracle))
+    return {each.violation.topic for each in broken}
