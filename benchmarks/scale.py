@@ -101,7 +101,7 @@ class Replayer:
     def fuzz(self, _broadcasts: Sequence[Broadcast], _tests: int, _random_seed: str) -> Batch:
         batch = Batch()
         while batch.counts["tests"] < TESTS_A_BATCH:
-            batch.absorb(next(self._fuzzed))
+            batch.add_batch(next(self._fuzzed))
         return batch
 
     def triage(self, _broadcasts: Sequence[Broadcast], _waiting: Suspect) -> Batch:

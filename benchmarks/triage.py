@@ -18,8 +18,9 @@ from fuzzer.cli.live import watching
 from fuzzer.cli.options import Json, Python
 from fuzzer.cli.terminal import out, print_json, text
 from fuzzer.execute.engines import Engines
-from fuzzer.findings.recording import minimise, record
+from fuzzer.findings.recording import record_failure
 from fuzzer.judge.check import judge_case
+from fuzzer.triage.job import minimise
 from fuzzer.vocabulary import Verdict
 from storage.database import Database
 from storage.records import Origin
@@ -124,7 +125,9 @@ def _grouping(
                 large = buried(known.case, rng.randint(8, 16), rng)
                 judged = judge_case(large, engines, large.pipeline)
                 if judged.diagnosis and judged.verdict is Verdict.BUG:
-                    ids.append(record(judged.diagnosis, large, Origin(known.name), engines, db))
+                    ids.append(
+                        record_failure(judged.diagnosis, large, Origin(known.name), engines, db)
+                    )
             by_cause[known.cause or known.name].update(ids)
             if len(set(ids)) != 1:
                 split.append(f"{known.name}: findings {ids}")

@@ -7,20 +7,22 @@ import sqlalchemy as sa
 from sqlalchemy.dialects.sqlite import insert
 
 from storage.database import Transaction
-from storage.records import KeptMutant, OperatorVersion, Origin, Reachable, StoredCase
+from storage.records import Feature, KeptMutant, OperatorVersion, Origin, Reachable, StoredCase
 from storage.rows import columns, record
 from storage.tables import corpus, features, reachable
 
-KEPT_AN_OPERATOR = 48
+
+def add_features(db: Transaction, tvm_build: str, reached: Iterable[Feature]) -> None:
+    """A branch that is held stays so."""
+    if rows := [{"tvm_build": tvm_build, **asdict(feature)} for feature in reached]:
+        row = insert(features)
+        held = row.on_conflict_do_update(set_={"is_held": True}, where=row.excluded.is_held)
+        db.execute(held, rows)
 
 
-def add_features(db: Transaction, tvm_build: str, names: Iterable[str]) -> None:
-    if rows := [{"tvm_build": tvm_build, "name": name} for name in names]:
-        db.execute(insert(features).on_conflict_do_nothing(), rows)
-
-
-def features_on(db: Transaction, tvm_build: str) -> list[str]:
-    return list(db.scalars(sa.select(features.c.name).where(features.c.tvm_build == tvm_build)))
+def features_on(db: Transaction, tvm_build: str) -> list[Feature]:
+    rows = db.execute(sa.select(features).where(features.c.tvm_build == tvm_build))
+    return [record(Feature, row) for row in rows]
 
 
 def features_of_kind(db: Transaction, tvm_build: str, kind: str) -> list[str]:
@@ -38,13 +40,8 @@ def operator_versions(db: Transaction) -> list[OperatorVersion]:
 
 
 def keep(db: Transaction, tvm_build: str, mutant: KeptMutant) -> None:
-    """The oldest of its operator make room: the newer ones have mostly grown from them."""
+    """For good: each is kept for a branch that no other holds, so the branches bound them."""
     db.execute(corpus.insert().values(**columns(mutant), tvm_build=tvm_build))
-    alike = sa.select(corpus.c.id).where(
-        corpus.c.tvm_build == tvm_build, corpus.c.operator == mutant.operator
-    )
-    surplus = alike.order_by(corpus.c.id.desc()).offset(KEPT_AN_OPERATOR)
-    db.execute(corpus.delete().where(corpus.c.id.in_(surplus)))
 
 
 def kept_on(db: Transaction, tvm_build: str) -> list[KeptMutant]:

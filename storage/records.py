@@ -192,6 +192,39 @@ class Suspect:
     case: StoredCase
     origin: Origin
     purpose: Purpose = Purpose.TRIAGE
+    variety: str = ""  # what sets it apart from others of its key, and may make it another bug
+
+
+class IncidentKind(StrEnum):
+    OWN_ERROR = "own error"  # an exception in Mutagraph
+    UNCONFIRMED = "unconfirmed"  # a failure that the stock path does not show
+
+
+@dataclass(frozen=True)
+class Incident:
+    """A fault of Mutagraph, not of TVM."""
+
+    kind: str
+    summary: str  # the same for each of its repeats
+    detail: str
+    case: StoredCase | None
+
+
+@dataclass(frozen=True)
+class StoredIncident:
+    id: int
+    at: datetime
+    kind: str
+    summary: str
+    detail: str
+
+
+@dataclass(frozen=True)
+class Feature:
+    """Something that a test has reached: a branch or a statement of TVM, a version or a dtype."""
+
+    name: str
+    is_held: bool = False  # a seed or a kept mutant reaches this branch, and passes
 
 
 @dataclass(frozen=True)

@@ -28,3 +28,14 @@ def among(column: sa.Column[Any], values: Iterable[object]) -> sa.ColumnElement[
     """As one parameter, since SQLite limits their number."""
     listed = sa.func.json_each(json.dumps(list(values))).table_valued("value")
     return column.in_(sa.select(listed.c.value))
+
+
+def numbered(
+    query: sa.Select[*tuple[Any, ...]], name: str, within: Iterable[str], order: Iterable[str]
+) -> sa.Select[*tuple[Any, ...]]:
+    """With one more column, which counts from 1 among the rows that agree on `within`."""
+    rows = query.subquery()
+    number = sa.func.row_number().over(
+        partition_by=[rows.c[each] for each in within], order_by=[rows.c[each] for each in order]
+    )
+    return sa.select(rows, number.label(name))

@@ -6,39 +6,46 @@ import sqlalchemy as sa
 
 from storage.database import Transaction
 from storage.records import Origin, Purpose, StoredCase, Suspect
-from storage.rows import among, columns, record
+from storage.rows import among, columns, numbered, record
 from storage.tables import suspects
 
-KEPT_A_KEY = 3
+KEPT_A_VARIETY = 3
+KEPT_A_KEY = 48
 MAX_ATTEMPTS = 3
 
 
 def add(db: Transaction, tvm_build: str, arrivals: Collection[Suspect]) -> None:
-    """Queue those that are among the smallest few of their keys."""
+    """The smallest few of each variety stay. In a full key, repeats go first, then newcomers.
+
+    Those that triage has failed on are counted apart, so that they take no place from the others.
+    """
     if not arrivals:
         return
-    db.execute(suspects.insert().values(tvm_build=tvm_build), list(map(columns, arrivals)))
-    order = [suspects.c.purpose != Purpose.TRIAGE, suspects.c.size, suspects.c.id]
-    place = sa.func.row_number().over(partition_by=suspects.c.key, order_by=order).label("place")
+    by_size = sorted(arrivals, key=lambda suspect: suspect.size)
+    db.execute(suspects.insert().values(tvm_build=tvm_build), list(map(columns, by_size)))
     keys = {suspect.key for suspect in arrivals}
     # The concatenation keeps SQLite from walking the whole line in place of the index of keys.
     alike = (
-        sa.select(suspects.c.id, place)
+        sa.select(*suspects.c["id", "key", "purpose", "variety", "size"])
+        .add_columns((suspects.c.attempts > 0).label("was_tried"))
         .where(among(suspects.c.key, keys), suspects.c.tvm_build.concat("") == tvm_build)
-        .subquery()
     )
-    surplus = sa.select(alike.c.id).where(alike.c.place > KEPT_A_KEY)
-    db.execute(suspects.delete().where(suspects.c.id.in_(surplus)))
+    group = ("key", "purpose", "was_tried")
+    ranked = numbered(alike, "rank", within=(*group, "variety"), order=("size", "id"))
+    placed = numbered(ranked, "place", within=group, order=("rank", "id")).subquery()
+    is_surplus = (placed.c.rank > KEPT_A_VARIETY) | (placed.c.place > KEPT_A_KEY)
+    db.execute(suspects.delete().where(suspects.c.id.in_(sa.select(placed.c.id).where(is_surplus))))
 
 
 def next_in_line(
     db: Transaction, tvm_build: str, leased_keys: Collection[str]
 ) -> tuple[int, Suspect] | None:
+    """Within a priority the oldest is first, so that no stream of smaller ones holds it back."""
     query = (
         sa.select(suspects)
         .where(suspects.c.tvm_build == tvm_build, suspects.c.attempts < MAX_ATTEMPTS)
         .where(~among(suspects.c.key, leased_keys))
-        .order_by(*suspects.c["attempts", "priority", "size", "id"])
+        .order_by(*suspects.c["attempts", "priority", "id"])
     )
     row = db.execute(query.limit(1)).first()
     if row is None:
@@ -56,13 +63,19 @@ def note_lost_attempt(db: Transaction, suspect_id: int) -> None:
     db.execute(suspects.update().filter_by(id=suspect_id).values(attempts=suspects.c.attempts + 1))
 
 
+def set_aside(db: Transaction, suspect_id: int) -> None:
+    """Until the next call, which may be of a Mutagraph that can triage it."""
+    db.execute(suspects.update().filter_by(id=suspect_id).values(attempts=MAX_ATTEMPTS))
+
+
 def give_another_attempt(db: Transaction) -> None:
-    set_aside = suspects.update().where(suspects.c.attempts >= MAX_ATTEMPTS)
-    db.execute(set_aside.values(attempts=MAX_ATTEMPTS - 1))
+    exhausted = suspects.update().where(suspects.c.attempts >= MAX_ATTEMPTS)
+    db.execute(exhausted.values(attempts=MAX_ATTEMPTS - 1))
 
 
-def waiting(db: Transaction, tvm_build: str) -> int:
-    query = sa.select(sa.func.count()).where(
-        suspects.c.tvm_build == tvm_build, suspects.c.purpose == Purpose.TRIAGE
-    )
+def waiting(db: Transaction, tvm_build: str | None) -> int:
+    """On one TVM, or on any."""
+    query = sa.select(sa.func.count()).where(suspects.c.purpose == Purpose.TRIAGE)
+    if tvm_build is not None:
+        query = query.where(suspects.c.tvm_build == tvm_build)
     return db.execute(query).scalar_one()

@@ -77,11 +77,11 @@ def _origin() -> list[sa.Column[Any]]:
     ]
 
 
-def _case() -> list[sa.Column[Any]]:
+def _case(nullable: bool = False) -> list[sa.Column[Any]]:
     return [
-        _required("pipeline", SafeText),
-        _required("model", sa.LargeBinary),
-        _required("inputs", sa.LargeBinary),
+        sa.Column("pipeline", SafeText, nullable=nullable),
+        sa.Column("model", sa.LargeBinary, nullable=nullable),
+        sa.Column("inputs", sa.LargeBinary, nullable=nullable),
     ]
 
 
@@ -206,7 +206,19 @@ suspects = sa.Table(
     _required("attempts", sa.Integer, default=0),
     *_origin(),
     *_case(),
-    sa.Index("ix_suspects_line", "tvm_build", "attempts", "priority", "size"),
+    _required("variety", SafeText, server_default=""),
+    sa.Index("ix_suspects_line", "tvm_build", "attempts", "priority"),
+    sqlite_autoincrement=True,
+)
+
+incidents = sa.Table(
+    "incidents",
+    metadata,
+    _id(),
+    _tvm(),
+    _required("at", UtcTime, default=now),
+    *(_required(name, SafeText) for name in ("kind", "summary", "detail")),
+    *_case(nullable=True),
     sqlite_autoincrement=True,
 )
 
@@ -221,7 +233,11 @@ corpus = sa.Table(
 )
 
 features = sa.Table(
-    "features", metadata, _tvm(primary_key=True), _required("name", SafeText, primary_key=True)
+    "features",
+    metadata,
+    _tvm(primary_key=True),
+    _required("name", SafeText, primary_key=True),
+    _required("is_held", sa.Boolean, server_default="0"),
 )
 
 reachable = sa.Table(

@@ -7,7 +7,7 @@ import time
 from contextlib import contextmanager
 from pathlib import Path
 
-from fuzzer.findings.recording import record
+from fuzzer.findings.recording import record_failure
 from fuzzer.graph.files import case_from_text
 from fuzzer.graph.text import case_text
 from fuzzer.judge.check import judge_case
@@ -47,7 +47,7 @@ def write_model(path, graph, opset=18):
 
 
 def enter(model, engines, db):
-    return record(judge_case(model, engines).diagnosis, model, Origin("test"), engines, db)
+    return record_failure(judge_case(model, engines).diagnosis, model, Origin("test"), engines, db)
 
 
 def entered(db):
@@ -58,7 +58,9 @@ def entered(db):
 def record_in(path, model, engines, seed="seed"):
     """As `check --record` does. Return the finding's id."""
     with Database(path, create=True) as db:
-        return record(judge_case(model, engines).diagnosis, model, Origin(seed), engines, db)
+        return record_failure(
+            judge_case(model, engines).diagnosis, model, Origin(seed), engines, db
+        )
 
 
 def mutagraph(*arguments, cwd=None):

@@ -6,7 +6,7 @@ Those that run TVM import its machinery when called, so that queries answer at o
 from fuzzer.api._campaigns import backup, fuzz, merge, operators, progress, status
 from fuzzer.api._findings import findings, listing, mark, recheck, show, survey
 from fuzzer.api._models import check, shrink
-from fuzzer.api._reports import drafting, report
+from fuzzer.api._reports import drafting, report, save_incidents
 from fuzzer.api.results import (
     CampaignStatus,
     Checked,
@@ -52,6 +52,7 @@ __all__ = [
     "progress",
     "recheck",
     "report",
+    "save_incidents",
     "show",
     "shrink",
     "status",

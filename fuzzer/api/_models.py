@@ -33,7 +33,7 @@ def check(
 ) -> Iterator[Checked | Unreadable]:
     """Judge each model in turn. With `record_in`, also triage its failure there."""
     from fuzzer.execute.engines import Engines
-    from fuzzer.findings.recording import record
+    from fuzzer.findings.recording import record_failure
 
     with Engines(python) as engines, ExitStack() as stack:
         db = stack.enter_context(opened(record_in, create=True)) if record_in else None
@@ -43,7 +43,8 @@ def check(
                 continue
             checked = _checked(path, judged)
             if db and judged.diagnosis and judged.failure:
-                found = record(judged.diagnosis, judged.failure.case, Origin(path), engines, db)
+                original = judged.failure.case
+                found = record_failure(judged.diagnosis, original, Origin(path), engines, db)
                 checked = replace(checked, finding=found)
             yield checked
 
@@ -59,10 +60,10 @@ def shrink(
 ) -> Iterator[Checked | Unreadable]:
     """Write a report folder below `out` for each model that fails."""
     from fuzzer.execute.engines import Engines
-    from fuzzer.findings.recording import minimise
     from fuzzer.report.folder import write_report
     from fuzzer.report.issue import Report
     from fuzzer.triage.evidence import evidence_of
+    from fuzzer.triage.job import minimise
 
     paths, step = _each(paths), (observer or Observer()).step
     destination = Destination(Path(out), map(Path, paths))

@@ -1,14 +1,15 @@
-"""The verbs that turn findings into reports."""
+"""The verbs that write reports."""
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from pathlib import Path
 from threading import Lock
 
-from fuzzer.api._access import AnyPath, chosen, one, opened
+from fuzzer.api._access import AnyPath, chosen, one, opened, reading
 from fuzzer.api.results import Written
 from fuzzer.report.destination import Destination
 from fuzzer.vocabulary import DEFAULT_DB
+from storage import incidents
 
 
 def report(
@@ -48,3 +49,16 @@ def drafting(db: AnyPath = DEFAULT_DB) -> Iterator[Callable[[int], dict[str, byt
 
     with closing(oracle.sandbox):
         yield files
+
+
+def save_incidents(out: AnyPath, db: AnyPath = DEFAULT_DB) -> list[Path]:
+    """Write a folder below `out` for each stored sample of Mutagraph's own faults."""
+    from fuzzer.report.incident import write_incident
+
+    with reading(db) as transaction:
+        stored = incidents.with_cases(transaction)
+    destination = Destination(Path(out))
+    folders = [destination.of_incident(incident.id) for incident, _ in stored]
+    for (incident, case), folder in zip(stored, folders, strict=True):
+        write_incident(incident, case, folder)
+    return folders

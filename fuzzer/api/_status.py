@@ -5,7 +5,7 @@ from collections.abc import Mapping
 
 from fuzzer.api.results import CampaignStatus, MutatorYield, Reach
 from fuzzer.vocabulary import Activity, Symptom, Verdict
-from storage import corpus, findings, progress, suspects
+from storage import corpus, findings, incidents, progress, suspects
 from storage.database import Transaction
 
 
@@ -26,7 +26,7 @@ def campaign_status(transaction: Transaction, running: bool) -> CampaignStatus:
         ),
         from_passing_seeds=sum(tally.findings for tally in bugs if tally.seed_passes),
         by_verdict=dict(by_verdict),
-        waiting=suspects.waiting(transaction, run.tvm_build) if run else 0,
+        waiting=suspects.waiting(transaction, run.tvm_build if run else None),
         workers=run.workers if run else 0,
         cpu_seconds=round(sum(cpu.values()), 1),
         cpu_by_activity=cpu,
@@ -42,6 +42,7 @@ def campaign_status(transaction: Transaction, running: bool) -> CampaignStatus:
         own_errors=int(counts["own_errors"]),
         reach=_reach(transaction, run.tvm_build) if run else None,
         mutators=_mutators(counts, findings.bugs_by_mutator(transaction)),
+        incidents=tuple(incidents.newest_of_each_summary(transaction)),
     )
 
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from fuzzer.findings.history import History
 from fuzzer.vocabulary import Pipeline, Reproduction, Symptom, Verdict
-from storage.records import Exhibit, Finding, Mark
+from storage.records import Exhibit, Finding, Mark, StoredIncident
 
 
 @dataclass(frozen=True)
@@ -120,3 +120,4 @@ class CampaignStatus:
     own_errors: int
     reach: Reach | None
     mutators: dict[str, MutatorYield]
+    incidents: tuple[StoredIncident, ...] = ()  # the newest of each summary

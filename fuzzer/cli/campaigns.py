@@ -82,7 +82,16 @@ def fuzz(
         raise typer.Exit(Exit.FOUND)
 
 
-def status(db: Db = DEFAULT_DB, json: Json = False) -> None:
+def status(
+    db: Db = DEFAULT_DB,
+    json: Json = False,
+    folder: Annotated[
+        Path | None,
+        typer.Option(
+            "-o", "--out", metavar="DIR", help="Write each incident, with its case, here."
+        ),
+    ] = None,
+) -> None:
     """Show the progress of a running or finished campaign."""
     from fuzzer import api
     from fuzzer.cli import status_views
@@ -93,6 +102,10 @@ def status(db: Db = DEFAULT_DB, json: Json = False) -> None:
     else:
         status_views.print_status(totals)
         status_views.print_reach(totals)
+        status_views.print_incidents(totals)
+    if folder is not None:
+        written = api.save_incidents(folder, db)
+        err.print(text(f"{folder}: wrote {counted(len(written), 'incident')}"))
 
 
 def backup(

@@ -17,6 +17,7 @@ from fuzzer.vocabulary import DEFAULT_DB, Verdict
 from storage.records import Finding
 
 FINDINGS_IN_SUMMARY = 20
+INCIDENTS_SHOWN = 10
 
 
 def print_summary(
@@ -65,7 +66,8 @@ def print_status(status: CampaignStatus) -> None:
             "Unconfirmed": status.unconfirmed
             and f"{status.unconfirmed:,} passed on the stock path",
             "Own errors": status.own_errors
-            and f"{status.own_errors:,} tests lost to Mutagraph's bugs",
+            and f"{status.own_errors:,} tests or triage jobs met a bug of Mutagraph",
+            "Incidents": status.incidents and "`status -o DIR` writes their cases and tracebacks",
         }
     )
 
@@ -104,6 +106,17 @@ def print_reach(status: CampaignStatus) -> None:
     if status.mutators:
         out.print()
         out.print(table, soft_wrap=False)
+
+
+def print_incidents(status: CampaignStatus) -> None:
+    table = table_of(Column("Incident"), Column("Newest"), Column("What", overflow="fold"))
+    for each in status.incidents[::-1][:INCIDENTS_SHOWN]:
+        table.add_row(text(each.kind), ago(each.at), text(each.summary))
+    if status.incidents:
+        out.print()
+        out.print(table, soft_wrap=False)
+    if (more := len(status.incidents) - INCIDENTS_SHOWN) > 0:
+        out.print(f"And {more:,} more.")
 
 
 def _share(part: float, whole: float) -> str:

@@ -39,7 +39,7 @@ class Importer:
 @dataclass(frozen=True)
 class Covered:
     results: list[Outputs] | Fault
-    features: list[str]  # those that have been told of before are mostly left out
+    features: list[str]
     cost: float  # in usual tests. It goes by the code's size, since a clock would not repeat.
 
 

@@ -1,6 +1,7 @@
-"""Triage outside a campaign, for a model that the user brings."""
+"""Store what triage has found, for a campaign or for a model that the user brings."""
 
-from collections.abc import Callable
+from collections import Counter
+from dataclasses import dataclass
 
 from fuzzer.execute.compiler import TvmPath
 from fuzzer.execute.engines import Engines
@@ -8,54 +9,63 @@ from fuzzer.findings.registry import FindingRegistry
 from fuzzer.graph.case import Case
 from fuzzer.graph.packing import restored
 from fuzzer.judge.context import Diagnosis
-from fuzzer.judge.diagnose import cheapest_tester
 from fuzzer.judge.tester import Tester
-from fuzzer.triage.evidence import entry_of
-from fuzzer.triage.job import Discovery, Triage
-from fuzzer.triage.matching import match
-from fuzzer.triage.signature import Signature
+from fuzzer.triage.results import TriageResults
 from fuzzer.triage.survey import survey_of
-from storage import findings, signatures
-from storage.database import Database
-from storage.records import Finding, Neighbour, Origin
+from fuzzer.triage.suspects import survey_request
+from fuzzer.triage.work import triage_failure, work_on
+from storage import incidents, progress, signatures, suspects
+from storage.database import Database, Transaction
+from storage.records import Finding, IncidentKind, Neighbour, Origin, Suspect
+
+COUNTERS: dict[str, str] = {
+    IncidentKind.OWN_ERROR: "own_errors",
+    IncidentKind.UNCONFIRMED: "unconfirmed",
+}
 
 
-def minimise(
-    diagnosis: Diagnosis,
-    original: Case,
-    engines: Engines,
-    progress: Callable[[Case], None] = lambda _: None,
-) -> Discovery:
-    """Shrink a confirmed failure, whatever its verdict."""
-    triage = Triage(Tester(engines, TvmPath.FAST), progress)
-    return triage.discover(diagnosis, original, shrink_anyway=True)[0]
+@dataclass(frozen=True)
+class Recorded:
+    new_findings: list[int]
+    due: list[Suspect]  # the audits and surveys that it calls for
 
 
-def record(
+def record_results(db: Transaction, registry: FindingRegistry, results: TriageResults) -> Recorded:
+    tvm_build = registry.tvm.build
+    registry.add_hits(db, results.hits)
+    registry.add_versions(db, results.versions)
+    for signature_id, survey in results.surveys.items():
+        signatures.set_survey(db, signature_id, survey)
+    suspects.add(db, tvm_build, results.suspects)
+    incidents.add(db, tvm_build, results.incidents)
+    progress.add_counts(db, Counter(COUNTERS[each.kind] for each in results.incidents))
+    recorded = Recorded([], [results.audits[s] for s in registry.claim_audits(db, results.audits)])
+    for entry in results.entries:
+        entered = registry.enter(db, entry)
+        if entered.leads and entry.evidence.is_shrunk:
+            recorded.due.append(survey_request(entered.row.id, entry))
+        if entered.is_new_finding:
+            recorded.new_findings.append(entered.row.finding_id)
+    return recorded
+
+
+def record_failure(
     diagnosis: Diagnosis, original: Case, origin: Origin, engines: Engines, db: Database
 ) -> int:
-    """Count a confirmed failure as a hit, or else shrink and enter it. Return its finding's id."""
-    tvm = engines.tvm.identity
+    """Triage and store a confirmed failure, with no campaign. Return its finding's id."""
+    tester, tvm = Tester(engines, TvmPath.FAST), engines.tvm.identity
     with db.writing() as transaction:
         registry = FindingRegistry(transaction, tvm)
-    tester = cheapest_tester(diagnosis.failure, Tester(engines, TvmPath.FAST))
-    outcome = match(diagnosis, registry.signatures, tester)
-    if isinstance(outcome, Signature):
+    results = triage_failure(diagnosis, original, origin, registry.signatures, tester)
+    own, due = results.signature, []
+    assert own is not None
+    while True:
         with db.writing() as transaction:
-            registry.add_hits(transaction, {outcome: 1})
-            is_due = registry.claim_audits(transaction, [outcome])
-        if not (is_due and outcome.may_swallow_others):
-            return registry.row(outcome).finding_id
-    discoveries = Triage(tester).discover(
-        diagnosis if isinstance(outcome, Signature) else outcome, original
-    )
-    for discovery in discoveries:
-        if discovery.signature != outcome:
-            with db.writing() as transaction:
-                entered = registry.enter(transaction, entry_of(discovery, origin))
-                [finding] = findings.by_ids(transaction, [entered.row.finding_id])
-            complete_survey(finding, engines, db)
-    return registry.row(discoveries[0].signature).finding_id
+            due += record_results(transaction, registry, results).due
+        if not due:
+            return registry.row(own).finding_id
+        results = work_on(due.pop(), registry.signatures, tester)
+        own = results.signature or own  # an audit knows better than the hit that called for it
 
 
 def complete_survey(

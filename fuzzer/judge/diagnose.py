@@ -1,12 +1,15 @@
 """From a failure to the part at fault and the verdict on it."""
 
+from dataclasses import replace
+
 from fuzzer.execute.compiler import TvmPath
+from fuzzer.graph.case import Case
 from fuzzer.judge.blame import blame
 from fuzzer.judge.context import Diagnosis
 from fuzzer.judge.failure import Failure
 from fuzzer.judge.rules import give_verdict
 from fuzzer.judge.tester import Tester
-from fuzzer.vocabulary import Verdict
+from fuzzer.vocabulary import Symptom, Verdict
 
 
 def diagnose(failure: Failure, tester: Tester) -> Diagnosis:
@@ -22,14 +25,24 @@ def diagnose(failure: Failure, tester: Tester) -> Diagnosis:
 def cheapest_tester(failure: Failure, tester: Tester) -> Tester:
     """The fast path if the failure shows on it too, and otherwise fresh forks of the stock path."""
     fast = tester.on(TvmPath.FAST)
-    return fast if fast.reproduce(failure, failure.case) else tester.on(TvmPath.FRESH)
+    shows = failure.path is TvmPath.FAST or fast.reproduce(failure, failure.case)
+    return fast if shows else tester.on(TvmPath.FRESH)
 
 
 def diagnose_confirmed(failure: Failure, tester: Tester) -> Diagnosis:
-    """For a failure of the stock path, a diagnosis that the stock path bears out."""
+    """For a failure in a fresh fork, a diagnosis whose part fails in a fresh fork too."""
     fresh = tester.on(TvmPath.FRESH)
     diagnosis = diagnose(failure, cheapest_tester(failure, tester))
     part = diagnosis.failure
-    if part.case is failure.case or fresh.reproduce(part, part.case):
-        return diagnosis
-    return diagnose(failure, fresh)
+    confirmed = part if part.path is TvmPath.FRESH else fresh.reproduce(part, part.case)
+    return replace(diagnosis, failure=confirmed) if confirmed else diagnose(failure, fresh)
+
+
+def confirm(case: Case, symptom: Symptom, tester: Tester) -> Diagnosis | None:
+    """What the stock path makes of a case in a fresh fork, by preference with this symptom."""
+    failures = tester.on(TvmPath.FRESH).test(case) or []
+    if symptom is Symptom.TIMEOUT:
+        # It may only be slow. Whatever else it shows, a cheaper case will show too.
+        failures = [failure for failure in failures if failure.symptom is symptom]
+    failure = min(failures, key=lambda each: each.symptom is not symptom, default=None)
+    return diagnose_confirmed(failure, tester) if failure else None

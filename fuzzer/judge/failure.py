@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from functools import cached_property
 
+from fuzzer.execute.compiler import TvmPath
 from fuzzer.execute.outcome import Fault, Output
 from fuzzer.graph.case import Case
 from fuzzer.judge.appearance import Appearance
@@ -25,6 +26,7 @@ class Failure:
     case: Case  # with the one input set that shows it
     symptom: Symptom
     evidence: Fault | Mismatch
+    path: TvmPath  # on which it was seen
 
     @property
     def operator(self) -> str:

@@ -37,7 +37,7 @@ class Tester:
         case = valid.case
         if isinstance(results, Fault):
             shown_by = case.with_input_sets(case.input_sets[results.input_set])
-            return [Failure(shown_by, _symptom(results), results)]
+            return [Failure(shown_by, _symptom(results), results, self.path)]
         tolerance = graph_tolerance(case)
         failures = []
         for inputs, actuals, expecteds in zip(
@@ -48,7 +48,7 @@ class Tester:
                 actual = actuals[position] if position < len(actuals) else []
                 if difference := compare(actual, expected, tolerance):
                     mismatch = Mismatch(position, expected, actual, difference.description)
-                    failures.append(Failure(shown_by, difference.symptom, mismatch))
+                    failures.append(Failure(shown_by, difference.symptom, mismatch, self.path))
         return failures
 
     def test(self, case: Case | None) -> list[Failure] | None:

@@ -21,6 +21,9 @@ class Destination:
     def of_finding(self, finding_id: int) -> Path:
         return self._folder / str(finding_id)
 
+    def of_incident(self, incident_id: int) -> Path:
+        return self._folder / f"incident-{incident_id}"
+
     def of_model(self, source: Path) -> Path:
         """Named after the file's stem or the folder's name, with a suffix on a clash."""
         stem = (source.resolve().name if source.is_dir() else source.stem).strip(".") or "model"

@@ -8,13 +8,13 @@ from fuzzer.execute.compiler import TvmPath
 from fuzzer.execute.engines import Engines
 from fuzzer.execute.oracle import Oracle
 from fuzzer.findings.history import History
-from fuzzer.findings.recording import minimise
 from fuzzer.graph.packing import restored
+from fuzzer.judge.diagnose import confirm
 from fuzzer.judge.tester import Tester
 from fuzzer.report.folder import write_draft
 from fuzzer.report.issue import Report
 from fuzzer.triage.evidence import evidence_of
-from fuzzer.triage.job import Triage
+from fuzzer.triage.job import minimise
 from fuzzer.vocabulary import Symptom
 from storage import replays, signatures
 from storage.database import Database
@@ -27,9 +27,7 @@ def stored_report(finding: Finding, db: Database, engines: Engines) -> Report:
     evidence = finding.evidence
     if evidence.is_shrunk and finding.tvm_build == engines.tvm.identity.build:
         return report
-    diagnosis = Triage(Tester(engines, TvmPath.FAST)).confirm(
-        report.case, Symptom(evidence.symptom)
-    )
+    diagnosis = confirm(report.case, Symptom(evidence.symptom), Tester(engines, TvmPath.FAST))
     if diagnosis is None or diagnosis.failure.symptom != evidence.symptom:
         return report
     discovery = minimise(diagnosis, report.original, engines)

@@ -9,7 +9,7 @@ from fuzzer.judge.compare import differing_cells, graph_tolerance
 from fuzzer.judge.failure import Failure, Mismatch
 from fuzzer.judge.messages import gist
 from fuzzer.operators.schemas import version_at
-from fuzzer.triage.job import Discovery
+from fuzzer.triage.discovery import Discovery
 from fuzzer.triage.signature import Signature
 from fuzzer.vocabulary import Symptom, Verdict
 from storage.records import Cells, Entry, Evidence, Exhibit, Origin

@@ -1,185 +1,121 @@
-"""A triage job: confirm a failure on the stock path, shrink it, and read off its signature."""
+"""The one way from a failure to its signatures: match, confirm, shrink, read off the conditions."""
 
-from collections.abc import Callable, Iterable
-from dataclasses import dataclass, field, replace
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
 
 from fuzzer.execute.compiler import TvmPath
-from fuzzer.execute.outcome import Fault
+from fuzzer.execute.engines import Engines
 from fuzzer.graph.case import Case
 from fuzzer.judge.context import Diagnosis
-from fuzzer.judge.diagnose import cheapest_tester, diagnose_confirmed
+from fuzzer.judge.diagnose import cheapest_tester, confirm
 from fuzzer.judge.failure import Failure
-from fuzzer.judge.messages import operator_frame, raising_frame
-from fuzzer.judge.rules import give_verdict
 from fuzzer.judge.tester import Tester
-from fuzzer.shrink.loop import DEFAULT_BUDGET, shrink
-from fuzzer.triage.conditions import EXACT_SUBJECTS, Condition, conditions, subject
-from fuzzer.triage.matching import match
-from fuzzer.triage.signature import Signature, telling_operator
-from fuzzer.triage.titles import title
-from fuzzer.triage.undoing import needed_conditions, undo
+from fuzzer.triage.discovery import Discovery, describe
+from fuzzer.triage.matching import borrowed_conditions, match, remainder
+from fuzzer.triage.minimiser import Minimiser
+from fuzzer.triage.signature import Signature
 from fuzzer.vocabulary import Symptom
 
-SLOW_PATH_BUDGET = 150
-# Each step that keeps a hang costs the whole time limit.
-TIMEOUT_BUDGETS = {TvmPath.FAST: 16, TvmPath.FRESH: 4}
-MAX_SIDE_FAILURES = 6
-CORNERS_OF_SHRINKING = ("size 1", "shapes differ")
+MAX_ROUNDS = 4  # each may cost a shrink
 
 
 @dataclass(frozen=True)
-class Discovery:
-    """A signature, with the case that shows it on the stock path."""
-
+class Hit:
     signature: Signature
-    title: str
     diagnosis: Diagnosis
-    conditions: tuple[str, ...]
-    original: Case
-    is_shrunk: bool
-    source: str | None  # the converter or kernel, as file:line
-    raised_at: str | None
-    compiler_pass: str | None
 
 
 @dataclass
+class Triaged:
+    """What has become of one failure."""
+
+    causes: list[Hit | Discovery] = field(default_factory=list)  # of the case as it was given
+    slid_into: list[Discovery] = field(default_factory=list)  # that only a shrunk case has
+    unconfirmed: list[Diagnosis] = field(default_factory=list)
+    unfinished: Diagnosis | None = None
+    other_failures: list[Failure] = field(default_factory=list)  # met while shrinking
+
+    @property
+    def outcomes(self) -> list[Hit | Discovery]:
+        """The first speaks for the case. There is one at least, if the failure is confirmed."""
+        return [*self.causes, *self.slid_into]
+
+    @property
+    def discovered(self) -> list[Signature]:
+        return [each.signature for each in self.outcomes if isinstance(each, Discovery)]
+
+
+@dataclass(frozen=True)
 class Triage:
-    """`met_on_the_way` collects the other failures that shrinking stumbles on."""
-
     tester: Tester
+    known: Sequence[Signature] = ()
+    shrinks_any_verdict: bool = False
     progress: Callable[[Case], None] = lambda _: None
-    met_on_the_way: dict[tuple[str, Symptom, str], Failure] = field(default_factory=dict)
 
-    def confirm(self, case: Case, symptom: Symptom | None = None) -> Diagnosis | None:
-        """What the stock path makes of a case in a fresh fork, by preference with this symptom."""
-        failures = self.tester.on(TvmPath.FRESH).test(case)
-        if symptom is Symptom.TIMEOUT:
-            # It may only be slow. Whatever else it shows, a cheaper case will show too.
-            failures = [failure for failure in failures or [] if failure.symptom is symptom]
-        if not failures:
-            return None
-        return diagnose_confirmed(
-            min(failures, key=lambda f: f.symptom is not symptom), self.tester
-        )
+    def run(self, diagnosis: Diagnosis, original: Case) -> Triaged:
+        """A case may hold several bugs, so this goes on while something is left of the failure."""
+        minimiser = Minimiser(self.tester, self.progress)
+        triaged = Triaged(unfinished=diagnosis)
+        for _ in range(MAX_ROUNDS):
+            if triaged.unfinished:
+                triaged.unfinished = self._round(triaged.unfinished, original, minimiser, triaged)
+        triaged.unconfirmed += minimiser.unconfirmed
+        triaged.other_failures += minimiser.other_failures.values()
+        return triaged
 
-    def borrow(
-        self, diagnosis: Diagnosis, original: Case, known: Iterable[Signature]
-    ) -> Discovery | None:
-        """An error known from another operator, and cured by the same undo, needs no shrink."""
-        own = Signature.of(diagnosis)
-        if not (own.symptom.endswith("error") and own.verdict.is_worth_shrinking):
-            return None
-        lent = [
-            replace(signature, operator=own.operator)
-            for signature in known
-            if signature.identity == own.identity and signature.conditions
-        ]
-        signature = match(diagnosis, dict.fromkeys(lent), self.tester, must_cure=True)
-        if not isinstance(signature, Signature):
-            return None
-        needed = [
-            c
-            for key, c in conditions(diagnosis.failure.case).items()
-            if key in signature.conditions or subject(key) in signature.subjects - EXACT_SUBJECTS
-        ]
-        return self._describe(diagnosis, needed, original, is_shrunk=False)
-
-    def discover(
-        self, diagnosis: Diagnosis, original: Case, shrink_anyway: bool = False
-    ) -> list[Discovery]:
-        """For a confirmed diagnosis: its discovery, and then any that the shrinker slid into."""
-        if not (diagnosis.verdict.is_worth_shrinking or shrink_anyway):
-            return [self._describe(diagnosis, [], original, is_shrunk=False)]
-        smallest, needed = self._minimise(diagnosis, frozenset())
-        first = self._describe(smallest, needed, original)
-        # A corner that the small case needs, and the large one did not, belongs to another bug.
-        failure = diagnosis.failure
-        acquired = frozenset(
-            condition.key
-            for condition in needed
-            if condition.key in CORNERS_OF_SHRINKING and failure.symptom.is_wrong_result
-            if self._fails_without(failure, frozenset([condition.key]), self.tester)
-        )
-        if not acquired:
-            return [first]
-        return [self._describe(*self._minimise(diagnosis, acquired), original), first]
-
-    def _fails_without(self, failure: Failure, keys: frozenset[str], tester: Tester) -> bool:
-        undone = undo(failure.case, keys, tester)
-        if keys & conditions(undone).keys():
-            return False
-        return undone is failure.case or tester.reproduce(failure, undone) is not None
-
-    def _minimise(
-        self, diagnosis: Diagnosis, needless: frozenset[str]
-    ) -> tuple[Diagnosis, list[Condition]]:
-        fresh = self.tester.on(TvmPath.FRESH)
-        # What was shrunk on the fast path counts only if the stock path shows it too.
-        testers = dict.fromkeys([cheapest_tester(diagnosis.failure, self.tester), fresh])
-        for tester in testers:
-            smallest = self._shrink(diagnosis, tester, needless)
-            if confirmed := fresh.reproduce(smallest.failure, smallest.failure.case):
-                final = give_verdict(confirmed, tester)
-                if final.verdict is diagnosis.verdict:
-                    return final, self._needed(final.failure, tester)
-        return diagnosis, self._needed(diagnosis.failure, fresh)
-
-    def _shrink(self, diagnosis: Diagnosis, tester: Tester, needless: frozenset[str]) -> Diagnosis:
-        smallest = diagnosis
-
-        def still_fails(case: Case) -> Case | None:
-            nonlocal smallest
-            for failure in tester.test(case) or []:
-                if not failure.is_same_as(diagnosis.failure):
-                    self._note(failure)
-                    continue
-                # Judged at every step, so that a case never slides into undefined behaviour.
-                judged = give_verdict(failure, tester, repairs_left=0)
-                if (judged.verdict, judged.topic) != (diagnosis.verdict, diagnosis.topic):
-                    continue
-                if not needless or self._fails_without(failure, needless, tester):
-                    smallest = judged
-                    return failure.case
+    def _round(
+        self, diagnosis: Diagnosis, original: Case, minimiser: Minimiser, triaged: Triaged
+    ) -> Diagnosis | None:
+        """Account for one cause, and return what it leaves unexplained."""
+        tester = cheapest_tester(diagnosis.failure, self.tester)
+        new = match(diagnosis, self.known, tester)
+        if isinstance(new, Signature):
+            triaged.causes.append(Hit(new, diagnosis))
             return None
 
-        budget = DEFAULT_BUDGET if tester.path is TvmPath.FAST else SLOW_PATH_BUDGET
-        if diagnosis.failure.symptom is Symptom.TIMEOUT:
-            budget = TIMEOUT_BUDGETS.get(tester.path, 0)
-        shrink(diagnosis.failure.case, still_fails, tester.oracle.values, budget, self.progress)
-        return smallest
+        if new.failure.path is not TvmPath.FRESH:
+            confirmed = confirm(new.failure.case, new.failure.symptom, tester)
+            if confirmed is None:
+                triaged.unconfirmed.append(new)
+            if confirmed is None or Signature.of(confirmed) != Signature.of(new):
+                return confirmed
+            new = confirmed
 
-    def _needed(self, failure: Failure, tester: Tester) -> list[Condition]:
-        return [] if failure.symptom is Symptom.TIMEOUT else needed_conditions(failure, tester)
+        tvm = tester.engines.tvm
+        if not (new.verdict.is_worth_shrinking or self.shrinks_any_verdict):
+            triaged.causes.append(describe(new, [], original, tvm, is_shrunk=False))
+        elif needed := borrowed_conditions(new, self.known, tester):
+            triaged.causes.append(describe(new, needed, original, tvm, is_shrunk=False))
+        else:
+            return self._shrink(new, original, minimiser, triaged, tester)
+        return None
 
-    def _note(self, failure: Failure) -> None:
-        if len(self.met_on_the_way) < MAX_SIDE_FAILURES:
-            key = (failure.operator, failure.symptom, failure.identity)
-            self.met_on_the_way.setdefault(key, failure)
+    def _shrink(
+        self, new: Diagnosis, original: Case, minimiser: Minimiser, triaged: Triaged, tester: Tester
+    ) -> Diagnosis | None:
+        minimal = minimiser.minimise(new, avoided=triaged.discovered)
+        tvm = tester.engines.tvm
+        found = describe(minimal.diagnosis, minimal.needed, original, tvm, is_shrunk=True)
+        if found.signature in triaged.discovered:
+            return None
+        # If the minimal case's cure does not cure the case that it came from, that has another bug.
+        can_tell = found.signature.may_swallow_others and new.failure.symptom is not Symptom.TIMEOUT
+        left = remainder(minimal.core, [found.signature], tester) if can_tell else None
+        if left is minimal.core:
+            triaged.slid_into.append(found)
+        else:
+            triaged.causes.append(found)
+        return left
 
-    def _describe(
-        self,
-        diagnosis: Diagnosis,
-        needed: Iterable[Condition],
-        original: Case,
-        is_shrunk: bool = True,
-    ) -> Discovery:
-        failure, tvm, needed = diagnosis.failure, self.tester.engines.tvm, list(needed)
-        frames = failure.evidence.frames if isinstance(failure.evidence, Fault) else ()
-        source = operator_frame(frames) or tvm.converter(
-            telling_operator(failure), failure.case.opset
-        )
-        raised_at = raising_frame(frames)
-        traced = None
-        if failure.stage == "compile" and is_shrunk:
-            traced = tvm.run(failure.case, TvmPath.FRESH, trace_passes=True)
-        return Discovery(
-            signature=Signature.of(diagnosis, needed),
-            title=title(diagnosis, needed),
-            diagnosis=diagnosis,
-            conditions=tuple(condition.text for condition in needed),
-            original=original,
-            is_shrunk=is_shrunk,
-            source=str(source) if source else None,
-            raised_at=str(raised_at) if raised_at and raised_at != source else None,
-            compiler_pass=(traced.compiler_pass or None) if isinstance(traced, Fault) else None,
-        )
+
+def minimise(
+    diagnosis: Diagnosis,
+    original: Case,
+    engines: Engines,
+    progress: Callable[[Case], None] = lambda _: None,
+) -> Discovery:
+    """For a report of a confirmed failure, whatever its verdict and whatever is known."""
+    triage = Triage(Tester(engines, TvmPath.FAST), shrinks_any_verdict=True, progress=progress)
+    discovery = triage.run(diagnosis, original).outcomes[0]
+    assert isinstance(discovery, Discovery)
+    return discovery

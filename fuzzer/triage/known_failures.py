@@ -9,6 +9,8 @@ from collections.abc import Sequence
 from fuzzer.execute.oracle import Oracle
 from fuzzer.judge.calls import calls
 from fuzzer.judge.failure import Failure
+from fuzzer.judge.rules import give_verdict
+from fuzzer.judge.tester import Tester
 from fuzzer.judge.undefined import broken_preconditions
 from fuzzer.triage.conditions import conditions
 from fuzzer.triage.signature import Signature
@@ -16,12 +18,12 @@ from fuzzer.vocabulary import Symptom, Verdict
 
 
 def match_without_compiling(
-    failure: Failure, known: Sequence[Signature], oracle: Oracle
+    failure: Failure, known: Sequence[Signature], tester: Tester
 ) -> Signature | None:
     operators = failure.case.operators
     alike = [s for s in known if s.symptom is failure.symptom and s.operator in operators]
     if failure.symptom is Symptom.WRONG_VALUE:
-        return _undefined_values(failure, alike, oracle)
+        return _undefined_values(failure, alike, tester.oracle)
     # A line of Python has one reason to raise, and blaming a hang takes the time limit many times.
     same = [
         signature
@@ -29,7 +31,12 @@ def match_without_compiling(
         if signature.identity == failure.identity
         and (signature.is_raised_in_python or failure.symptom is Symptom.TIMEOUT)
     ]
-    return min(same, key=lambda signature: signature.verdict.rank, default=None)
+    worst = min(same, key=lambda signature: signature.verdict.rank, default=None)
+    if worst is None or worst.verdict is Verdict.BUG:
+        return worst
+    # The line that declines one model may decline another for a feature that it does not use.
+    is_as_mild = give_verdict(failure, tester, repairs_left=0).verdict.rank >= worst.verdict.rank
+    return worst if is_as_mild else None
 
 
 def presumed(failure: Failure, known: Sequence[Signature]) -> Signature | None:

@@ -1,45 +1,81 @@
 """Whether a failure is a known one again, proven by undoing the known one's conditions."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 
 from fuzzer.judge.context import Diagnosis
 from fuzzer.judge.failure import Failure
 from fuzzer.judge.rules import give_verdict
 from fuzzer.judge.tester import Tester
-from fuzzer.triage.conditions import EXACT_SUBJECTS, conditions, subject
+from fuzzer.triage.conditions import EXACT_SUBJECTS, Condition, conditions, subject
 from fuzzer.triage.signature import Signature
 from fuzzer.triage.undoing import undo
 
 
 def match(
-    diagnosis: Diagnosis, known: Iterable[Signature], tester: Tester, must_cure: bool = False
+    diagnosis: Diagnosis,
+    known: Iterable[Signature],
+    tester: Tester,
+    must_cure: bool = False,
+    vague_up_to: int = 1,
 ) -> Signature | Diagnosis:
     """The signature that a failure hits, at the price of one compile, or else what is new in it.
 
-    A failure that meets a signature's conditions, and stays when they are undone, hides another.
-    Where nothing can be undone, meeting them is enough, unless `must_cure`.
+    A failure that meets a signature's conditions, and stays when they are undone, hides another,
+    unless what stays has a milder verdict. Where nothing can be undone, meeting them is enough,
+    unless `must_cure`. A signature of `vague_up_to` conditions must also be all that it needs.
     """
     candidates = list(known)
     while candidate := _best_candidate(diagnosis, candidates):
-        (signature, keys), case = candidate, diagnosis.failure.case
-        undone = undo(case, keys, tester)
-        if (undone is case and must_cure) or _needs_more(diagnosis.failure, signature, tester):
-            candidates.remove(signature)
-            continue
-        hidden = None if undone is case else tester.reproduce(diagnosis.failure, undone)
-        remainder = give_verdict(hidden, tester) if hidden else None
-        if remainder is None or remainder.verdict is not diagnosis.verdict:
-            return signature
+        (signature, keys), failure = candidate, diagnosis.failure
         candidates.remove(signature)
-        diagnosis = remainder
+        undone = undo(failure.case, keys, tester)
+        if undone is failure.case and must_cure:
+            continue
+        if len(signature.conditions) <= vague_up_to and _needs_more(failure, signature, tester):
+            continue
+        hidden = None if undone is failure.case else tester.reproduce(failure, undone)
+        left = give_verdict(hidden, tester) if hidden else None
+        if left is None or left.verdict.rank > diagnosis.verdict.rank:
+            return signature
+        diagnosis = left
     return diagnosis
+
+
+def remainder(
+    diagnosis: Diagnosis, shrunk_to: Iterable[Signature], tester: Tester
+) -> Diagnosis | None:
+    """What the cures of its own minimal cases leave of a failure; itself, if none applies."""
+    outcome = match(diagnosis, _for_operator_of(diagnosis, shrunk_to), tester, vague_up_to=0)
+    return outcome if isinstance(outcome, Diagnosis) else None
+
+
+def borrowed_conditions(
+    diagnosis: Diagnosis, known: Iterable[Signature], tester: Tester
+) -> list[Condition] | None:
+    """An error known from another operator, and cured by the same undo, needs no shrink."""
+    if not (diagnosis.failure.symptom.is_error and diagnosis.verdict.is_worth_shrinking):
+        return None
+    lent = _for_operator_of(diagnosis, (each for each in known if each.conditions))
+    signature = match(diagnosis, lent, tester, must_cure=True)
+    if not isinstance(signature, Signature):
+        return None
+    return [
+        condition
+        for key, condition in conditions(diagnosis.failure.case).items()
+        if key in signature.conditions or subject(key) in signature.subjects - EXACT_SUBJECTS
+    ]
+
+
+def _for_operator_of(diagnosis: Diagnosis, signatures: Iterable[Signature]) -> list[Signature]:
+    own = Signature.of(diagnosis)
+    alike = (each for each in signatures if each.identity == own.identity)
+    return list(dict.fromkeys(replace(each, operator=own.operator) for each in alike))
 
 
 def _needs_more(failure: Failure, signature: Signature, tester: Tester) -> bool:
     """A wrong result with next to no conditions would match every other of its operator."""
-    if not (failure.symptom.is_wrong_result and signature.may_swallow_others):
-        return False
-    if len(signature.conditions) > 1 or signature.identity:
+    if signature.identity or not (failure.symptom.is_wrong_result and signature.may_swallow_others):
         return False
     others = {key for key in conditions(failure.case) if "=" in key or key == "axes"}
     others = {

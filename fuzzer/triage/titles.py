@@ -1,6 +1,7 @@
 """A finding's title: the operator, what goes wrong, and when."""
 
 import textwrap
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -30,7 +31,7 @@ _WHAT: dict[str, str] = {
 }
 
 
-def title(diagnosis: Diagnosis, needed: list[Condition]) -> str:
+def title(diagnosis: Diagnosis, needed: Sequence[Condition]) -> str:
     failure = diagnosis.failure
     operator = telling_operator(failure)
     if diagnosis.verdict is Verdict.UNSUPPORTED:

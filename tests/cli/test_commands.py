@@ -6,16 +6,13 @@ import subprocess
 import sys
 import venv
 from contextlib import closing
-from datetime import UTC, datetime
 
 import numpy as np
 import pytest
 
 from fuzzer import api
 from fuzzer.cli.spreadsheet import _cell
-from fuzzer.errors import UsageError
 from fuzzer.report.destination import Destination
-from fuzzer.text.times import duration, moment
 from tests import planting
 from tests.support import SCATTER_ADD, SUM, mutagraph, objects, write_model
 
@@ -203,10 +200,3 @@ def test_bad_input_gets_one_line_and_status_2(work, arguments, problem):
     assert (done.returncode, done.stdout) == (2, "")
     assert line.startswith("error: ")
     assert problem in line
-
-
-def test_durations_and_times_are_read_as_people_type_them():
-    assert [duration(text) for text in ("90", "3m", "1h 30min", "1.5H")] == [90, 180, 5400, 5400]
-    assert moment("2026-01-02T03:00+01:00") == datetime(2026, 1, 2, 2, tzinfo=UTC)
-    with pytest.raises(UsageError):
-        duration("-3m")

@@ -9,7 +9,6 @@ import pytest
 
 from fuzzer.execute.compiler import TvmPath
 from fuzzer.execute.scripts import run_script
-from fuzzer.findings.recording import minimise
 from fuzzer.graph.files import case_paths, load_case
 from fuzzer.graph.names import renamed
 from fuzzer.judge.check import judge_case
@@ -21,6 +20,7 @@ from fuzzer.report.issue import Report
 from fuzzer.report.reproduction import reproduction
 from fuzzer.report.source import model_source
 from fuzzer.triage.evidence import evidence_of
+from fuzzer.triage.job import minimise
 from fuzzer.triage.survey import survey
 from fuzzer.vocabulary import Pipeline, Reproduction
 from seeds import OWN_GRAPHS

@@ -4,7 +4,10 @@ import sqlite3
 from contextlib import closing
 from pathlib import Path
 
+from storage.records import TvmBuild
+
 FORMATS = Path(__file__).with_name("formats")
+TVM = TvmBuild("build", "0.27", "22", "1.24", "3.11", "linux")
 
 
 def restore(revision, folder):

@@ -10,7 +10,7 @@ from fuzzer.campaign.messages import Finished, Fuzzing, Task, Triaging
 from fuzzer.campaign.observer import Observer, Pulse
 from fuzzer.campaign.plan import Outcome, Plan
 from fuzzer.errors import MutagraphError
-from storage.records import Purpose
+from storage.records import Incident, Purpose
 
 TESTS_A_BATCH = (20, 200)  # it grows with the pool, so that batches arrive no faster
 POLL_SECONDS = 0.25
@@ -122,7 +122,7 @@ class Driver:
             self._triage_credit += batch.compiles
             self._empty_batches = 0 if batch.counts["tests"] else self._empty_batches + 1
 
-    def _announce(self, own_errors: list[str]) -> None:
+    def _announce(self, own_errors: list[Incident]) -> None:
         store = self._store
         for finding in store.new_findings[self._findings_shown :]:
             self._observer.found(finding)
@@ -132,8 +132,10 @@ class Driver:
             len(store.new_findings),
             len(store.regressed),
         )
-        for trace in own_errors:
-            place = [line for line in trace.splitlines() if line.startswith("  File")][-1]
-            if place not in self._errors_shown:
-                self._errors_shown.add(place)
-                self._observer.note(f"a bug in Mutagraph cost one test; please report it:\n{trace}")
+        for error in own_errors:
+            if error.summary not in self._errors_shown:
+                self._errors_shown.add(error.summary)
+                self._observer.note(
+                    "a bug in Mutagraph; please report it, with the case that `status -o DIR` "
+                    f"writes:\n{error.detail}"
+                )

@@ -3,19 +3,12 @@
 import time
 from collections.abc import Collection, Sequence
 
-from fuzzer.campaign.messages import (
-    Batch,
-    Broadcast,
-    Feature,
-    Finished,
-    NewCoverage,
-    Triaging,
-    survey_request,
-)
+from fuzzer.campaign.messages import Batch, Broadcast, Finished, NewCoverage, Reached, Triaging
+from fuzzer.findings.recording import record_results
 from fuzzer.findings.registry import FindingRegistry
 from fuzzer.findings.regressions import new_on_every_build
 from fuzzer.vocabulary import Activity, Verdict
-from storage import corpus, findings, progress, signatures, suspects
+from storage import corpus, findings, progress, suspects
 from storage.database import Database, Transaction
 from storage.records import Finding, Reachable, Sample, TvmBuild
 from storage.tables import now
@@ -31,15 +24,16 @@ class CampaignStore:
             self.run_id = progress.start_run(transaction, tvm.build)
             corpus.set_reachable(transaction, tvm.build, reachable)
             suspects.give_another_attempt(transaction)
-            self._features = set(corpus.features_on(transaction, tvm.build))
+            features = corpus.features_on(transaction, tvm.build)
             kept = corpus.kept_on(transaction, tvm.build)
             self._count(transaction)
         # It grows only with signatures and features, of which there are only so many.
         self.broadcasts: list[Broadcast] = [
             *self._registry.signatures,
             *kept,
-            *map(Feature, self._features),
+            *features,
         ]
+        self._reached = Reached(features)
         self.new_findings: list[Finding] = []
         self._signatures_told = len(self._registry.signatures)
         self._cpu_committed = 0.0
@@ -87,39 +81,29 @@ class CampaignStore:
             if isinstance(task, Triaging):
                 suspects.note_lost_attempt(db, task.suspect_id)
         elif progress.claim_batch(db, self.run_id, finished.worker, finished.sequence):
-            whole.absorb(finished.batch)
-            if isinstance(task, Triaging):
+            whole.add_batch(finished.batch)
+            if isinstance(task, Triaging) and finished.batch.own_errors:
+                suspects.set_aside(db, task.suspect_id)
+            elif isinstance(task, Triaging):
                 suspects.remove(db, task.suspect_id)
 
     def _enter(self, db: Transaction, batch: Batch) -> list[Finding]:
         progress.add_counts(db, batch.counts)
-        self._registry.add_hits(db, batch.hits)
-        self._registry.add_versions(db, batch.versions)
-        for signature_id, survey in batch.surveys.items():
-            signatures.set_survey(db, signature_id, survey)
         for coverage in batch.coverage:
             self._enter_coverage(db, coverage)
-        audits = [batch.audits[due] for due in self._registry.claim_audits(db, batch.audits)]
-        queued, new = [*batch.suspects, *audits], []
-        for entry in batch.entries:
-            entered = self._registry.enter(db, entry)
-            if entered.leads and entry.evidence.is_shrunk:
-                queued.append(survey_request(entered.row.id, entry))
-            if entered.is_new_finding:
-                new.append(entered.row.finding_id)
-        suspects.add(db, self._tvm.build, queued)
+        recorded = record_results(db, self._registry, batch)
+        suspects.add(db, self._tvm.build, recorded.due)
         if batch.entries:
             self.broadcasts += self._registry.signatures[self._signatures_told :]
             self._signatures_told = len(self._registry.signatures)
-        return findings.by_ids(db, new) if new else []
+        return findings.by_ids(db, recorded.new_findings) if recorded.new_findings else []
 
     def _enter_coverage(self, db: Transaction, coverage: NewCoverage) -> None:
         """Another worker may have got there first."""
-        new = [name for name in coverage.features if name not in self._features]
+        new = self._reached.learn(coverage.features)
         corpus.add_features(db, self._tvm.build, new)
-        self._features.update(new)
-        self.broadcasts += map(Feature, new)
-        if new and coverage.mutant:
+        self.broadcasts += new
+        if coverage.mutant and any(feature.is_held for feature in new):
             corpus.keep(db, self._tvm.build, coverage.mutant)
             self.broadcasts.append(coverage.mutant)
 
@@ -131,8 +115,8 @@ class CampaignStore:
 
     def _sample(self, db: Transaction, workers: int) -> Sample:
         counts, goal = progress.counts(db), self._reachable
-        statements = sum(name.startswith("statement ") for name in self._features)
-        versions = sum(f"version {name}" in self._features for name in goal.versions)
+        statements = sum(name.startswith("statement ") for name in self._reached.names)
+        versions = sum(f"version {name}" in self._reached.names for name in goal.versions)
         return Sample(
             at=now(),
             seconds=counts["seconds"],

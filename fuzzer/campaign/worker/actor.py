@@ -1,7 +1,6 @@
-"""One core's share of a campaign. It holds no database and knows nothing of Ray."""
+"""One core's share of a campaign. The pool runs it as a Ray actor."""
 
 import os
-import traceback
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from random import Random
@@ -10,12 +9,13 @@ from fuzzer.campaign.messages import Batch, Broadcast, Seed, WorkerSettings
 from fuzzer.campaign.worker.failure_filter import FailureFilter
 from fuzzer.campaign.worker.fuzz_loop import FuzzLoop
 from fuzzer.campaign.worker.meter import Meter
-from fuzzer.errors import MutagraphError
+from fuzzer.campaign.worker.own_errors import keeping_own_errors
 from fuzzer.execute.compiler import TvmPath
 from fuzzer.execute.engines import Engines
 from fuzzer.execute.limits import Limits
 from fuzzer.judge.tester import Tester
 from fuzzer.triage.signature import Signature
+from fuzzer.triage.work import work_on
 from fuzzer.vocabulary import Activity
 from storage.records import Suspect
 
@@ -44,13 +44,16 @@ class Worker:
         with self._batch(broadcasts, Activity.MUTATION) as batch:
             for _ in range(tests * ATTEMPTS_A_TEST):
                 if batch.counts["tests"] < tests:
-                    with _surviving_own_bugs(batch):
+                    with keeping_own_errors(batch):
                         self._loop.attempt(rng, batch)
         return batch
 
     def triage(self, broadcasts: Sequence[Broadcast], waiting: Suspect) -> Batch:
-        with self._batch(broadcasts, Activity.TRIAGE) as batch, _surviving_own_bugs(batch):
-            self._filter.triage(waiting, batch)
+        with (
+            self._batch(broadcasts, Activity.TRIAGE) as batch,
+            keeping_own_errors(batch, waiting.case),
+        ):
+            batch.absorb(work_on(waiting, self._filter.signatures, self._filter.tester))
         return batch
 
     def close(self) -> None:
@@ -68,15 +71,3 @@ class Worker:
             yield batch
         batch.compiles = self._engines.tvm.compiles - compiles_before
         batch.counts.update(self._meter.take())
-
-
-@contextmanager
-def _surviving_own_bugs(batch: Batch) -> Iterator[None]:
-    """A bug of ours costs one test of a long campaign. It is counted and shown, never hidden."""
-    try:
-        yield
-    except MutagraphError:
-        raise
-    except Exception:  # noqa: BLE001
-        batch.counts["own_errors"] += 1
-        batch.own_errors.append(traceback.format_exc())

@@ -14,7 +14,6 @@ from fuzzer.graph.case import Case
 from fuzzer.graph.packing import restored
 from fuzzer.graph.versions import distinct_opsets, with_opset
 from fuzzer.operators import schemas
-from storage.corpus import KEPT_AN_OPERATOR
 from storage.records import KeptMutant, Origin
 
 KEPT_SHARE = 0.5  # of an operator's time goes to its kept mutants, and the rest to its seeds
@@ -68,12 +67,10 @@ class Corpus:
 
     def keep(self, mutant: KeptMutant) -> None:
         if mutant.operator in self._seeds:
-            kept = self._kept[mutant.operator]
-            kept.append(
-                Parent(restored(mutant.case), mutant.origin, (mutant.operator,), is_tested=True)
+            case, operators = restored(mutant.case), (mutant.operator,)
+            self._kept[mutant.operator].append(
+                Parent(case, mutant.origin, operators, is_tested=True)
             )
-            if len(kept) > KEPT_AN_OPERATOR:
-                self._yields.forget(kept.pop(0))
 
     def pick(self, rng: Random) -> Pick | None:
         """None once no seed is left."""

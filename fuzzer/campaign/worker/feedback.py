@@ -40,7 +40,3 @@ class Yields:
 
     def favour(self, choice: object) -> float:
         return self._favours.get(choice, 1.0)
-
-    def forget(self, choice: object) -> None:
-        self._records.pop(choice, None)
-        self._favours.pop(choice, None)

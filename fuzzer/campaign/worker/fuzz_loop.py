@@ -4,17 +4,18 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from random import Random
 
-from fuzzer.campaign.messages import Batch, Feature, Seed
+from fuzzer.campaign.messages import Batch, Seed
 from fuzzer.campaign.plan import Ablation, Signal
 from fuzzer.campaign.worker.corpus import Corpus, Pick
 from fuzzer.campaign.worker.failure_filter import FailureFilter
 from fuzzer.campaign.worker.meter import Meter
+from fuzzer.campaign.worker.own_errors import keeping_own_errors
 from fuzzer.campaign.worker.runner import TestRunner, Trial
 from fuzzer.campaign.worker.sweep import Sweep
 from fuzzer.graph.case import Case
 from fuzzer.judge.messages import lacks_operator_or_dtype
 from fuzzer.mutate.stack import Mutant, Mutation
-from storage.records import KeptMutant
+from storage.records import Feature, KeptMutant
 
 STEPS_A_WALK = 6  # one that fails counts twice
 GRAPHS_REMEMBERED = 100_000
@@ -44,24 +45,26 @@ class FuzzLoop:
         yields = self._runner.yields
         self._corpus = Corpus(seeds, operators, self._oracle, yields)
         self._mutation = Mutation(self._oracle, operators, self._corpus.donor, yields.favour)
-        self._sweep = Sweep(self._runner.features)
+        self._sweep = Sweep(self._runner.reached.names)
         self._seen: dict[str, None] = {}
         self._walk: _Walk | None = None
 
-    def receive(self, broadcasts: KeptMutant | Feature) -> None:
-        if isinstance(broadcasts, Feature):
-            self._runner.features.add(broadcasts.name)
+    def receive(self, broadcast: KeptMutant | Feature) -> None:
+        if isinstance(broadcast, Feature):
+            self._runner.reached.learn([broadcast])
         elif Signal.BRANCHES in self._ablation.signals:
-            self._corpus.keep(broadcasts)
+            self._corpus.keep(broadcast)
 
     def attempt(self, rng: Random, batch: Batch) -> None:
         """Make at most one test."""
         walk, self._walk = self._walk, None  # so that a walk which raises is not taken up again
         if walk and walk.steps < STEPS_A_WALK:
-            self._step(walk, rng, batch)
-            self._walk = walk
+            with keeping_own_errors(batch, walk.at.valid.case):
+                self._step(walk, rng, batch)
+                self._walk = walk
         elif (pick := self._corpus.pick(rng)) and pick.parent.is_tested:
-            self._walk = self._set_out(pick, rng, batch)
+            with keeping_own_errors(batch, pick.valid.case):
+                self._walk = self._set_out(pick, rng, batch)
         elif pick:
             self._test_seed(pick, rng, batch)
 

@@ -3,12 +3,13 @@
 from dataclasses import dataclass, replace
 from random import Random
 
-from fuzzer.campaign.messages import Batch, NewCoverage
+from fuzzer.campaign.messages import Batch, NewCoverage, Reached
 from fuzzer.campaign.plan import Ablation, Signal
 from fuzzer.campaign.worker.corpus import Pick
 from fuzzer.campaign.worker.failure_filter import FailureFilter
 from fuzzer.campaign.worker.feedback import Yields
 from fuzzer.campaign.worker.meter import Meter
+from fuzzer.campaign.worker.own_errors import keeping_own_errors
 from fuzzer.campaign.worker.sweep import features_of
 from fuzzer.execute.compiler import TvmPath
 from fuzzer.execute.oracle import Valid
@@ -16,7 +17,7 @@ from fuzzer.graph.case import Case
 from fuzzer.graph.packing import stored
 from fuzzer.judge.failure import Failure, Mismatch
 from fuzzer.vocabulary import Activity, Symptom
-from storage.records import KeptMutant, Origin
+from storage.records import Feature, KeptMutant, Origin
 
 STOCK_SHARE = 1 / 20  # keeps faults of LLVM's optimiser and of linking within reach
 FAILURES_A_TEST = 3
@@ -42,9 +43,14 @@ class TestRunner:
     def __init__(self, failure_filter: FailureFilter, meter: Meter, ablation: Ablation) -> None:
         self._filter, self._meter, self._ablation = failure_filter, meter, ablation
         self.yields = Yields()
-        self.features: set[str] = set()
+        self.reached = Reached()
 
     def test(self, trial: Trial, rng: Random, batch: Batch) -> Result:
+        with keeping_own_errors(batch, trial.valid.case):
+            return self._test(trial, rng, batch)
+        return Result([], is_healthy=False)
+
+    def _test(self, trial: Trial, rng: Random, batch: Batch) -> Result:
         pick, valid, tester = trial.pick, trial.valid, self._filter.tester
         origin = pick.parent.origin
         origin = replace(origin, mutations=origin.mutations + trial.mutations)
@@ -53,21 +59,17 @@ class TestRunner:
             failures = tester.compare(valid, covered.results)
         if rng.random() < STOCK_SHARE / covered.cost and not failures:
             with self._meter.on(Activity.STOCK_PATH):
-                tester = tester.on(TvmPath.STOCK)
-                failures = tester.failures(valid)
+                failures = tester.on(TvmPath.STOCK).failures(valid)
         with self._meter.on(Activity.MATCHING):
-            is_suspect = self._filter.sort(_worth_a_look(failures, valid), origin, tester, batch)
+            is_suspect = self._filter.filter(_worth_a_look(failures, valid), origin, batch)
 
-        reached = (*covered.features, *features_of(valid.case))
-        new = tuple(feature for feature in reached if feature not in self.features)
-        self.features.update(new)
-        advanced = any(feature.startswith(self._ablation.signals) for feature in new)
         is_healthy = not any(_is_on_first_set(failure, valid) for failure in failures)
+        new = self._learn_features([*covered.features, *features_of(valid.case)], is_healthy)
+        advanced = any(self._is_followed(feature.name) for feature in new)
         if new:
-            keep = advanced and is_healthy and trial.mutations
-            batch.coverage.append(
-                NewCoverage(new, _kept(pick, valid.case, origin) if keep else None)
-            )
+            keep = trial.mutations and any(feature.is_held for feature in new)
+            mutant = _kept(pick, valid.case, origin) if keep else None
+            batch.coverage.append(NewCoverage(tuple(new), mutant))
 
         mutators, paid = dict.fromkeys(trial.mutations[trial.inherited :]), is_suspect or advanced
         repeated = not (is_healthy or paid)
@@ -84,6 +86,16 @@ class TestRunner:
 
     def note_nothing_new(self, pick: Pick) -> None:
         self._learn([pick.operator, pick.parent], paid=False, repeated=True)
+
+    def _learn_features(self, names: list[str], is_healthy: bool) -> list[Feature]:
+        """A branch that only failing tests have reached is still new to one that passes."""
+        return self.reached.learn(
+            Feature(name, is_held=is_healthy and self._is_followed(name))
+            for name in sorted(set(names) - self.reached.held)
+        )
+
+    def _is_followed(self, feature: str) -> bool:
+        return feature.startswith(self._ablation.signals)
 
     def _learn(self, choices: list[object], paid: bool, repeated: bool, cost: float = 1) -> None:
         for choice in choices if Signal.YIELD in self._ablation.signals else []:

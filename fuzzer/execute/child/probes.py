@@ -11,6 +11,7 @@ import gc
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import cache
+from itertools import compress
 from pathlib import Path
 from types import CodeType, FunctionType
 from typing import Any
@@ -21,7 +22,7 @@ WATCHED = ("/tvm/relax/frontend/onnx/", "/legalize_ops/", "/tvm/topi/")
 MARKS = "__reached__"
 
 _features: list[str] = []
-_marks, _told = bytearray(), bytearray()  # one for each feature
+_marks = bytearray()  # one for each feature
 _copies: list[tuple[FunctionType, CodeType]] = []
 
 
@@ -39,22 +40,17 @@ def prepare() -> None:
             if each.__code__.co_name != "<lambda>" and _name(each.__code__) in probed:
                 _copies.append((each, probed[_name(each.__code__)]))
     _marks.extend(bytes(len(_features)))
-    _told.extend(_marks)
 
 
 def start() -> None:
     """Forget what was reached since the last test, by shrinking for example."""
     _switch()
-    _marks[:] = _told
+    _marks[:] = bytes(len(_marks))
 
 
 def take_features() -> list[str]:
-    """What has been reached since `start`, and this child has not yet told of."""
-    if _marks == _told:
-        return []
-    new = [name for name, now, old in zip(_features, _marks, _told, strict=True) if now > old]
-    _told[:] = _marks
-    return sorted(set(new))
+    """All that has been reached since `start`."""
+    return list(compress(_features, _marks))
 
 
 def importer_statements() -> dict[str, int]:

@@ -1,0 +1,100 @@
+"""Shrink a confirmed failure so that it stays the same failure, with the same verdict."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+
+from fuzzer.execute.compiler import TvmPath
+from fuzzer.graph.case import Case
+from fuzzer.judge.context import Diagnosis
+from fuzzer.judge.diagnose import cheapest_tester
+from fuzzer.judge.failure import Failure
+from fuzzer.judge.rules import give_verdict
+from fuzzer.judge.tester import Tester
+from fuzzer.shrink.loop import DEFAULT_BUDGET, shrink
+from fuzzer.triage.conditions import Condition
+from fuzzer.triage.matching import remainder
+from fuzzer.triage.signature import Signature
+from fuzzer.triage.undoing import needed_conditions
+from fuzzer.vocabulary import Symptom
+
+SLOW_PATH_BUDGET = 150
+# Each step that keeps a hang costs the whole time limit.
+TIMEOUT_BUDGETS = {TvmPath.FAST: 16, TvmPath.FRESH: 4}
+MAX_OTHER_FAILURES = 6
+
+
+@dataclass(frozen=True)
+class Minimal:
+    diagnosis: Diagnosis
+    needed: list[Condition]
+    # The failure with fewer nodes, and nothing else changed yet. What was computed on the way to
+    # the faulty node is an operand here, so conditions can be read off it and undone.
+    core: Diagnosis
+
+
+@dataclass
+class Minimiser:
+    """It also collects the other failures that it meets, and those that only the fast path has."""
+
+    tester: Tester
+    progress: Callable[[Case], None] = lambda _: None
+    other_failures: dict[tuple[str, Symptom, str], Failure] = field(default_factory=dict)
+    unconfirmed: list[Diagnosis] = field(default_factory=list)
+
+    def minimise(self, diagnosis: Diagnosis, avoided: Sequence[Signature]) -> Minimal:
+        """The smallest case that is a hit of none of `avoided`, and the conditions it needs."""
+        fresh = self.tester.on(TvmPath.FRESH)
+        # What was shrunk on the fast path counts only if the stock path shows it too.
+        for tester in dict.fromkeys([cheapest_tester(diagnosis.failure, self.tester), fresh]):
+            core, smallest = self._shrink(diagnosis, tester, avoided)
+            if confirmed := fresh.reproduce(smallest.failure, smallest.failure.case):
+                final = give_verdict(confirmed, tester)
+                if final.verdict is diagnosis.verdict:
+                    return Minimal(final, _needed(final.failure, tester), core)
+            elif smallest.failure.path is TvmPath.FAST:
+                self.unconfirmed.append(smallest)
+        return Minimal(diagnosis, _needed(diagnosis.failure, fresh), diagnosis)
+
+    def _shrink(
+        self, diagnosis: Diagnosis, tester: Tester, avoided: Sequence[Signature]
+    ) -> tuple[Diagnosis, Diagnosis]:
+        core = smallest = diagnosis
+
+        def still_fails(case: Case) -> Case | None:
+            nonlocal core, smallest
+            for failure in tester.test(case) or []:
+                if not failure.is_same_as(diagnosis.failure):
+                    self._note(failure)
+                    continue
+                # Judged at every step, so that a case never slides into undefined behaviour.
+                judged = give_verdict(failure, tester, repairs_left=0)
+                if judged.verdict.rank < diagnosis.verdict.rank:
+                    self._note(failure)
+                if (judged.verdict, judged.topic) != (diagnosis.verdict, diagnosis.topic):
+                    continue
+                if not avoided or remainder(judged, avoided, tester):
+                    if core is smallest and _parts(judged) < _parts(core):
+                        core = judged
+                    smallest = judged
+                    return failure.case
+            return None
+
+        budget = DEFAULT_BUDGET if tester.path is TvmPath.FAST else SLOW_PATH_BUDGET
+        if diagnosis.failure.symptom is Symptom.TIMEOUT:
+            budget = TIMEOUT_BUDGETS.get(tester.path, 0)
+        shrink(diagnosis.failure.case, still_fails, tester.oracle.values, budget, self.progress)
+        return core, smallest
+
+    def _note(self, failure: Failure) -> None:
+        if len(self.other_failures) < MAX_OTHER_FAILURES:
+            key = (failure.operator, failure.symptom, failure.identity)
+            self.other_failures.setdefault(key, failure)
+
+
+def _parts(diagnosis: Diagnosis) -> int:
+    case = diagnosis.failure.case
+    return len(case.nodes) + len(case.graph.outputs)
+
+
+def _needed(failure: Failure, tester: Tester) -> list[Condition]:
+    return [] if failure.symptom is Symptom.TIMEOUT else needed_conditions(failure, tester)

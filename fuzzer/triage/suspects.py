@@ -1,0 +1,48 @@
+"""Work for the triage queue, and its place in line."""
+
+from fuzzer.graph.case import Case
+from fuzzer.graph.packing import stored
+from fuzzer.judge.context import Diagnosis
+from fuzzer.triage.conditions import conditions
+from fuzzer.triage.signature import Signature
+from fuzzer.vocabulary import Symptom, Verdict
+from storage.records import Entry, Origin, Purpose, Suspect
+
+
+def suspect(diagnosis: Diagnosis, origin: Origin, purpose: Purpose = Purpose.TRIAGE) -> Suspect:
+    case, symptom = diagnosis.failure.case, diagnosis.failure.symptom
+    priority = _priority(purpose, diagnosis.verdict, symptom)
+    known = Signature.of(diagnosis)
+    variety = _variety(case) if known.may_swallow_others else ""
+    return Suspect(
+        known.key, symptom, priority, _size(case), stored(case), origin, purpose, variety
+    )
+
+
+def survey_request(signature_id: int, entry: Entry) -> Suspect:
+    evidence = entry.evidence
+    priority = _priority(Purpose.SURVEY, Verdict(evidence.verdict), Symptom(evidence.symptom))
+    case, size = entry.exhibit.smallest, len(evidence.conditions)
+    return Suspect(
+        str(signature_id), evidence.symptom, priority, size, case, entry.origin, Purpose.SURVEY
+    )
+
+
+def _priority(purpose: Purpose, verdict: Verdict, symptom: Symptom) -> int:
+    """Triage first, then surveys, then audits. In each, bugs first, and wrong results first."""
+    tier = [Purpose.TRIAGE, Purpose.SURVEY, Purpose.AUDIT].index(purpose)
+    return (tier * len(Verdict) + verdict.rank) * len(Symptom) + symptom.rank
+
+
+def _size(case: Case) -> int:
+    return 1000 * len(case.nodes) + case.elements
+
+
+def _variety(case: Case) -> str:
+    """Two bugs behind one key differ in what they need: other conditions, or a larger case."""
+    return ", ".join(
+        [
+            f"under {4 ** ((case.elements.bit_length() + 1) // 2)} elements",
+            *sorted(conditions(case)),
+        ]
+    )

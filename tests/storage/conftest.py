@@ -1,0 +1,13 @@
+import pytest
+
+from storage import replays
+from storage.database import Database
+from tests.storage.stored import TVM
+
+
+@pytest.fixture
+def db(tmp_path):
+    with Database(tmp_path / "what? 100%.db", create=True) as db:
+        with db.writing() as transaction:
+            replays.add_tvm(transaction, TVM)
+        yield db
