@@ -1,36 +1,30 @@
-"""What a campaign's processes use, read from /proc."""
+"""What a campaign's processes use."""
 
-import os
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from pathlib import Path
 
-from fuzzer.campaign.cluster.cleanup import descendants
+import psutil
 
 
-def cpu_seconds_below(pid: int) -> float:
+def cpu_seconds_below(process: psutil.Process) -> float:
     """With that of the children which they have waited for."""
-    ticks = 0
-    for each in descendants(pid):
-        with suppress(OSError):
-            ticks += sum(map(int, _read(each, "stat").rpartition(") ")[2].split()[11:15]))
-    return ticks / os.sysconf("SC_CLK_TCK")
+    return _total(process.children(recursive=True), lambda each: sum(each.cpu_times()[:4]))
 
 
-def memory_bytes(pid: int) -> int:
+def memory_bytes(process: psutil.Process) -> float:
     """Of a process and all below it. A page that several share counts once."""
-    kilobytes = 0
-    for each in {pid, *descendants(pid)}:
-        with suppress(OSError, IndexError):
-            kilobytes += int(_read(each, "smaps_rollup").split("Pss:")[1].split()[0])
-    return kilobytes << 10
+    family = [process, *process.children(recursive=True)]
+    return _total(family, lambda each: each.memory_full_info().pss)
 
 
-def workers_below(pid: int) -> list[int]:
-    found = []
-    for each in descendants(pid):
-        with suppress(OSError):
-            found += [each] * _read(each, "cmdline").startswith("ray::Worker")
-    return found
+def largest_worker_bytes(driver: psutil.Process) -> float:
+    largest = 0.0
+    for each in driver.children(recursive=True):
+        with suppress(psutil.Error):
+            if " ".join(each.cmdline()).startswith("ray::Worker"):
+                largest = max(largest, memory_bytes(each))
+    return largest
 
 
 def bytes_in(*paths: Path) -> int:
@@ -41,5 +35,9 @@ def bytes_in(*paths: Path) -> int:
     return total
 
 
-def _read(pid: int, name: str) -> str:
-    return Path(f"/proc/{pid}/{name}").read_text()
+def _total(processes: Iterable[psutil.Process], figure: Callable[[psutil.Process], float]) -> float:
+    total = 0.0
+    for each in processes:
+        with suppress(psutil.Error):  # it has ended since it was listed
+            total += figure(each)
+    return total

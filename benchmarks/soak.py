@@ -1,6 +1,5 @@
 """A long campaign: what it uses over time, and how its last stretch compares with a stock loop."""
 
-import os
 import tempfile
 import time
 from collections import Counter
@@ -9,6 +8,7 @@ from pathlib import Path
 from random import Random
 from typing import Annotated
 
+import psutil
 import typer
 
 from benchmarks import processes
@@ -104,14 +104,13 @@ class _Watcher(Observer):
         if self.has_seen_enough() or pulse.seconds < self.interval * len(self.taken):
             return
         own = time.process_time()
-        used = own + processes.cpu_seconds_below(os.getpid())
+        used = own + processes.cpu_seconds_below(psutil.Process())
         self.taken.append(_Reading(pulse.seconds, pulse.tests, used, own, self.by_activity.copy()))
         if len(self.taken) > 1:
             self._report(pulse, *self.taken[-2:])
 
     def _report(self, pulse: Pulse, before: _Reading, now: _Reading) -> None:
         tests, seconds = now.tests - before.tests, now.seconds - before.seconds
-        workers = map(processes.memory_bytes, processes.workers_below(os.getpid()))
         rays_folders = Path(tempfile.gettempdir()).glob("mutagraph-*")
         reach = api.status(self.db).reach
         assert reach is not None
@@ -120,8 +119,8 @@ class _Watcher(Observer):
             "tests_a_second": tests / seconds,
             "tests_a_cpu_second": tests / (now.cpu_seconds - before.cpu_seconds),
             "driver_percent": 100 * (now.driver_seconds - before.driver_seconds) / seconds,
-            "worker_mb": max(workers, default=0) / MEGABYTE,
-            "all_mb": processes.memory_bytes(os.getpid()) / MEGABYTE,
+            "worker_mb": processes.largest_worker_bytes(psutil.Process()) / MEGABYTE,
+            "all_mb": processes.memory_bytes(psutil.Process()) / MEGABYTE,
             "database_mb": processes.bytes_in(*self.db.parent.iterdir()) / MEGABYTE,
             "temporary_mb": processes.bytes_in(*rays_folders) / MEGABYTE,
             "bugs": pulse.bugs,

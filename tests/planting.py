@@ -1,5 +1,6 @@
 """Copies of the installed TVM with faults planted in them."""
 
+import os
 import shlex
 import shutil
 import sys
@@ -80,12 +81,11 @@ tvm.ir.register_op_attr("relax.sinh", "FLegalize", lambda bb, call: os.abort(), 
 
 # A child's grandparent is its worker.
 KILLS_ITS_WORKER = """
-import os, pathlib
+import psutil
 
 @_plant("Sinh")
 def _kill_the_worker(*_):
-    warm_parent = pathlib.Path(f"/proc/{os.getppid()}/stat").read_text()
-    os.kill(int(warm_parent.rpartition(") ")[2].split()[1]), 9)
+    psutil.Process().parent().parent().kill()
 """
 
 NO_FAST_PATH = """
@@ -97,7 +97,7 @@ del tvm_ffi.StructuralKey
 def python_with(folder, *faults):
     """A Python whose TVM is links to the installed one, but for an importer with `faults` added."""
     installed = Path(find_spec("tvm").origin).parent
-    shutil.copytree(installed, folder / "tvm", copy_function=lambda a, b: Path(b).symlink_to(a))
+    shutil.copytree(installed, folder / "tvm", copy_function=os.symlink)
     importer = folder / "tvm" / IMPORTER
     source = importer.read_text()
     importer.unlink()

@@ -10,10 +10,11 @@ import tempfile
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
+import psutil
+
 from fuzzer import api
-from fuzzer.campaign.cluster.cleanup import descendants
 from fuzzer.campaign.cluster.connection import LOOPBACK_ONLY, QUIET
-from tests.support import MUTAGRAPH, is_alive, wait_until
+from tests.support import MUTAGRAPH, descendants, is_alive, wait_until
 
 
 class Cluster:
@@ -108,8 +109,8 @@ def campaign(folder, *arguments, program=(*MUTAGRAPH, "fuzz"), **environment):
 def processes_below(pid, named):
     found = []
     for each in descendants(pid):
-        with suppress(OSError):
-            if named in Path(f"/proc/{each}/cmdline").read_text() and is_alive(each):
+        with suppress(psutil.Error):
+            if named in " ".join(psutil.Process(each).cmdline()) and is_alive(each):
                 found.append(each)
     return found
 

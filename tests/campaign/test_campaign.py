@@ -1,17 +1,17 @@
 """Whole campaigns, on a real local Ray."""
 
 import tempfile
-from contextlib import suppress
 from pathlib import Path
 
+import psutil
 import pytest
 
 from fuzzer import api
-from fuzzer.campaign.cluster.cleanup import descendants
 from tests.campaign.rays import campaign
 from tests.support import (
     SCATTER_ADD,
     SUM,
+    descendants,
     is_alive,
     mutagraph,
     objects,
@@ -20,7 +20,7 @@ from tests.support import (
 )
 
 HEALTHY_SCATTER = SCATTER_ADD.replace('<reduction = "add">', "")
-LOOPBACK = {"0100007F", "0000000000000000FFFF00000100007F", "00000000000000000000000001000000"}
+LOOPBACK = {"127.0.0.1", "::ffff:127.0.0.1", "::1"}
 
 
 def test_a_campaign_finds_a_planted_bug_from_a_healthy_seed_and_resumes(tmp_path, planted_python):
@@ -57,14 +57,8 @@ def test_a_campaign_finds_a_planted_bug_from_a_healthy_seed_and_resumes(tmp_path
 
 def local_addresses(pids):
     """The address of every IP socket that these processes hold."""
-    inodes = set()
-    for pid in pids:
-        for descriptor in Path(f"/proc/{pid}/fd").glob("*"):
-            with suppress(OSError):
-                inodes.add(str(descriptor.readlink()))
-    tables = (Path("/proc/net", name) for name in ("tcp", "tcp6", "udp", "udp6"))
-    rows = [line.split() for t in tables if t.exists() for line in t.read_text().splitlines()[1:]]
-    return {row[1].partition(":")[0] for row in rows if f"socket:[{row[9]}]" in inodes}
+    sockets = psutil.net_connections("inet")
+    return {each.laddr.ip for each in sockets if each.pid in pids and each.laddr}
 
 
 def test_a_local_campaign_keeps_to_loopback_and_leaves_nothing_when_it_is_killed(tmp_path):

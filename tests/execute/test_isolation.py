@@ -5,7 +5,6 @@ import sys
 
 import pytest
 
-from fuzzer.campaign.cluster.cleanup import descendants
 from fuzzer.errors import UsageError
 from fuzzer.execute.compiler import TvmPath
 from fuzzer.execute.engines import Engines
@@ -13,7 +12,7 @@ from fuzzer.execute.limits import Limits
 from fuzzer.execute.oracle import Invalid, Valid
 from fuzzer.judge.tester import Tester
 from tests import planting
-from tests.support import case, is_alive, unary, wait_until
+from tests.support import case, descendants, is_alive, unary, wait_until
 
 
 @pytest.fixture(scope="module")

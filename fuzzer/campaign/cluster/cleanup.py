@@ -1,44 +1,31 @@
 """Clear up after a Ray of our own, even if the driver is killed.
 
 Left alone, Ray's agents outlive their driver by a minute, and its folder stays for good.
-This file is also the clean-up's program, so it imports only the standard library.
+This file is also the program that does it, so it imports nothing of Mutagraph.
 """
 
-import os
 import shutil
-import signal
 import subprocess
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-
-def descendants(pid: int) -> set[int]:
-    found: set[int] = set()
-    for listing in Path(f"/proc/{pid}/task").glob("*/children"):
-        with suppress(OSError):
-            children = list(map(int, listing.read_text().split()))
-            found.update(children, *map(descendants, children))
-    return found
+import psutil
 
 
 @contextmanager
-def watching_over(pids: set[int], folder: Path) -> Iterator[None]:
-    handles = []  # unlike an id, a handle never comes to mean another process
-    for pid in pids:
-        with suppress(OSError):
-            handles.append(os.pidfd_open(pid))
-    command = [sys.executable, "-I", "-S", __file__, str(folder), *map(str, handles)]
-    with subprocess.Popen(command, stdin=subprocess.PIPE, pass_fds=handles, start_new_session=True):
-        for handle in handles:
-            os.close(handle)
+def watching_over(processes: Iterable[psutil.Process], folder: Path) -> Iterator[None]:
+    command = [sys.executable, "-P", __file__, str(folder), *(str(p.pid) for p in processes)]
+    with subprocess.Popen(command, stdin=subprocess.PIPE, start_new_session=True):
         yield
 
 
 if __name__ == "__main__":
+    # Looked up now, so that psutil can tell if an id has come to mean another process.
+    watched = [process for process in psutil.process_iter() if str(process.pid) in sys.argv[2:]]
     sys.stdin.read()  # until the driver closes the pipe, or dies
-    for argument in sys.argv[2:]:
-        with suppress(OSError):
-            signal.pidfd_send_signal(int(argument), signal.SIGKILL)
+    for process in watched:
+        with suppress(psutil.Error):
+            process.kill()
     shutil.rmtree(sys.argv[1], ignore_errors=True)

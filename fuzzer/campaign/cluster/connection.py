@@ -12,6 +12,8 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from unittest.mock import patch
 
+import psutil
+
 from fuzzer.campaign.cluster import cleanup
 from fuzzer.errors import MutagraphError, UsageError, first_line
 
@@ -39,14 +41,14 @@ _TOKEN = secrets.token_hex(32)  # Ray reads it once in the life of a process
 @contextmanager
 def local_ray(cpus: int) -> Iterator[None]:
     fits = len(os.fsencode(tempfile.gettempdir() + "/mutagraph-12345678")) <= MAX_TEMP_PATH_BYTES
-    root, before = None if fits else "/tmp", cleanup.descendants(os.getpid())
+    root, before = None if fits else "/tmp", psutil.Process().children(recursive=True)
     with (
         tempfile.TemporaryDirectory("", "mutagraph-", root, ignore_cleanup_errors=True) as folder,
         ExitStack() as after_ray,
         _ray(on_loopback=True, RAY_AUTH_TOKEN=_TOKEN),
     ):
         _start(Path(folder), cpus)
-        started = cleanup.descendants(os.getpid()) - before
+        started = set(psutil.Process().children(recursive=True)).difference(before)
         after_ray.enter_context(cleanup.watching_over(started, Path(folder)))
         yield
 

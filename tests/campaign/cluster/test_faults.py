@@ -11,10 +11,9 @@ import pytest
 
 import fuzzer
 from fuzzer import api
-from fuzzer.campaign.cluster.cleanup import descendants
 from tests import planting
 from tests.campaign.rays import campaign, cluster, processes_below
-from tests.support import SCATTER_ADD, is_alive, wait_until, write_model
+from tests.support import SCATTER_ADD, descendants, is_alive, wait_until, write_model
 
 CHILD = "execute/child"
 
