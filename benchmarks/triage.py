@@ -32,7 +32,7 @@ SURROUNDINGS = 5
 @dataclass(frozen=True)
 class Figure:
     name: str
-    value: float
+    value: float | None
     text: str
     misses: tuple[str, ...] = ()
 
@@ -60,7 +60,9 @@ def triage(
 
 
 def _share(name: str, total: int, misses: list[str]) -> Figure:
-    share = 1 - len(misses) / max(total, 1)
+    if not total:
+        return Figure(name, None, "no such case")
+    share = 1 - len(misses) / total
     return Figure(name, share, f"{total - len(misses)} of {total} ({share:.0%})", tuple(misses))
 
 

@@ -21,6 +21,7 @@ settings.load_profile("seeded")
 @pytest.fixture(scope="session")
 def engines():
     with Engines() as engines:
+        assert engines.tvm.fast_path_problem is None  # or the stock path would stand in, unseen
         yield engines
 
 

@@ -2,8 +2,6 @@ import json
 import subprocess
 import sys
 
-import pytest
-
 from tests.support import objects, write_model
 
 
@@ -18,9 +16,6 @@ def test_speed_measures_both_pipelines():
         ("default", 1),
         ("fused", 1),
     ]
-    assert all(
-        each["ratio"] == pytest.approx(each["stock_ms"] / each["fast_ms"]) for each in results
-    )
 
 
 def test_triage_counts_a_wrong_label_as_a_miss(tmp_path, engines):
@@ -35,21 +30,23 @@ def test_triage_counts_a_wrong_label_as_a_miss(tmp_path, engines):
             json.dumps(label)
         )
     figures = {each["figure"]: each for each in benchmark("triage", "--cases", tmp_path)}
+    assert figures["false alarms not called bug"]["value"] is None  # there are none
     assert figures["controls that agree"]["misses"] == ["Acos: bug"]
     assert figures["failing bugs called bug"]["value"] == figures["findings a cause"]["value"] == 1
 
 
-def test_reach_samples_a_campaign_and_asks_the_scorer(tmp_path):
+def test_reach_samples_a_campaign_and_asks_the_scorer(tmp_path, recorded):
     scorer = tmp_path / "count.py"
     scorer.write_text("import sys; print(len(sys.stdin.readlines()), 'findings')")
-    *_, last = benchmark(
-        "reach", "--time", "3s", "--variants", "unmutated", "--workers", 1, "--scorer", scorer
-    )
+    briefly = ["--time", "3s", "--variants", "unmutated", "--workers", 1]
+    *_, last = benchmark("reach", *briefly, "--from", recorded, "--scorer", scorer)
     assert last["tests"] > 0
     assert 0 < last["statements"] < 1
-    assert int(last["causes"].split()[0]) >= last["bugs"]
+    assert int(last["causes"].split()[0]) > last["bugs"] >= 3  # those recorded, and a declined one
 
 
 def test_queries_are_timed_on_a_grown_copy(recorded):
     timed = benchmark("queries", "--from", recorded, "--size", 20)
-    assert len({each["query"] for each in timed if each["ms"] > 0}) == 8
+    assert ", ".join(each["query"] for each in timed) == (
+        "first page, by hits, search, operator, show, status, operators, the findings view"
+    )

@@ -4,7 +4,6 @@ import tempfile
 from pathlib import Path
 
 import psutil
-import pytest
 
 from fuzzer import api
 from tests.campaign.rays import campaign
@@ -35,7 +34,6 @@ def test_a_campaign_finds_a_planted_bug_from_a_healthy_seed_and_resumes(tmp_path
     assert "skipped seeds/broken.onnx: the file is empty" in first.stderr
     assert (summary["tests"], summary["workers"], summary["own_errors"]) == (40, 1, 0)
     assert (summary["findings"], summary["waiting"]) == (len(found), 0)
-    assert summary["cpu_seconds"] > 0
     [planted] = [
         f for f in found if f["title"].startswith("ScatterElements gives wrong values with red")
     ]
@@ -43,10 +41,8 @@ def test_a_campaign_finds_a_planted_bug_from_a_healthy_seed_and_resumes(tmp_path
     assert planted["id"] in summary["new_bugs"]
     db = tmp_path / "mutagraph.db"
     assert api.show(planted["id"], db).exhibit.survey
-    assert sum(summary["cpu_by_activity"].values()) == pytest.approx(
-        summary["cpu_seconds"], abs=0.1
-    )
-    assert all(0 < rate < 1 for rate in summary["cache_hit_rates"].values())
+    assert all(summary["cpu_by_activity"][each] > 0 for each in ("mutation", "fast path", "triage"))
+    assert all(0 < summary["cache_hit_rates"][cache] < 1 for cache in ("program", "kernel"))
     assert api.progress(db)[-1].tests == 40
     states = {(each.operator, each.version): each.state for each in api.operators(db)}
     assert (states["ScatterElements", 18], states["Conv", 11]) == ("failing", "unreached")

@@ -92,6 +92,7 @@ def test_findings_come_most_fileable_first(work):
 )
 def test_findings_are_filtered(work, flag, value, ids):
     table = mutagraph("findings", "--csv", flag, value, cwd=work).stdout
+    assert table.startswith("id,title,")
     assert [row["id"] for row in csv.DictReader(io.StringIO(table))] == ids
 
 

@@ -42,15 +42,18 @@ def test_every_mutator_makes_valid_mutants_and_never_raises(engines, corpus, mut
 
 
 def test_stacked_mutants_pass_the_full_checker_and_repeat_with_the_random_seed(engines, corpus):
+    made = 0
     for number in range(100):
         seed = corpus.pick(Random(number)).valid
         one, again = (walked(Mutation(engines.oracle), seed, Random(number)) for _ in range(2))
         if one is not None:
+            made += 1
             onnx.checker.check_model(one.valid.case.model, full_check=True)
             assert (one.valid.case.digest, one.mutations) == (
                 again.valid.case.digest,
                 again.mutations,
             )
+    assert made > 80
 
 
 def test_mutation_keeps_to_the_chosen_operators(engines):

@@ -183,13 +183,13 @@ def test_an_empty_database_says_what_to_do_and_the_page_fills_in(page, tmp_path,
 
 
 def test_the_json_is_the_command_lines(page, site, db):
-    for path, command in [
-        ("findings", ["findings"]),
-        ("findings?op=COSH&verdict=Bug", ["findings", "--op", "cosh"]),
+    for path, command, ids in [
+        ("findings", ["findings"], [3, 2, 4, 1, 5]),
+        ("findings?op=COSH&verdict=Bug", ["findings", "--op", "cosh"], [2]),
     ]:
-        assert page.request.get(f"{site}/api/{path}").json() == objects(
-            mutagraph(*command, "--json", "--db", db)
-        )
+        found = page.request.get(f"{site}/api/{path}").json()
+        assert found == objects(mutagraph(*command, "--json", "--db", db))
+        assert [finding["id"] for finding in found] == ids
     for path, command in [("findings/3", ["show", 3]), ("status", ["status"])]:
         assert [page.request.get(f"{site}/api/{path}").json()] == objects(
             mutagraph(*command, "--json", "--db", db)
@@ -210,7 +210,7 @@ def test_prometheus_can_read_the_metrics(page, site):
         ("/findings/99999999999999999999", 404, "no finding"),
         ("/findings/3/..%2F..%2Fweb.db", 404, "A report holds"),
         ("/findings?op=Reisze", 400, "did you mean Resize?"),
-        ("/findings?page=0", 400, "page"),
+        ("/findings?page=0", 400, "page: Input should be greater"),
         ("/api/findings?since=soon", 400, "is not a time"),
         ("/docs", 404, "Not Found"),
     ],

@@ -7,6 +7,7 @@ import signal
 import sys
 from pathlib import Path
 
+import psutil
 import pytest
 
 import fuzzer
@@ -37,18 +38,24 @@ def blamed(db):
     return {finding.id: finding.evidence.operator for finding in api.findings(db)}
 
 
-def nothing_is_left_on(node):
-    return wait_until(
-        lambda: not processes_below(node, CHILD) + processes_below(node, "ray::Worker")
-    )
+def children_on(ray):
+    """By the cluster's token, since a process whose parent has died is below no node."""
+    return [
+        each.pid
+        for each in psutil.process_iter(["cmdline", "environ"])
+        if CHILD in " ".join(each.info["cmdline"] or ())
+        and (each.info["environ"] or {}).items() >= ray.token.items()
+    ]
+
+
+def nothing_is_left_on(ray):
+    return wait_until(lambda: not children_on(ray) + processes_below(ray.node, "ray::Worker"))
 
 
 def test_a_campaign_follows_its_children_workers_and_nodes(ray, fuzz):
     with fuzz() as running:
         assert running.goes_on()
-        children = wait_until(
-            lambda: [p for p in processes_below(ray.node, CHILD) if not descendants(p)]
-        )
+        children = wait_until(lambda: [p for p in children_on(ray) if not descendants(p)])
         os.kill(children[0], signal.SIGKILL)
         assert running.goes_on()
         assert api.status(running.db).workers_lost == 0
@@ -73,10 +80,10 @@ def test_a_campaign_follows_its_children_workers_and_nodes(ray, fuzz):
         assert running.process.wait(120) == 0
     status = api.status(running.db)
     assert f"This run: {status.tests:,} tests" in running.log
-    assert status.tests % 20 == 0  # whole batches, once each
+    assert status.tests % 20 == 0  # whole batches
     assert (status.workers, status.own_errors) == (1, 0)
     assert "ScatterElements" in blamed(running.db).values()
-    assert nothing_is_left_on(ray.node)
+    assert nothing_is_left_on(ray)
 
 
 def test_the_same_command_resumes_after_a_killed_driver_and_after_a_full_disk(ray, fuzz):
@@ -84,7 +91,7 @@ def test_the_same_command_resumes_after_a_killed_driver_and_after_a_full_disk(ra
         killed.wait_for("Fuzzing")
         wait_until(lambda: api.status(killed.db).waiting)
         killed.process.kill()
-    assert nothing_is_left_on(ray.node)
+    assert nothing_is_left_on(ray)
     before = api.status(killed.db)
     assert (bool(before.waiting), before.running) == (True, False)
 
@@ -101,7 +108,7 @@ def test_the_same_command_resumes_after_a_killed_driver_and_after_a_full_disk(ra
         resource.prlimit(cramped.process.pid, resource.RLIMIT_FSIZE, (16 << 10,) * 2)
         assert cramped.process.wait(120) == 3
     assert "mutagraph.db: disk I/O error; what was committed is kept" in cramped.log
-    assert nothing_is_left_on(ray.node)
+    assert nothing_is_left_on(ray)
 
     with fuzz() as interrupted:
         assert interrupted.goes_on()
@@ -113,7 +120,7 @@ def test_the_same_command_resumes_after_a_killed_driver_and_after_a_full_disk(ra
         assert api.status(db).tests > committed
         assert blamed(db).keys() >= found.keys()
         assert api.show(1, db).finding.status == "reported"
-    assert nothing_is_left_on(ray.node)
+    assert nothing_is_left_on(ray)
 
 
 def test_a_program_that_imported_ray_first_stays_on_loopback_and_hears_of_a_slow_start(
@@ -162,7 +169,7 @@ def test_a_batch_that_kills_every_worker_ends_the_campaign_with_a_message(ray, t
         assert doomed.process.wait(400) == 3
     assert "error: workers keep dying" in doomed.log
     assert api.status(doomed.db).tests == 0
-    assert nothing_is_left_on(ray.node)
+    assert nothing_is_left_on(ray)
 
 
 def test_nodes_with_other_software_are_refused_by_name_and_a_lost_head_stops_the_campaign(
