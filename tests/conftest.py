@@ -43,6 +43,13 @@ def planted(planted_python):
 
 
 @pytest.fixture(scope="session")
+def entangled(tmp_path_factory):
+    python = planting.python_with(tmp_path_factory.mktemp("entangled"), planting.ENTANGLED)
+    with Engines(python, coverage=True) as engines:
+        yield engines
+
+
+@pytest.fixture(scope="session")
 def recorded(tmp_path_factory, planted):
     """A database with a declined operator (1), a crash (2), a wrong result (3) and an error (4)."""
     path = tmp_path_factory.mktemp("recorded") / "mutagraph.db"

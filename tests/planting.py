@@ -37,6 +37,41 @@ def _double_repeats(healthy, bb, inputs, attr, params):
     return total
 """
 
+# Faults that hide each other, or that hide behind an excuse.
+ENTANGLED = """
+import traceback
+
+@_plant("Gemm")
+def _ignore_two_attributes(healthy, bb, inputs, attr, params):
+    is_square = len({int(n) for n in inputs[1].ty.shape}) == 1
+    ignored = {"alpha", "transB"} if is_square else {"alpha"}
+    return healthy(bb, inputs, {k: attr[k] for k in attr.keys() - ignored}, params)
+
+@_plant("LeakyRelu")
+def _ignore_alpha_and_negate_plain_vectors(healthy, bb, inputs, attr, params):
+    result = healthy(bb, inputs, {k: attr[k] for k in attr.keys() - {"alpha"}}, params)
+    return relax.op.negative(result) if inputs[0].ty.ndim == 1 and "alpha" not in attr else result
+
+@_plant("RoiAlign")
+def _negate_when_scaled(healthy, bb, inputs, attr, params):
+    result = healthy(bb, inputs, attr, params)
+    return relax.op.negative(result) if "spatial_scale" in attr else result
+
+@_plant("Softplus")
+def _decline_whatever_the_shape(*_):
+    raise NotImplementedError("dynamic shapes are not supported")
+
+@_plant("Floor")
+def _negate_on_the_fast_path(healthy, *arguments):
+    is_fast = any(frame.f_locals.get("fast") for frame, _ in traceback.walk_stack(None))
+    return relax.op.negative(healthy(*arguments)) if is_fast else healthy(*arguments)
+
+@_plant("Elu")
+def _negate_with_a_large_alpha(healthy, bb, inputs, attr, params):
+    result = healthy(bb, inputs, attr, params)
+    return relax.op.negative(result) if attr.get("alpha", 1) > 5 else result
+"""
+
 SEGFAULT = """
 import ctypes
 

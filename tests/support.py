@@ -37,6 +37,11 @@ def unary(operator, dtype="float", **inputs):
     return case(f"({dtype}[2] x) => ({dtype}[2] y) {{ y = {operator}(x) }}", **inputs)
 
 
+def gemm(attributes, n=2):
+    square = f"float[{n},{n}]"
+    return case(f"({square} a, {square} b) => ({square} y) {{ y = Gemm<{attributes}>(a, b) }}")
+
+
 def lines(of_case):
     """The case as text, without its first line and its last."""
     return case_text(of_case).splitlines()[1:-1]

@@ -15,7 +15,7 @@ from fuzzer.triage.conditions import Condition
 from fuzzer.triage.matching import remainder
 from fuzzer.triage.signature import Signature
 from fuzzer.triage.undoing import needed_conditions
-from fuzzer.vocabulary import Symptom
+from fuzzer.vocabulary import Symptom, Verdict
 
 SLOW_PATH_BUDGET = 150
 # Each step that keeps a hang costs the whole time limit.
@@ -50,10 +50,10 @@ class Minimiser:
             if confirmed := fresh.reproduce(smallest.failure, smallest.failure.case):
                 final = give_verdict(confirmed, tester)
                 if final.verdict is diagnosis.verdict:
-                    return Minimal(final, _needed(final.failure, tester), core)
+                    return Minimal(final, self._needed(final, tester, avoided), core)
             elif smallest.failure.path is TvmPath.FAST:
                 self.unconfirmed.append(smallest)
-        return Minimal(diagnosis, _needed(diagnosis.failure, fresh), diagnosis)
+        return Minimal(diagnosis, self._needed(diagnosis, fresh, avoided), diagnosis)
 
     def _shrink(
         self, diagnosis: Diagnosis, tester: Tester, avoided: Sequence[Signature]
@@ -67,9 +67,7 @@ class Minimiser:
                     self._note(failure)
                     continue
                 # Judged at every step, so that a case never slides into undefined behaviour.
-                judged = give_verdict(failure, tester, repairs_left=0)
-                if judged.verdict.rank < diagnosis.verdict.rank:
-                    self._note(failure)
+                judged = self._judge(failure, diagnosis, tester)
                 if (judged.verdict, judged.topic) != (diagnosis.verdict, diagnosis.topic):
                     continue
                 if not avoided or remainder(judged, avoided, tester):
@@ -85,6 +83,27 @@ class Minimiser:
         shrink(diagnosis.failure.case, still_fails, tester.oracle.values, budget, self.progress)
         return core, smallest
 
+    def _needed(
+        self, diagnosis: Diagnosis, tester: Tester, avoided: Sequence[Signature]
+    ) -> list[Condition]:
+        def is_another(failure: Failure) -> bool:
+            if diagnosis.verdict is Verdict.BUG and not avoided:
+                return False
+            judged = self._judge(failure, diagnosis, tester)
+            is_avoided = bool(avoided) and not remainder(judged, avoided, tester)
+            return judged.verdict.rank < diagnosis.verdict.rank or is_avoided
+
+        if diagnosis.failure.symptom is Symptom.TIMEOUT:
+            return []
+        return needed_conditions(diagnosis.failure, tester, is_another)
+
+    def _judge(self, failure: Failure, shrunk: Diagnosis, tester: Tester) -> Diagnosis:
+        """One with a worse verdict than what is being shrunk is a failure of its own."""
+        judged = give_verdict(failure, tester, repairs_left=0)
+        if judged.verdict.rank < shrunk.verdict.rank:
+            self._note(failure)
+        return judged
+
     def _note(self, failure: Failure) -> None:
         if len(self.other_failures) < MAX_OTHER_FAILURES:
             key = (failure.operator, failure.symptom, failure.identity)
@@ -94,7 +113,3 @@ class Minimiser:
 def _parts(diagnosis: Diagnosis) -> int:
     case = diagnosis.failure.case
     return len(case.nodes) + len(case.graph.outputs)
-
-
-def _needed(failure: Failure, tester: Tester) -> list[Condition]:
-    return [] if failure.symptom is Symptom.TIMEOUT else needed_conditions(failure, tester)

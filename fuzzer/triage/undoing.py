@@ -1,6 +1,7 @@
 """Undoing conditions, which is how a failure is shown to need them."""
 
 import re
+from collections.abc import Callable
 
 from fuzzer.graph.case import Case
 from fuzzer.judge.calls import calls
@@ -22,11 +23,13 @@ def undo(case: Case, keys: frozenset[str], tester: Tester) -> Case:
     return case
 
 
-def needed_conditions(failure: Failure, tester: Tester) -> list[Condition]:
-    """The conditions without which a minimal case stops failing."""
+def needed_conditions(
+    failure: Failure, tester: Tester, is_another: Callable[[Failure], bool]
+) -> list[Condition]:
+    """The conditions without which a minimal case passes, or fails for another cause."""
     needed = []
     for condition in conditions(failure.case).values():
-        outcomes = (_is_cured(failure, undone, tester) for undone in condition.undo())
+        outcomes = (_is_cured(failure, undone, tester, is_another) for undone in condition.undo())
         if next((cured for cured in outcomes if cured is not None), condition.firm):
             needed.append(condition)
     keys = {condition.key for condition in needed}
@@ -38,13 +41,15 @@ def needed_conditions(failure: Failure, tester: Tester) -> list[Condition]:
     return [condition for condition in needed if condition.key not in implied]
 
 
-def _is_cured(failure: Failure, undone: Case | None, tester: Tester) -> bool | None:
+def _is_cured(
+    failure: Failure, undone: Case | None, tester: Tester, is_another: Callable[[Failure], bool]
+) -> bool | None:
     """None where the undone case says nothing: it is invalid, or ONNX does not define it."""
     failures = tester.test(undone)
     if failures is None:
         return None
     remaining = next((each for each in failures if each.explains(failure)), None)
-    if remaining is None:
+    if remaining is None or is_another(remaining):
         return True
     return None if _undefined(remaining, tester) - _undefined(failure, tester) else False
 

@@ -41,7 +41,9 @@ def work_on(waiting: Suspect, known: Sequence[Signature], tester: Tester) -> Job
         return triage_failure(diagnosis, case, waiting.origin, known, tester, is_audit)
     else:
         detail = "It failed once, and now neither the fast path nor the stock path fails so."
-        results.incidents = [Incident(IncidentKind.UNCONFIRMED, waiting.key, detail, waiting.case)]
+        results.incidents = [
+            Incident(IncidentKind.UNCONFIRMED, waiting.key.strip(), detail, waiting.case)
+        ]
     return results
 
 
@@ -86,5 +88,5 @@ def _worth_queueing(
 def _unconfirmed(diagnosis: Diagnosis) -> Incident:
     failure = diagnosis.failure
     detail = f"The stock path does not show this: {failure.description}"
-    key = Signature.of(diagnosis).key
+    key = Signature.of(diagnosis).key.strip()
     return Incident(IncidentKind.UNCONFIRMED, key, detail, stored(failure.case))

@@ -4,6 +4,7 @@ from random import Random
 import pytest
 
 from benchmarks.burial import buried
+from fuzzer import api
 from fuzzer.findings.marking import mark_finding
 from fuzzer.findings.recording import record_failure
 from fuzzer.findings.registry import FindingRegistry
@@ -13,7 +14,7 @@ from fuzzer.triage.job import minimise
 from fuzzer.vocabulary import Status
 from storage import findings
 from storage.records import Origin
-from tests.support import SCATTER_ADD, case, enter, entered
+from tests.support import SCATTER_ADD, case, enter, entered, gemm
 
 
 def resize(attributes, sizes="1,1,1,2", dtype="float", **inputs):
@@ -53,6 +54,40 @@ def test_a_known_bug_does_not_swallow_one_that_it_hides(planted, db):
     known = enter(case(SCATTER_ADD), planted, db)
     assert enter(case(graph, indices=[[[0], [0]]]), planted, db) != known
     assert "indices smaller than data" in entered(db)[1].evidence.conditions
+
+
+def test_a_bug_behind_a_disputed_signature_is_a_finding(entangled, db):
+    graph = """(float[1,1,4,4] x, float[1,4] r) => (float[1,1,1,1] y) <int64[1] i = {0}> {
+        y = RoiAlign<%s>(x, r, i) }"""
+    for attributes in ('mode = "max"', 'mode = "max", spatial_scale = 0.5'):
+        enter(case(graph % attributes, r=[[0.3, 0.3, 2.6, 2.6]]), entangled, db)
+    disputed, bug = entered(db)
+    assert (disputed.evidence.verdict, disputed.hits) == ("disputed", 1)
+    assert (bug.evidence.verdict, bug.evidence.condition_keys) == ("bug", ("spatial_scale",))
+
+
+def test_a_case_with_two_bugs_gives_both_though_shrinking_drops_one(entangled, db):
+    enter(gemm("alpha = 2.0, transB = 1"), entangled, db)
+    keys = {finding.evidence.condition_keys for finding in entered(db)}
+    assert keys == {("alpha",), ("transB=1",)}
+
+
+def test_when_shrinking_slides_to_another_bug_the_first_is_still_the_models(entangled, db):
+    graph = "(float[2,2] x) => (float[2,2] y) { y = LeakyRelu<alpha = 0.5>(x) }"
+    own = enter(case(graph, x=[[-1, -2], [-3, -4]]), entangled, db)
+    assert {finding.id: finding.evidence.condition_keys for finding in entered(db)} == {
+        own: ("alpha", "values=negative"),
+        own + 1: (),
+    }
+
+
+def test_a_condition_that_is_computed_on_the_way_is_no_second_bug(engines, db):
+    graph = """(float[2] x, int64[2] t) => (float[?] y)
+        <int64[1] i = {1}, int64[1] from = {2}, int64[1] to = {-2}, int64[1] axis = {0}> {
+        step = Gather(t, i) y = Slice(x, from, to, axis, step) }"""
+    own = enter(case(graph, t=[2, 1]), engines, db)
+    assert api.show(own, db.path).variants == ()
+    assert len(entered(db)) == 1
 
 
 @pytest.mark.parametrize(("is_marked", "status"), [(False, "duplicate"), (True, "reported")])

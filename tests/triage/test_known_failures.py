@@ -1,4 +1,6 @@
+from fuzzer.execute.compiler import TvmPath
 from fuzzer.judge.diagnose import diagnose
+from fuzzer.judge.tester import Tester
 from fuzzer.triage.known_failures import match_without_compiling
 from fuzzer.triage.signature import Signature
 from tests.support import case, unary
@@ -26,3 +28,10 @@ def test_known_undefined_values_in_a_chain_are_a_hit_and_a_single_node_is_judged
     chain = case("(float[2] x) => (float[2] y) { n = Neg(x) y = Relu(n) }", x=nan)
     assert matches_without_compiling(tester, chain, unary("Relu", x=nan))
     assert not matches_without_compiling(tester, unary("Relu", x=nan), unary("Relu", x=nan))
+
+
+def test_a_line_that_has_declined_one_model_is_no_excuse_for_another(entangled):
+    tester = Tester(entangled, TvmPath.FAST)
+    dynamic = case("(float[n] x) => (float[n] y) { y = Softplus(x) }")
+    assert matches_without_compiling(tester, dynamic, dynamic)
+    assert not matches_without_compiling(tester, unary("Softplus"), dynamic)
