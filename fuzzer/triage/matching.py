@@ -8,6 +8,7 @@ from fuzzer.judge.failure import Failure
 from fuzzer.judge.rules import give_verdict
 from fuzzer.judge.tester import Tester
 from fuzzer.triage.conditions import EXACT_SUBJECTS, Condition, conditions, subject
+from fuzzer.triage.conditions.settings import given_arguments
 from fuzzer.triage.signature import Signature
 from fuzzer.triage.undoing import undo
 
@@ -78,6 +79,8 @@ def _needs_more(failure: Failure, signature: Signature, tester: Tester) -> bool:
     if signature.identity or not (failure.symptom.is_wrong_result and signature.may_swallow_others):
         return False
     others = {key for key in conditions(failure.case) if "=" in key or key == "axes"}
+    if not signature.conditions:  # else a stride that only moves the faulty value would count
+        others.update(condition.key for condition in given_arguments(failure.case))
     others = {
         key for key in others - signature.conditions if subject(key) not in signature.subjects
     }

@@ -11,6 +11,7 @@ from fuzzer.judge.failure import Failure
 from fuzzer.judge.rules import give_verdict
 from fuzzer.judge.tester import Tester
 from fuzzer.shrink.loop import DEFAULT_BUDGET, shrink
+from fuzzer.shrink.size import size
 from fuzzer.triage.conditions import Condition
 from fuzzer.triage.matching import remainder
 from fuzzer.triage.signature import Signature
@@ -110,6 +111,6 @@ class Minimiser:
             self.other_failures.setdefault(key, failure)
 
 
-def _parts(diagnosis: Diagnosis) -> int:
-    case = diagnosis.failure.case
-    return len(case.nodes) + len(case.graph.outputs)
+def _parts(diagnosis: Diagnosis) -> tuple[int, ...]:
+    own = size(diagnosis.failure.case)
+    return own.nodes, own.telling_nodes, own.outputs

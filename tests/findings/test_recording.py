@@ -61,7 +61,7 @@ def test_a_bug_behind_a_disputed_signature_is_a_finding(entangled, db):
         y = RoiAlign<%s>(x, r, i) }"""
     for attributes in ('mode = "max"', 'mode = "max", spatial_scale = 0.5'):
         enter(case(graph % attributes, r=[[0.3, 0.3, 2.6, 2.6]]), entangled, db)
-    disputed, bug = entered(db)
+    disputed, bug, *_ = entered(db)
     assert (disputed.evidence.verdict, disputed.hits) == ("disputed", 1)
     assert (bug.evidence.verdict, bug.evidence.condition_keys) == ("bug", ("spatial_scale",))
 
@@ -81,11 +81,21 @@ def test_when_shrinking_slides_to_another_bug_the_first_is_still_the_models(enta
     }
 
 
-def test_a_condition_that_is_computed_on_the_way_is_no_second_bug(engines, db):
-    graph = """(float[2] x, int64[2] t) => (float[?] y)
-        <int64[1] i = {1}, int64[1] from = {2}, int64[1] to = {-2}, int64[1] axis = {0}> {
-        step = Gather(t, i) y = Slice(x, from, to, axis, step) }"""
-    own = enter(case(graph, t=[2, 1]), engines, db)
+@pytest.mark.parametrize(
+    "model",
+    [
+        case(
+            """(float[2] x, int64[2] t) => (float[?] y)
+            <int64[1] i = {1}, int64[1] from = {2}, int64[1] to = {-2}, int64[1] axis = {0}> {
+            step = Gather(t, i) y = Slice(x, from, to, axis, step) }""",
+            t=[2, 1],
+        ),
+        case("(float[2] x) => (bool[2] y) { n = Atanh(x) y = Equal(n, n) }", x=[3, 4]),
+    ],
+    ids=["a run-time operand", "NaN"],
+)
+def test_a_condition_that_is_computed_on_the_way_is_no_second_bug(engines, db, model):
+    own = enter(model, engines, db)
     assert api.show(own, db.path).variants == ()
     assert len(entered(db)) == 1
 

@@ -85,10 +85,11 @@ def test_a_shrunk_case_is_valid_still_failing_no_larger_and_a_fixed_point(engine
     mutant = walked(Mutation(engines.oracle), seed, rng)
     start = (mutant.valid if mutant else seed).case
     holds = having(rng.choice(start.nodes).op_type)
+    twice = start.with_input_sets(*start.input_sets * 2)  # so that there is something to take off
 
-    smallest = shrunk(start, engines.oracle, holds)
+    smallest = shrunk(twice, engines.oracle, holds)
 
     onnx.checker.check_model(smallest.model, full_check=True)
     assert holds(engines.oracle.validate(smallest))
-    assert size(smallest) <= size(start)
+    assert size(smallest) <= size(start) < size(twice)
     assert shrunk(smallest, engines.oracle, holds).digest == smallest.digest
