@@ -19,6 +19,14 @@ class Pipeline(StrEnum):
     KEEP_PARAMS = "keep-params"
 
 
+class Focus(StrEnum):
+    """The parts of TVM that a campaign can test."""
+
+    IMPORTER = "importer"  # with the three pipelines
+    PASSES = "passes"  # Relax's, and options of the build
+    SCHEDULES = "schedules"
+
+
 class Stage(StrEnum):
     """How far TVM has come with a model."""
 

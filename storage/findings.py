@@ -135,3 +135,10 @@ def bugs_by_mutator(db: Transaction) -> dict[str, int]:
         query.where(_IS_LISTED, signatures.c.verdict == "bug").group_by(mutator.c.value)
     )
     return dict(rows.all())
+
+
+def bugs_by_culprit(db: Transaction) -> dict[str, int]:
+    culprit = signatures.c.culprit
+    query = sa.select(culprit, sa.func.count()).select_from(_LEADS).group_by(culprit)
+    rows = db.execute(query.where(_IS_LISTED, signatures.c.verdict == "bug", culprit.is_not(None)))
+    return dict(rows.all())

@@ -11,6 +11,7 @@ class StoredCase:
     model: bytes  # an ONNX ModelProto
     inputs: bytes  # an ONNX SequenceProto: input sets of tensors
     pipeline: str
+    recipe: str = "[]"  # JSON
 
 
 @dataclass(frozen=True)
@@ -21,6 +22,7 @@ class TvmBuild:
     onnx: str
     python: str
     system: str
+    ffi: str = ""  # the version of apache-tvm-ffi
 
 
 @dataclass(frozen=True)
@@ -57,6 +59,8 @@ class Evidence:
     cpu: str  # this and the next two are what it was first seen on, beside its TVM
     onnxruntime: str
     mutagraph: str
+    culprit: str | None = None  # the step or schedule primitive at fault
+    recipe: str = "[]"  # JSON, as in a recipe file
 
 
 @dataclass(frozen=True)
@@ -229,7 +233,7 @@ class Feature:
 
 @dataclass(frozen=True)
 class KeptMutant:
-    operator: str  # the one whose time it shares
+    operator: str  # whose time it shares; for a mutant that made a step fire, that step
     case: StoredCase
     origin: Origin
 

@@ -77,11 +77,16 @@ def _origin() -> list[sa.Column[Any]]:
     ]
 
 
+def _recipe() -> sa.Column[Any]:
+    return _required("recipe", SafeText, server_default="[]")
+
+
 def _case(nullable: bool = False) -> list[sa.Column[Any]]:
     return [
         sa.Column("pipeline", SafeText, nullable=nullable),
         sa.Column("model", sa.LargeBinary, nullable=nullable),
         sa.Column("inputs", sa.LargeBinary, nullable=nullable),
+        _recipe(),
     ]
 
 
@@ -91,6 +96,7 @@ tvm_builds = sa.Table(
     _required("build", SafeText, primary_key=True),
     *(_required(name, SafeText) for name in ("version", "llvm", "onnx", "python", "system")),
     _required("first_seen", UtcTime, default=now),
+    _required("ffi", SafeText, server_default=""),
 )
 
 # One row. Copies of a database share it, which is how `merge` knows hits that it has counted.
@@ -138,6 +144,8 @@ signatures = sa.Table(
     _required("is_shrunk", sa.Boolean),
     *(_required(name, SafeText) for name in ("cpu", "onnxruntime", "mutagraph")),
     *_origin(),
+    sa.Column("culprit", SafeText),
+    _recipe(),
     # The rows are wide, so what lists and totals need is repeated here.
     sa.Index(
         "ix_signatures_brief",

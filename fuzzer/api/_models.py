@@ -30,6 +30,7 @@ def check(
     pipeline: str | None = None,
     python: AnyPath | None = None,
     record_in: AnyPath | None = None,
+    recipe: AnyPath | None = None,
 ) -> Iterator[Checked | Unreadable]:
     """Judge each model in turn. With `record_in`, also triage its failure there."""
     from fuzzer.execute.engines import Engines
@@ -37,7 +38,7 @@ def check(
 
     with Engines(python) as engines, ExitStack() as stack:
         db = stack.enter_context(opened(record_in, create=True)) if record_in else None
-        for path, judged in _judge_each(paths, inputs, pipeline, engines):
+        for path, judged in _judge_each(paths, inputs, recipe, pipeline, engines):
             if isinstance(judged, Unreadable):
                 yield judged
                 continue
@@ -57,6 +58,7 @@ def shrink(
     pipeline: str | None = None,
     python: AnyPath | None = None,
     observer: Observer | None = None,
+    recipe: AnyPath | None = None,
 ) -> Iterator[Checked | Unreadable]:
     """Write a report folder below `out` for each model that fails."""
     from fuzzer.execute.engines import Engines
@@ -68,7 +70,7 @@ def shrink(
     paths, step = _each(paths), (observer or Observer()).step
     destination = Destination(Path(out), map(Path, paths))
     with Engines(python) as engines:
-        for path, judged in _judge_each(paths, inputs, pipeline, engines, step):
+        for path, judged in _judge_each(paths, inputs, recipe, pipeline, engines, step):
             if isinstance(judged, Unreadable) or not (judged.diagnosis and judged.failure):
                 yield judged if isinstance(judged, Unreadable) else _checked(path, judged)
                 continue
@@ -89,6 +91,8 @@ def shrink(
                 case.pipeline,
                 title=evidence.title,
                 report=folder,
+                recipe=case.recipe.as_objects(),
+                culprit=evidence.culprit,
             )
 
 
@@ -99,18 +103,20 @@ def _each(paths: AnyPath | Iterable[AnyPath]) -> list[AnyPath]:
 def _judge_each(
     paths: AnyPath | Iterable[AnyPath],
     inputs: AnyPath | None,
+    recipe: AnyPath | None,
     pipeline: str | None,
     engines: Engines,
     step: Callable[[str], None] = lambda _: None,
 ) -> Iterator[tuple[str, Judgement | Unreadable]]:
-    from fuzzer.graph.files import load_case
+    from fuzzer.graph.files import load_case, load_recipe
     from fuzzer.judge.check import judge_case
 
     only = word(Pipeline, pipeline) if pipeline else None
+    steps = load_recipe(Path(recipe)) if recipe else None
     for path in map(str, _each(paths)):
         step(f"Checking {path}")
         try:
-            case = load_case(Path(path), Path(inputs) if inputs else None)
+            case = load_case(Path(path), Path(inputs) if inputs else None, steps)
         except UsageError as error:
             yield path, Unreadable(path, str(error))
         else:
@@ -129,6 +135,8 @@ def _checked(path: str, judged: Judgement) -> Checked:
         operator,
         judged.pipeline,
         caveat=judged.caveat,
+        recipe=judged.recipe.as_objects(),
+        culprit=judged.diagnosis.failure.culprit if judged.diagnosis else None,
     )
 
 

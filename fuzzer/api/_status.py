@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Mapping
 
-from fuzzer.api.results import CampaignStatus, MutatorYield, Reach
+from fuzzer.api.results import CampaignStatus, MutatorYield, Reach, StepYield
 from fuzzer.vocabulary import Activity, Symptom, Verdict
 from storage import corpus, findings, incidents, progress, suspects
 from storage.database import Transaction
@@ -43,6 +43,7 @@ def campaign_status(transaction: Transaction, running: bool) -> CampaignStatus:
         reach=_reach(transaction, run.tvm_build) if run else None,
         mutators=_mutators(counts, findings.bugs_by_mutator(transaction)),
         incidents=tuple(incidents.newest_of_each_summary(transaction)),
+        steps=_steps(counts, findings.bugs_by_culprit(transaction)),
     )
 
 
@@ -84,4 +85,14 @@ def _mutators(counts: Mapping[str, float], bugs: Mapping[str, int]) -> dict[str,
             bugs=bugs.get(name, 0),
         )
         for name in names
+    }
+
+
+def _steps(counts: Mapping[str, float], bugs: Mapping[str, int]) -> dict[str, StepYield]:
+    tried = {key.removeprefix("tried ") for key in counts if key.startswith("tried ")}
+    return {
+        name: StepYield(
+            int(counts[f"tried {name}"]), int(counts[f"fired {name}"]), bugs.get(name, 0)
+        )
+        for name in sorted(tried | bugs.keys())
     }

@@ -1,5 +1,6 @@
 """Findings as JSON objects. The keys are a promise to users: only add to them."""
 
+import json
 from dataclasses import asdict
 from datetime import datetime
 from typing import Any
@@ -22,6 +23,8 @@ def finding_object(finding: Finding) -> dict[str, Any]:
         "conditions": list(evidence.conditions),
         "message": evidence.message,
         "pipeline": evidence.pipeline,
+        "recipe": json.loads(evidence.recipe),
+        "culprit": evidence.culprit,
         "status": finding.status,
         "url": finding.url,
         "duplicate_of": finding.duplicate_of,

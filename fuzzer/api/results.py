@@ -1,8 +1,9 @@
 """What the verbs of `fuzzer.api` return."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
 from pathlib import Path
+from typing import Any
 
 from fuzzer.findings.history import History
 from fuzzer.vocabulary import Pipeline, Reproduction, Symptom, Verdict
@@ -23,6 +24,8 @@ class Checked:
     title: str | None = None
     report: Path | None = None
     caveat: str | None = None  # why an agreement shows little
+    recipe: list[dict[str, Any]] = field(default_factory=list, hash=False)  # as in a recipe file
+    culprit: str | None = None  # the step or schedule primitive at fault
 
 
 @dataclass(frozen=True)
@@ -79,6 +82,13 @@ class MutatorYield:
 
 
 @dataclass(frozen=True)
+class StepYield:
+    tried: int
+    fired: int  # it changed the module, and so was built and run
+    bugs: int
+
+
+@dataclass(frozen=True)
 class Reach:
     statements: int  # of TVM's importer
     statements_reached: int
@@ -121,3 +131,4 @@ class CampaignStatus:
     reach: Reach | None
     mutators: dict[str, MutatorYield]
     incidents: tuple[StoredIncident, ...] = ()  # the newest of each summary
+    steps: dict[str, StepYield] = field(default_factory=dict)  # schedule primitives too

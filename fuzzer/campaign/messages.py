@@ -11,6 +11,7 @@ from fuzzer.execute.limits import Limits
 from fuzzer.graph.case import Case
 from fuzzer.triage.results import TriageResults
 from fuzzer.triage.signature import Signature
+from fuzzer.vocabulary import Focus
 from storage.records import (
     Feature,
     Incident,
@@ -27,6 +28,8 @@ class WorkerSettings:
     limits: Limits
     environment: Mapping[str, str]
     ablation: Ablation
+    focus: Sequence[Focus] = (Focus.IMPORTER,)
+    grows: bool = False  # graphs of its own, beside the seeds
 
 
 @dataclass(frozen=True)

@@ -6,6 +6,7 @@ from enum import StrEnum
 from pathlib import Path
 
 from fuzzer.execute.limits import Limits
+from fuzzer.vocabulary import Focus
 
 BUILTIN = "builtin"
 
@@ -36,6 +37,7 @@ class Plan:
     random_seed: int | None = None
     python: str | Path | None = None
     address: str | None = None  # of a Ray cluster; by default, a Ray of our own is started
+    focus: Sequence[str] = tuple(Focus)
     limits: Limits = field(default_factory=Limits)
     study: Ablation = field(default_factory=Ablation)  # for benchmarks, and no promise
 

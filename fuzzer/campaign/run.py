@@ -12,7 +12,7 @@ from fuzzer.campaign.driver.stopping import StopRequest
 from fuzzer.campaign.driver.store import CampaignStore
 from fuzzer.campaign.messages import Seed, WorkerSettings
 from fuzzer.campaign.observer import Observer
-from fuzzer.campaign.plan import Outcome, Plan
+from fuzzer.campaign.plan import BUILTIN, Outcome, Plan
 from fuzzer.campaign.seeding.gathering import gather
 from fuzzer.campaign.software import software_with
 from fuzzer.campaign.worker.actor import Worker
@@ -20,6 +20,7 @@ from fuzzer.execute.engines import Engines
 from fuzzer.execute.limits import Limits
 from fuzzer.operators.schemas import known_operator
 from fuzzer.text.plural import counted
+from fuzzer.vocabulary import Focus, word
 from storage.database import Database
 from storage.records import TvmBuild
 
@@ -29,6 +30,8 @@ LIMITS_FOR_SEEDS = Limits(cpu_seconds=60, memory_bytes=8 << 30)
 
 def run_campaign(plan: Plan, db_path: Path, observer: Observer, worker: type = Worker) -> Outcome:
     operators = [known_operator(name) for name in plan.operators]
+    asked = {word(Focus, name) for name in plan.focus}
+    focus = [each for each in Focus if each in asked or not asked]
     address = None if plan.address is None else answering(plan.address)
     if db_path.exists():  # say at once if it cannot be used, but make none for a bad command
         with Database(db_path, create=True) as db, db.claimed_for_campaign():
@@ -42,7 +45,8 @@ def run_campaign(plan: Plan, db_path: Path, observer: Observer, worker: type = W
     python = engines.tvm.python if plan.python else None
     # A Ray of our own runs with a private home, which its workers would inherit.
     environment = {} if address else {"HOME": str(Path.home())}
-    settings = WorkerSettings(python, operators, plan.limits, environment, plan.study)
+    grows = BUILTIN in plan.seeds and not operators
+    settings = WorkerSettings(python, operators, plan.limits, environment, plan.study, focus, grows)
     cores = plan.workers or len(os.sched_getaffinity(0))
 
     with Database(db_path, create=True) as db, db.claimed_for_campaign(), StopRequest() as stop:

@@ -10,7 +10,7 @@ from fuzzer.cli.options import Db, Exit, Json, Python, names
 from fuzzer.cli.terminal import err, out, print_json, text
 from fuzzer.text.plural import counted
 from fuzzer.text.times import duration
-from fuzzer.vocabulary import DEFAULT_DB
+from fuzzer.vocabulary import DEFAULT_DB, Focus
 
 
 def fuzz(
@@ -30,6 +30,10 @@ def fuzz(
     ] = None,
     ops: Annotated[
         list[str] | None, typer.Option(metavar="A,B", help="Mutate only these operators.")
+    ] = None,
+    focus: Annotated[
+        list[str] | None,
+        typer.Option(metavar="A,B", help=f"Of {', '.join(Focus)}. Default: all."),
     ] = None,
     seed: Annotated[int | None, typer.Option(metavar="N", help="The random seed.")] = None,
     address: Annotated[
@@ -56,6 +60,7 @@ def fuzz(
         workers=workers,
         seeds=seeds or api.Plan.seeds,
         operators=names(ops or []),
+        focus=names(focus or []),
         random_seed=seed,
         python=python,
         address=address,
@@ -102,6 +107,7 @@ def status(
     else:
         status_views.print_status(totals)
         status_views.print_reach(totals)
+        status_views.print_steps(totals)
         status_views.print_incidents(totals)
     if folder is not None:
         written = api.save_incidents(folder, db)

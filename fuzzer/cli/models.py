@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from fuzzer.cli.options import Db, Exit, Inputs, Json, Models, OnePipeline, Out, Python
+from fuzzer.cli.options import Db, Exit, Inputs, Json, Models, OnePipeline, Out, Python, RecipeFile
 from fuzzer.cli.terminal import print_error, print_json
 from fuzzer.vocabulary import DEFAULT_DB, Verdict
 
@@ -20,6 +20,7 @@ def check(
     paths: Models,
     inputs: Inputs = None,
     pipeline: OnePipeline = None,
+    recipe: RecipeFile = None,
     record: Annotated[
         bool, typer.Option("--record", help="Also triage failures into the database.")
     ] = False,
@@ -31,7 +32,9 @@ def check(
     from fuzzer import api
 
     record_in = db if record else None
-    results = api.check(paths, inputs=inputs, pipeline=pipeline, python=python, record_in=record_in)
+    results = api.check(
+        paths, inputs=inputs, pipeline=pipeline, recipe=recipe, python=python, record_in=record_in
+    )
     verdicts = _print_each(results, json)
     raise typer.Exit(Exit.FOUND if Verdict.BUG in verdicts else Exit.DONE)
 
@@ -41,6 +44,7 @@ def shrink(
     out: Out,
     inputs: Inputs = None,
     pipeline: OnePipeline = None,
+    recipe: RecipeFile = None,
     python: Python = None,
     json: Json = False,
 ) -> None:
@@ -51,7 +55,13 @@ def shrink(
     with watching() as observer:
         _print_each(
             api.shrink(
-                paths, out, inputs=inputs, pipeline=pipeline, python=python, observer=observer
+                paths,
+                out,
+                inputs=inputs,
+                pipeline=pipeline,
+                recipe=recipe,
+                python=python,
+                observer=observer,
             ),
             json,
         )

@@ -33,6 +33,10 @@ Inputs = Annotated[
     Path | None,
     typer.Option("--inputs", metavar="FILE", help="An .npz keyed by input name; else generated."),
 ]
+RecipeFile = Annotated[
+    Path | None,
+    typer.Option("--recipe", metavar="FILE", help="Passes and schedules to apply, as JSON."),
+]
 OnePipeline = Annotated[
     str | None,
     typer.Option(

@@ -108,6 +108,16 @@ def print_reach(status: CampaignStatus) -> None:
         out.print(table, soft_wrap=False)
 
 
+def print_steps(status: CampaignStatus) -> None:
+    numbers = (Column(name, justify="right") for name in ("Tried", "Fired", "Bugs"))
+    table = table_of(Column("Step or primitive"), *numbers)
+    for name, its in sorted(status.steps.items(), key=lambda item: -item[1].bugs):
+        table.add_row(text(name), f"{its.tried:,}", f"{its.fired:,}", str(its.bugs))
+    if status.steps:
+        out.print()
+        out.print(table, soft_wrap=False)
+
+
 def print_incidents(status: CampaignStatus) -> None:
     table = table_of(Column("Incident"), Column("Newest"), Column("What", overflow="fold"))
     for each in status.incidents[::-1][:INCIDENTS_SHOWN]:

@@ -15,7 +15,7 @@ from storage.records import Finding, Mark, Neighbour
 
 
 def print_checked(result: Checked) -> None:
-    facts = [result.symptom, result.operator and f"in {result.operator}"]
+    facts = [result.symptom, result.operator and f"in {result.culprit or result.operator}"]
     where = (
         f" ({' '.join(filter(None, facts))}, {result.pipeline} pipeline)" if result.symptom else ""
     )
@@ -69,6 +69,7 @@ def print_details(details: Details) -> None:
             "Actual": evidence.actual or evidence.message,
             "Verdict": f"{evidence.verdict}. {evidence.reason}",
             "Symptom": f"{evidence.symptom}, {evidence.pipeline} pipeline",
+            "Culprit": evidence.culprit,
             "Conditions": "; ".join(evidence.conditions),
             "Affects": ", ".join(finding.affects),
             "Source": evidence.source,

@@ -1,18 +1,25 @@
 """The TVM under test."""
 
-from dataclasses import dataclass
+import json
+from collections.abc import Callable
+from dataclasses import asdict, dataclass
 from enum import StrEnum
 from functools import cached_property
+from random import Random
 from typing import Any
 
 import numpy as np
 
 from fuzzer.errors import MutagraphError, first_line
 from fuzzer.execute.limits import Limits
-from fuzzer.execute.outcome import Ending, Fault, Frame, Outputs
+from fuzzer.execute.outcome import Ending, Fault, Frame, Returned
 from fuzzer.execute.sandbox import Sandbox
 from fuzzer.graph.case import Case
 from fuzzer.graph.files import case_from_text
+from fuzzer.recipes.primitives import PRIMITIVES
+from fuzzer.recipes.recipe import Recipe, Step
+from fuzzer.recipes.steps import Form
+from fuzzer.vocabulary import Focus
 from storage.records import TvmBuild
 
 USUAL_CODE_BYTES = 6000
@@ -38,7 +45,7 @@ class Importer:
 
 @dataclass(frozen=True)
 class Covered:
-    results: list[Outputs] | Fault
+    results: list[Returned] | Fault
     features: list[str]
     cost: float  # in usual tests. It goes by the code's size, since a clock would not repeat.
 
@@ -50,20 +57,65 @@ class Compiler:
         self.compiles = 0
         self.sandbox = Sandbox(python, "tvm", "TVM", *(["coverage"] if coverage else []))
 
-    def run(self, case: Case, path: TvmPath, trace_passes: bool = False) -> list[Outputs] | Fault:
+    def run(self, case: Case, path: TvmPath, trace_passes: bool = False) -> list[Returned] | Fault:
         """Take a case through TVM, and return the outputs for each input set."""
         self.compiles += 1
-        return self._run(case, self._usable(path), trace_passes)
+        return self._run(case, self._usable(path, case), trace_passes=trace_passes)
 
-    def run_covered(self, case: Case) -> Covered:
-        """On the fast path. This needs engines that were started with `coverage`."""
+    def run_covered(self, case: Case, only_if_fired: str = "") -> Covered:
+        """On the fast path, with engines that were started with `coverage`.
+
+        There are no results if the step `only_if_fired` leaves the module as it is.
+        """
         self.compiles += 1
         code_before = self.sandbox.counts["code bytes"]
-        results = self._run(case, self._usable(TvmPath.FAST), call="run_covered")
+        path = self._usable(TvmPath.FAST, case)
+        results = self._run(case, path, call="run_covered", only_if_fired=only_if_fired)
+        self.compiles -= results == []
         if isinstance(results, Fault) and results.ending is Ending.TIMED_OUT:
             return Covered(results, [], COST_OF_A_HANG)
         size = (self.sandbox.counts["code bytes"] - code_before) / USUAL_CODE_BYTES
         return Covered(results, self.sandbox.features, max(size**1.5, 1))
+
+    def with_drawn_schedule(
+        self, case: Case, favour: Callable[[str], float], rng: Random
+    ) -> Case | None:
+        """With a schedule that TVM accepts, or dies of. Its recipe has to legalise already."""
+        table = {
+            name: asdict(primitive) | {"weight": primitive.weight * favour(name)}
+            for name, primitive in PRIMITIVES.items()
+        }
+        path = self._usable(TvmPath.FAST, case)
+        drawn = self._call(
+            "draw_schedule",
+            case,
+            path,
+            primitives=table,
+            seed=rng.getrandbits(32),
+            fast=path is TvmPath.FAST,
+        )
+        if isinstance(drawn, Fault):
+            drawn = drawn.ending is Ending.CRASHED and json.loads(drawn.drawn or "null")
+        return (
+            case.with_recipe(Recipe.of([*case.recipe, Step.of("schedule", drawn)]))
+            if drawn
+            else None
+        )
+
+    def located(self, case: Case) -> Case:
+        """With each kernel and block of its schedules by both its present name and its position."""
+        if not any(step.calls for step in case.recipe):
+            return case
+        answer = self._call("inspect_recipe", case, TvmPath.STOCK, as_text=False)
+        if isinstance(answer, Fault):
+            return case
+        steps = zip(case.recipe, answer["options"], strict=True)
+        return case.with_recipe(Recipe.of(Step.of(step.name, options) for step, options in steps))
+
+    def module_text(self, case: Case) -> str | None:
+        """As its recipe leaves it, unless that fails."""
+        answer = self._call("inspect_recipe", case, TvmPath.FRESH, as_text=True)
+        return None if isinstance(answer, Fault) else str(answer["module"])
 
     @cached_property
     def importer(self) -> Importer:
@@ -76,7 +128,7 @@ class Compiler:
         fast, stock = self._run(case, TvmPath.FAST), self._run(case, TvmPath.FRESH)
         if isinstance(fast, Fault):
             return first_line(fast.message)
-        if isinstance(stock, Fault) or not np.array_equal(fast[0][0], stock[0][0]):
+        if isinstance(stock, Fault) or not np.array_equal(fast[0].outputs[0], stock[0].outputs[0]):
             return "its result differs from the stock path's"
         return None
 
@@ -91,8 +143,12 @@ class Compiler:
         )
         return None if isinstance(place, Fault) else Frame(*place)
 
-    def _usable(self, path: TvmPath) -> TvmPath:
-        return TvmPath.STOCK if path is TvmPath.FAST and self.fast_path_problem else path
+    def _usable(self, path: TvmPath, case: Case) -> TvmPath:
+        """The fast path has a target and a PassContext of its own, and would ignore others."""
+        settings = {step.name for step in case.recipe if step.kind.form is Form.SETTING}
+        if path is TvmPath.FAST and (settings - {"from_onnx"} or self.fast_path_problem):
+            return TvmPath.STOCK
+        return path
 
     def _ask(self, question: str) -> Any:
         answer = self.sandbox.call(question, Limits(cpu_seconds=120), None)
@@ -103,16 +159,25 @@ class Compiler:
         return answer
 
     def _run(
-        self, case: Case, path: TvmPath, trace_passes: bool = False, call: str = "run"
-    ) -> list[Outputs] | Fault:
+        self, case: Case, path: TvmPath, call: str = "run", **more: Any
+    ) -> list[Returned] | Fault:
+        is_fast = path is TvmPath.FAST
+        answer = self._call(call, case, path, input_sets=case.feeds, fast=is_fast, **more)
+        return answer if isinstance(answer, Fault) else [Returned(**each) for each in answer]
+
+    def _call(self, call: str, case: Case, path: TvmPath, **more: Any) -> Any:
         limits = self.limits.scaled_to(case)
         return self.sandbox.call(
             call,
             limits.for_fast_path() if path is TvmPath.FAST else limits,
             None if path is TvmPath.FRESH else path,
             model=case.model,
-            input_sets=case.feeds,
             pipeline=case.pipeline,
-            fast=path is TvmPath.FAST,
-            trace_passes=trace_passes,
+            recipe=[_for_the_child(step) for step in case.recipe],
+            **more,
         )
+
+
+def _for_the_child(step: Step) -> dict[str, Any]:
+    how = {"form": step.kind.form, "is_scheduling": step.kind.focus is Focus.SCHEDULES}
+    return {"name": step.name, "options": step.options, **how}

@@ -12,6 +12,15 @@ Outputs = list[Output]
 
 
 @dataclass(frozen=True)
+class Returned:
+    """What TVM gave for one input set. The last two are there only if they show a change."""
+
+    outputs: Outputs
+    inputs_after: list[Array] | None = None
+    second_call: Outputs | None = None
+
+
+@dataclass(frozen=True)
 class Frame:
     """A place in TVM's source."""
 
@@ -53,3 +62,10 @@ class Fault:
     stage: Stage = Stage.IMPORT
     compiler_pass: str = ""
     input_set: int = 0
+    step: str = ""  # of the recipe, if it was under way
+    drawn: str = ""  # the options of the schedule that was being drawn, as JSON
+
+    @property
+    def is_refusal(self) -> bool:
+        """A step was declined, or made no sense on this module."""
+        return self.message.startswith("Refusal: ")

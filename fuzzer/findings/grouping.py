@@ -6,6 +6,7 @@ from difflib import SequenceMatcher
 from fuzzer.judge.messages import without_quotations
 from fuzzer.operators.families import BROADCASTING, SELECTING, family
 from fuzzer.operators.schemas import are_twins, is_required
+from fuzzer.shrink.size import STAND_INS
 from fuzzer.triage.conditions import EXACT_SUBJECTS, subject
 from fuzzer.triage.signature import Signature
 from fuzzer.vocabulary import Symptom
@@ -16,6 +17,8 @@ WORDS_IN_COMMON = 0.75
 def same_cause(one: Signature, other: Signature) -> bool:
     if one.verdict is not other.verdict:
         return False
+    if one.culprit or other.culprit:
+        return _cause_in_a_step(one) == _cause_in_a_step(other)
     if not one.verdict.is_worth_shrinking:
         return one.identity == other.identity
     if "names" in one.conditions | other.conditions:
@@ -33,6 +36,17 @@ def generalises(one: Signature, other: Signature) -> bool:
     """Whether a wrong result is the other one, with less to it."""
     is_simpler = one.operator == other.operator and one.conditions < other.implications
     return one.symptom.is_wrong_result and is_simpler and same_cause(one, other)
+
+
+def _cause_in_a_step(signature: Signature) -> tuple[object, ...]:
+    """An error goes by its place. A wrong result goes by what the step had to work on."""
+    if signature.identity and signature.symptom is not Symptom.CRASH:
+        return signature.culprit, signature.identity
+    if signature.holds_for_any_graph:
+        return signature.culprit, signature.trigger
+    operators = {signature.operator, *(key.removeprefix("node=") for key in _producers(signature))}
+    options = {key for key in signature.conditions if key.startswith(("option", "step="))}
+    return signature.culprit, frozenset(map(family, operators - {*STAND_INS})), frozenset(options)
 
 
 def _same_error(one: Signature, other: Signature) -> bool:

@@ -29,7 +29,7 @@ class RegressionWatch:
         for signature in set(hit) - self._harmless if self._fixed else ():
             self._harmless.add(signature)
             for finding_id, its in list(self._fixed.items()):
-                alike = (old for old in its if old.operator == signature.operator)
+                alike = (old for old in its if old.operator == signature.operator or old.culprit)
                 if any(same_cause_across_builds(old, signature) for old in alike):
                     self._regress(db, finding_id, signature)
 

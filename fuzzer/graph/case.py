@@ -1,4 +1,4 @@
-"""A case: a model, its input sets and a pipeline."""
+"""A case: a model, its input sets, a pipeline and a recipe."""
 
 import hashlib
 from collections.abc import Mapping
@@ -10,6 +10,7 @@ import onnx
 import onnx_ir as ir
 
 from fuzzer.graph.tensors import Array
+from fuzzer.recipes.recipe import NO_RECIPE, Recipe
 from fuzzer.vocabulary import Pipeline
 
 InputSet = Mapping[str, Array]
@@ -27,9 +28,10 @@ class Case:
     model: bytes
     input_sets: tuple[InputSet, ...]
     pipeline: Pipeline = Pipeline.DEFAULT
+    recipe: Recipe = NO_RECIPE
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Case, (self.model, self.input_sets, self.pipeline)  # without the cached views
+        return Case, (self.model, self.input_sets, self.pipeline, self.recipe)  # without the views
 
     @cached_property
     def proto(self) -> onnx.ModelProto:
@@ -97,6 +99,10 @@ class Case:
         names = [value.name for value in self.proto.graph.input]
         return [[inputs[name] for name in names] for inputs in self.input_sets]
 
+    @property
+    def keeps_parameters(self) -> bool:
+        return self.pipeline is Pipeline.KEEP_PARAMS or self.recipe.keeps_parameters
+
     @cached_property
     def elements(self) -> int:
         return sum(self.data(leaf).size for leaf in self.leaves)
@@ -108,7 +114,8 @@ class Case:
     @cached_property
     def graph_digest(self) -> str:
         """The same for cases that TVM compiles alike, whatever their inputs."""
-        return hashlib.sha256(self.model + self.pipeline.encode()).hexdigest()[:20]
+        build = self.pipeline + (self.recipe.text if self.recipe else "")
+        return hashlib.sha256(self.model + build.encode()).hexdigest()[:20]
 
     @cached_property
     def digest(self) -> str:
@@ -125,6 +132,9 @@ class Case:
 
     def with_pipeline(self, pipeline: Pipeline) -> "Case":
         return self if pipeline is self.pipeline else self._same_model(pipeline=pipeline)
+
+    def with_recipe(self, recipe: Recipe) -> "Case":
+        return self if recipe == self.recipe else self._same_model(recipe=recipe)
 
     def with_input_sets(self, *input_sets: InputSet) -> "Case":
         return self._same_model(input_sets=input_sets)

@@ -184,7 +184,7 @@ class Draft:
             proto.ClearField(field)
         names = [value.name for value in proto.graph.input]
         input_sets = tuple({name: inputs[name] for name in names} for inputs in self.input_sets)
-        return Case(proto.SerializeToString(), input_sets, self.case.pipeline)
+        return Case(proto.SerializeToString(), input_sets, self.case.pipeline, self.case.recipe)
 
     def _prune(self) -> None:
         self.graph.sort()

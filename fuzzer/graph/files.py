@@ -1,5 +1,6 @@
 """Cases on disk: a model file, or a folder in the layout of ONNX's tests."""
 
+import json
 import re
 import zipfile
 from collections.abc import Iterator, Sequence
@@ -17,8 +18,11 @@ from fuzzer.graph import bounds, inputs
 from fuzzer.graph.case import Case, InputSet
 from fuzzer.graph.lowering import lowered
 from fuzzer.graph.normalise import foreign_operator, normalised
+from fuzzer.recipes.parsing import MAX_BYTES, parse_recipe
+from fuzzer.recipes.recipe import NO_RECIPE, Recipe
 
 MODEL_SUFFIXES = (".onnx", ".onnxtxt")
+RECIPE_FILE = "recipe.json"
 
 _READING_ERRORS = (
     OSError,
@@ -35,8 +39,10 @@ _READING_ERRORS = (
 )
 
 
-def load_case(path: Path, inputs_file: Path | None = None) -> Case:
-    """Read a model with its inputs: from `inputs_file`, from its folder, or else generated."""
+def load_case(path: Path, inputs_file: Path | None = None, recipe: Recipe | None = None) -> Case:
+    """Read a model. Its inputs and its recipe are those given, or else those in its folder."""
+    if recipe is None and (path / RECIPE_FILE).exists():
+        recipe = load_recipe(path / RECIPE_FILE)
     with _blaming(path):
         model_file = model_file_in(path) if path.is_dir() else path
         if model_file is None:
@@ -50,7 +56,15 @@ def load_case(path: Path, inputs_file: Path | None = None) -> Case:
             inputs.verify(model, input_sets[-1])
     with _blaming(model_file):
         inputs.declare_missing_ranks(model, input_sets[0] if input_sets else None)
-        return _case(model, input_sets)
+        return _case(model, input_sets).with_recipe(recipe or NO_RECIPE)
+
+
+def load_recipe(file: Path) -> Recipe:
+    with _blaming(file), file.open("rb") as stream:
+        content = stream.read(MAX_BYTES + 1)
+        if len(content) > MAX_BYTES:
+            raise ValueError(f"a recipe may have {MAX_BYTES:,} bytes at most")
+        return parse_recipe(content)
 
 
 def case_from_text(text: str, **given: object) -> Case:
@@ -76,6 +90,10 @@ def save_case(case: Case, folder: Path) -> None:
             tensor = onnx.numpy_helper.from_array(data, info.name)
             onnx.save_tensor(tensor, data_set / f"input_{position}.pb")
     (folder / "model.onnx").write_bytes(case.model)
+    (folder / RECIPE_FILE).unlink(missing_ok=True)
+    if case.recipe:
+        steps = ",\n".join(f"  {json.dumps(step)}" for step in case.recipe.as_objects())
+        (folder / RECIPE_FILE).write_text(f"[\n{steps}\n]\n", encoding="utf-8")
 
 
 def model_file_in(folder: Path) -> Path | None:

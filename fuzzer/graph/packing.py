@@ -5,12 +5,13 @@ import onnx
 from fuzzer.errors import UsageError
 from fuzzer.graph.bounds import constants
 from fuzzer.graph.case import Case
+from fuzzer.recipes.parsing import parse_recipe
 from fuzzer.vocabulary import Pipeline
 from storage.records import StoredCase
 
 
 def stored(case: Case) -> StoredCase:
-    return StoredCase(case.model, case.packed_inputs, case.pipeline)
+    return StoredCase(case.model, case.packed_inputs, case.pipeline, case.recipe.text)
 
 
 def restored(case: StoredCase) -> Case:
@@ -24,4 +25,7 @@ def restored(case: StoredCase) -> Case:
         dict(zip(names, map(onnx.numpy_helper.to_array, feed.tensor_values), strict=True))
         for feed in feeds
     )
-    return Case(case.model, input_sets, Pipeline(case.pipeline))
+    try:
+        return Case(case.model, input_sets, Pipeline(case.pipeline), parse_recipe(case.recipe))
+    except ValueError as error:  # the file may be somebody else's
+        raise UsageError(f"a case in the database cannot be built: {error}") from error

@@ -10,6 +10,7 @@ from fuzzer.graph.arguments import dtype_of
 from fuzzer.graph.case import Case, name_of
 from fuzzer.graph.tensors import Array
 from fuzzer.operators.dtypes import as_real, is_float
+from fuzzer.recipes.recipe import Recipe
 
 MAX_ELEMENTS_SHOWN = 24
 
@@ -49,7 +50,17 @@ def case_text(case: Case) -> str:
             declared = f", declared {type_text(leaf)}" if is_open else ""
             kind = "input" if case.is_input(leaf) else "constant"
             lines.append(f"{kind} {_names([leaf])}: {tensor_text(case.data(leaf))}{declared}")
-    return "\n".join(lines + _graph_lines(case.graph))
+    return "\n".join(lines + _graph_lines(case.graph) + _recipe_lines(case.recipe))
+
+
+def _recipe_lines(recipe: Recipe) -> list[str]:
+    lines = []
+    for step in recipe.as_objects():
+        calls = step["options"].pop("calls", [])
+        given = ", ".join(f"{name}={value!r}" for name, value in step["options"].items())
+        lines.append(f"step {step['step']}({given})")
+        lines += [f"  {name}({', '.join(map(str, arguments))})" for name, *arguments in calls]
+    return lines
 
 
 def _graph_lines(graph: ir.Graph) -> list[str]:

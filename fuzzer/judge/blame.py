@@ -8,13 +8,18 @@ from fuzzer.graph.cuts import Values, ending_at, freeze, isolate, read_outputs
 from fuzzer.graph.draft import Draft
 from fuzzer.judge.failure import Failure, Mismatch
 from fuzzer.judge.tester import Tester
-from fuzzer.vocabulary import Symptom
+from fuzzer.recipes.recipe import NO_RECIPE
+from fuzzer.vocabulary import Pipeline, Symptom
 
 MAX_NODES_TRIED_SINGLY = 16
 
 
 def blame(failure: Failure, tester: Tester) -> Iterator[Failure]:
     """Parts of the case that fail by themselves and would explain the failure. At least one."""
+    failure = _shortest_recipe(failure, tester)
+    if failure.culprit:  # which nodes it takes to make a step go wrong, the shrinker finds out
+        yield failure
+        return
     failure = _one_output(failure, tester)
     case = failure.case
     if len(case.main_nodes) <= 1:
@@ -39,9 +44,40 @@ def blame(failure: Failure, tester: Tester) -> Iterator[Failure]:
     yield next(inside, part)
 
 
+def needs_its_culprit(failure: Failure, tester: Tester) -> bool:
+    """Whether TVM is right without the recipe's last action, if there is one."""
+    case = failure.case
+    return not case.recipe or tester.test(case.with_recipe(case.recipe.without_culprit())) == []
+
+
+def _plain_builds(case: Case) -> list[Case]:
+    """The case without its recipe, on each pipeline that does a part of what the recipe does."""
+    own = Pipeline.KEEP_PARAMS if case.keeps_parameters else case.pipeline
+    presets = (step.kind.preset for step in case.recipe if step.kind.preset)
+    plain = case.with_recipe(NO_RECIPE)
+    return [plain.with_pipeline(pipeline) for pipeline in dict.fromkeys([own, *presets])]
+
+
+def _shortest_recipe(failure: Failure, tester: Tester) -> Failure:
+    """A step is to blame only where the plain build is right, and so is each step before it."""
+    case = failure.case
+    if not case.recipe:
+        return failure
+    shorter = [recipe := case.recipe.without_culprit()]
+    while recipe := recipe.without_culprit():
+        shorter.append(recipe)
+    failures = (tester.test(each) or [] for each in _plain_builds(case))
+    if plain := next(filter(None, failures), None):
+        return plain[0]
+    for recipe in filter(None, reversed(shorter)):
+        if found := tester.test(case.with_recipe(recipe)):
+            return next((each for each in found if each.explains(failure)), found[0])
+    return failure
+
+
 def _one_output(failure: Failure, tester: Tester) -> Failure:
     outputs = failure.case.graph.outputs
-    if not isinstance(failure.evidence, Mismatch) or len(outputs) == 1:
+    if not isinstance(failure.evidence, Mismatch) or failure.evidence.damage or len(outputs) == 1:
         return failure
     narrowed = ending_at(failure.case, [outputs[failure.evidence.position]])
     return tester.reproduce(failure, narrowed) or failure

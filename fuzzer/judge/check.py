@@ -1,7 +1,7 @@
 """The verdict on a whole model."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -15,6 +15,7 @@ from fuzzer.judge.diagnose import diagnose_confirmed
 from fuzzer.judge.failure import Failure
 from fuzzer.judge.tester import Tester
 from fuzzer.operators.dtypes import as_real, is_float
+from fuzzer.recipes.recipe import NO_RECIPE, Recipe
 from fuzzer.vocabulary import Pipeline, Verdict
 
 MAX_FAILURES_A_PIPELINE = 8
@@ -30,10 +31,15 @@ class Judgement:
     failure: Failure | None = None  # as the whole model shows it
     diagnosis: Diagnosis | None = None
     caveat: str | None = None
+    recipe: Recipe = NO_RECIPE
 
 
 def judge_case(case: Case, engines: Engines, pipeline: Pipeline | None = None) -> Judgement:
     """On one pipeline, or else on the one where TVM does worst."""
+    return replace(_worst(case, engines, pipeline), recipe=case.recipe)
+
+
+def _worst(case: Case, engines: Engines, pipeline: Pipeline | None) -> Judgement:
     valid = engines.oracle.validate(case)
     if isinstance(valid, Invalid):
         return Judgement(Verdict.INVALID, valid.reason)
@@ -48,6 +54,10 @@ def judge_case(case: Case, engines: Engines, pipeline: Pipeline | None = None) -
                 worst = Judgement(diagnosis.verdict, diagnosis.reason, each, failure, diagnosis)
             if worst.verdict is Verdict.BUG:
                 return worst
+    fired = engines.tvm.sandbox.features
+    idle = [step.name for step in case.recipe if f"fired {step.name}" not in fired]
+    if idle and worst.verdict is Verdict.AGREES:
+        return replace(worst, caveat=f"This TVM lacks, or had no work for: {', '.join(idle)}.")
     return worst
 
 
@@ -60,4 +70,6 @@ def _caveat(valid: Valid) -> str | None:
 
 
 def _pipelines_that_differ(case: Case) -> Iterable[Pipeline]:
+    if case.recipe:  # it says how the model is built
+        return [Pipeline.DEFAULT]
     return (p for p in Pipeline if p is not Pipeline.KEEP_PARAMS or case.proto.graph.initializer)

@@ -40,8 +40,9 @@ class VerdictContext:
 
     @property
     def mismatch(self) -> Mismatch | None:
+        """With the oracle's output. What a call has overwritten needs no witness."""
         evidence = self.failure.evidence
-        return evidence if isinstance(evidence, Mismatch) else None
+        return evidence if isinstance(evidence, Mismatch) and not evidence.damage else None
 
     @cached_property
     def calls(self) -> list[tuple[ir.Node, Call]]:

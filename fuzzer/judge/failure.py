@@ -7,10 +7,12 @@ from fuzzer.execute.compiler import TvmPath
 from fuzzer.execute.outcome import Fault, Output
 from fuzzer.graph.case import Case
 from fuzzer.judge.appearance import Appearance
-from fuzzer.judge.messages import error_identity, readable
+from fuzzer.judge.messages import error_identity, offending_call, readable
 from fuzzer.vocabulary import Stage, Symptom
 
 NOT_A_SEQUENCE = "not a sequence"
+SECOND_CALL = "second call"
+OVERWRITTEN_INPUT = "overwritten input"  # the position is then among the inputs
 
 
 @dataclass(frozen=True)
@@ -19,6 +21,7 @@ class Mismatch:
     expected: Output
     actual: Output
     description: str
+    damage: str = ""  # SECOND_CALL or OVERWRITTEN_INPUT, if the first call's outputs were right
 
 
 @dataclass(frozen=True)
@@ -47,8 +50,21 @@ class Failure:
     def description(self) -> str:
         if isinstance(self.evidence, Fault):
             return readable(self.evidence.message)
-        name = self.case.proto.graph.output[self.evidence.position].name
-        return f"output {name!r} has {self.evidence.description}"
+        graph, mismatch = self.case.proto.graph, self.evidence
+        if mismatch.damage == OVERWRITTEN_INPUT:
+            name = graph.input[mismatch.position].name
+            return f"call changes its input {name!r}, which then has {mismatch.description}"
+        when = " on a second call" if mismatch.damage else ""
+        return f"output {graph.output[mismatch.position].name!r}{when} has {mismatch.description}"
+
+    @property
+    def culprit(self) -> str | None:
+        """The recipe's last action, which is the one at fault once the failure has been blamed."""
+        return self.case.recipe.culprit
+
+    @property
+    def is_refusal(self) -> bool:
+        return isinstance(self.evidence, Fault) and self.evidence.is_refusal
 
     @property
     def is_untyped_scalar(self) -> bool:
@@ -62,12 +78,17 @@ class Failure:
     def identity(self) -> str:
         """What tells this failure from others with its symptom, whatever the model."""
         if isinstance(self.evidence, Mismatch):
+            if self.evidence.damage:
+                return self.evidence.damage
             if isinstance(self.evidence.actual, list) != isinstance(self.evidence.expected, list):
                 return NOT_A_SEQUENCE
             return "Python number" if self.is_untyped_scalar else ""
         if self.symptom in (Symptom.CRASH, Symptom.TIMEOUT):
             return self.stage  # a wild write may end in any signal
-        return error_identity(self.evidence.message, self.evidence.frames)
+        identity = error_identity(self.evidence.message, self.evidence.frames)
+        # A step can leave any operator without a kernel, and each is a fault of its own.
+        stranded = offending_call(self.evidence.message) if self.case.recipe else None
+        return f"{identity} {stranded}" if stranded else identity
 
     @cached_property
     def appearance(self) -> Appearance:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from fuzzer.execute.outcome import Frame
 
-_OPERATOR_CODE = ("/relax/frontend/", "/legalize_ops/", "/topi/", "/relax/backend/")
+_OPERATOR_CODE = ("/relax/frontend/", "/legalize_ops/", "/topi/", "/relax/backend/", "/dlight/")
 # The importer's own loop over the nodes says nothing about which converter is wrong.
 _IMPORTER_LOOP = ("from_onnx", "_construct_nodes", "_convert_operator", "_convert_subgraph")
 
@@ -60,6 +60,12 @@ def sounds_deliberate(message: str) -> bool:
 
 def lacks_operator_or_dtype(message: str) -> bool:
     return message.startswith("OpNotImplemented") or "unknown dtype" in message
+
+
+def offending_call(message: str) -> str | None:
+    """The operator that no pass has lowered, such as relax.nn.conv2d."""
+    found = re.search(r"Offending call: R\.([\w.]+)", readable(message))
+    return f"relax.{found[1]}" if found else None
 
 
 def raising_frame(frames: Sequence[Frame]) -> Frame | None:

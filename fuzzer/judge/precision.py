@@ -51,7 +51,7 @@ def is_right_in_wider_floats(case: Case, mismatch: Mismatch, tester: Tester) -> 
     results = None if wider is None else tester.run(wider)
     if results is None or isinstance(results, Fault):
         return False
-    actual = results[0][mismatch.position]
+    actual = results[0].outputs[mismatch.position]
     if not is_tensor(actual) or actual.shape != expected.shape:
         return False
     if not differing_cells(actual, expected, graph_tolerance(case)).any():
@@ -102,7 +102,9 @@ def amplifies_rounding(case: Case, mismatch: Mismatch, tester: Tester) -> bool:
     front = ending_at(case, computed) if computed else None
     if front is None or tester.test(front) != [] or isinstance(fed := tester.run(front), Fault):
         return False
-    values = {name_of(v): np.asarray(data) for v, data in zip(computed, fed[0], strict=True)}
+    values = {
+        name_of(v): np.asarray(data) for v, data in zip(computed, fed[0].outputs, strict=True)
+    }
     back = isolate(case, [last], last, values)
     valid = tester.oracle.accept(back)
     if valid is None or len(valid.expected[0]) != 1:

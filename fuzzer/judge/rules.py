@@ -12,7 +12,7 @@ from fuzzer.graph.cuts import inline_branch
 from fuzzer.graph.draft import Draft
 from fuzzer.graph.extents import open_dims
 from fuzzer.graph.tensors import counting, is_tensor, with_cells
-from fuzzer.judge import precision
+from fuzzer.judge import precision, recipe_rules
 from fuzzer.judge.context import Diagnosis, VerdictContext
 from fuzzer.judge.failure import Failure, Mismatch
 from fuzzer.judge.messages import sounds_deliberate
@@ -21,14 +21,16 @@ from fuzzer.judge.undefined import broken_preconditions
 from fuzzer.operators.dtypes import LARGE, as_real, is_float, is_integer
 from fuzzer.operators.preconditions import Violation
 from fuzzer.operators.quirks import quirk
-from fuzzer.vocabulary import Pipeline, Symptom, Verdict
+from fuzzer.vocabulary import Symptom, Verdict
 
 MAX_REPAIRS = 3
 
 
 def declined_on_purpose(context: VerdictContext) -> Diagnosis | None:
     evidence, message = context.failure.evidence, context.failure.message or ""
+    # After a step, what TVM declines is what the step has made of a model that it had accepted.
     raised = isinstance(evidence, Fault) and evidence.ending is Ending.RAISED
+    raised &= not context.case.recipe
     if raised and sounds_deliberate(message) and _uses_what_is_named(context.case, message):
         return context.rule(Verdict.UNSUPPORTED, "", f"TVM declines on purpose: {message}")
     return None
@@ -43,7 +45,7 @@ def _uses_what_is_named(case: Case, message: str) -> bool:
     if not any(word in words for word in ("dynamic", "constant", "symbolic", "static")):
         return True
     return (
-        case.pipeline is Pipeline.KEEP_PARAMS
+        case.keeps_parameters
         or bool(open_dims(case))
         or any(
             not case.is_leaf(value) or (case.is_input(value) and argument.role.is_setting)
@@ -67,7 +69,7 @@ def cannot_be_fed(context: VerdictContext) -> Diagnosis | None:
 def has_a_branch_that_cannot_run(context: VerdictContext) -> Diagnosis | None:
     """ONNX Runtime checks only the branch that it takes, while TVM imports both."""
     case = context.case
-    for node in case.main_nodes if context.mismatch is None else ():
+    for node in case.main_nodes if isinstance(context.failure.evidence, Fault) else ():
         for branch in ("then_branch", "else_branch") if node.op_type == "If" else ():
             if not context.tester.oracle.accept(inline_branch(case, node, branch)):
                 topic = "a branch that could not run if it were taken"
@@ -182,6 +184,9 @@ def rounding_explains_it(context: VerdictContext) -> Diagnosis | None:
 
 
 RULES: list[Callable[[VerdictContext], Diagnosis | None]] = [
+    recipe_rules.step_is_refused,
+    recipe_rules.asks_for_what_is_not_there,
+    recipe_rules.use_is_not_promised,
     declined_on_purpose,
     cannot_be_fed,
     has_a_branch_that_cannot_run,
@@ -200,11 +205,17 @@ def give_verdict(failure: Failure, tester: Tester, repairs_left: int = MAX_REPAI
     for rule in RULES:
         if diagnosis := rule(context):
             return diagnosis
-    return context.rule(Verdict.BUG, "", _why_it_is_a_bug(context))
+    return context.rule(Verdict.BUG, "", _without_the_culprit(failure) + _why_it_is_a_bug(context))
+
+
+def _without_the_culprit(failure: Failure) -> str:
+    return f"Without {failure.culprit}, TVM is right. " if failure.culprit else ""
 
 
 def _why_it_is_a_bug(context: VerdictContext) -> str:
     failure, mismatch = context.failure, context.mismatch
+    if isinstance(failure.evidence, Mismatch) and failure.evidence.damage:
+        return f"The first call's result is right, but TVM's {failure.description}."
     if mismatch is None:
         does = {Symptom.CRASH: "crashes", Symptom.TIMEOUT: "hangs"}.get(failure.symptom, "fails")
         return (

@@ -5,10 +5,11 @@ from dataclasses import dataclass, replace
 from fuzzer.execute.compiler import TvmPath
 from fuzzer.execute.engines import Engines
 from fuzzer.execute.oracle import Oracle, Valid
-from fuzzer.execute.outcome import Ending, Fault, Outputs
+from fuzzer.execute.outcome import Ending, Fault, Outputs, Returned
+from fuzzer.graph.arguments import shape_of
 from fuzzer.graph.case import Case
-from fuzzer.judge.compare import compare, graph_tolerance
-from fuzzer.judge.failure import Failure, Mismatch
+from fuzzer.judge.compare import Tolerance, compare, graph_tolerance
+from fuzzer.judge.failure import OVERWRITTEN_INPUT, SECOND_CALL, Failure, Mismatch
 from fuzzer.vocabulary import Symptom
 
 
@@ -26,29 +27,53 @@ class Tester:
     def on(self, path: TvmPath) -> "Tester":
         return replace(self, path=path)
 
-    def run(self, case: Case) -> list[Outputs] | Fault:
+    def run(self, case: Case) -> list[Returned] | Fault:
         return self.engines.tvm.run(case, self.path)
 
     def failures(self, valid: Valid) -> list[Failure]:
         return self.compare(valid, self.run(valid.case))
 
-    def compare(self, valid: Valid, results: list[Outputs] | Fault) -> list[Failure]:
+    def compare(self, valid: Valid, results: list[Returned] | Fault) -> list[Failure]:
         """One for each output and input set that is wrong, since one bug can mask another."""
         case = valid.case
         if isinstance(results, Fault):
             shown_by = case.with_input_sets(case.input_sets[results.input_set])
             return [Failure(shown_by, _symptom(results), results, self.path)]
-        tolerance = graph_tolerance(case)
-        failures = []
-        for inputs, actuals, expecteds in zip(
+        failures, tolerance = [], graph_tolerance(case)
+        for inputs, returned, expected in zip(
             case.input_sets, results, valid.expected, strict=True
         ):
             shown_by = case if len(results) == 1 else case.with_input_sets(inputs)
-            for position, expected in enumerate(expecteds):
-                actual = actuals[position] if position < len(actuals) else []
-                if difference := compare(actual, expected, tolerance):
-                    mismatch = Mismatch(position, expected, actual, difference.description)
-                    failures.append(Failure(shown_by, difference.symptom, mismatch, self.path))
+            failures += self._differences(
+                shown_by, returned.outputs, expected, tolerance
+            ) or self._damage(shown_by, returned)
+        return failures
+
+    def _damage(self, case: Case, returned: Returned) -> list[Failure]:
+        if returned.inputs_after is not None:
+            after: Outputs = [*returned.inputs_after]
+            return self._differences(case, after, [*case.feeds[0]], Tolerance(), OVERWRITTEN_INPUT)
+        if returned.second_call is not None:
+            return self._differences(
+                case, returned.second_call, returned.outputs, Tolerance(), SECOND_CALL
+            )
+        return []
+
+    def _differences(
+        self,
+        case: Case,
+        actuals: Outputs,
+        expecteds: Outputs,
+        tolerance: Tolerance,
+        damage: str = "",
+    ) -> list[Failure]:
+        failures = []
+        for position, expected in enumerate(expecteds):
+            actual = actuals[position] if position < len(actuals) else []
+            difference = compare(actual, expected, tolerance)
+            if difference and (damage or not _may_be_lost(case, position, difference.symptom)):
+                mismatch = Mismatch(position, expected, actual, difference.description, damage)
+                failures.append(Failure(case, difference.symptom, mismatch, self.path))
         return failures
 
     def test(self, case: Case | None) -> list[Failure] | None:
@@ -59,6 +84,14 @@ class Tester:
     def reproduce(self, failure: Failure, case: Case | None) -> Failure | None:
         """The same kind of failure in another case, if it shows there."""
         return next((other for other in self.test(case) or [] if other.is_same_as(failure)), None)
+
+
+def _may_be_lost(case: Case, position: int, symptom: Symptom) -> bool:
+    """A lossy step may change values, and with them a shape that follows from values."""
+    if not case.recipe.is_lossy or symptom is Symptom.WRONG_DTYPE:
+        return False
+    shape = shape_of(case, case.graph.outputs[position])
+    return symptom is Symptom.WRONG_VALUE or shape is None or None in shape
 
 
 def _symptom(fault: Fault) -> Symptom:

@@ -1,7 +1,7 @@
 """Make valid mutants by stacking mutations on one node."""
 
 from collections import Counter
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field
 from random import Random
 
@@ -41,6 +41,7 @@ class Mutation:
     operators: Collection[str] = ()
     donor: Callable[[Random], Case | None] = lambda _: None  # another seed, to splice from
     favour: Callable[[str], float] = lambda _: 1  # scales a mutator's weight, given its name
+    weights: Mapping[Mutator, float] = field(default_factory=lambda: WEIGHTS)
     proposed: Counter[str] = field(default_factory=Counter)
     valid: Counter[str] = field(default_factory=Counter)
 
@@ -56,13 +57,19 @@ class Mutation:
         return Mutant(repaired or seed, ("constant_settings",) if repaired else (), node)
 
     def step(self, parent: Mutant, rng: Random) -> Mutant | None:
-        table: dict[Mutator, float] = {**WEIGHTS, self.splice: SPLICE_WEIGHT}
+        table: dict[Mutator, float] = {**self.weights, self.splice: SPLICE_WEIGHT}
         weights = [weight * self.favour(mutator.__name__) for mutator, weight in table.items()]
         mutant = parent
         for _ in range(rng.choice(MUTATIONS_A_STEP)):
             tries = rng.choices(list(table), weights, k=TRIES_A_MUTATION)
             mutant = next(filter(None, (self._apply(each, mutant, rng) for each in tries)), mutant)
         return None if mutant is parent else mutant
+
+    def take_counts(self) -> dict[str, int]:
+        """Of proposals, and of valid ones, since the last call."""
+        kinds = {"proposed": self.proposed, "valid": self.valid}
+        self.proposed, self.valid = Counter(), Counter()
+        return {f"{kind} {name}": n for kind, counts in kinds.items() for name, n in counts.items()}
 
     def with_more_inputs(self, valid: Valid, rng: Random) -> Valid:
         return self.oracle.accept(with_more_input_sets(valid.case, rng)) or valid
@@ -82,7 +89,7 @@ class Mutation:
         if self.operators:
             fits &= {*proposal.operators} <= {*self.operators, *old.case.operators, *PLUMBING}
         new = self.oracle.accept(proposal) if fits else None
-        if new is None or _largest_output(new) > max(MAX_ELEMENTS, _largest_output(old)):
+        if new is None or largest_output(new) > max(MAX_ELEMENTS, largest_output(old)):
             return None
         targets, twin = self.targets(new.case), new.case.twin(node)
         if not targets or (twin is not None and twin not in targets):
@@ -101,5 +108,5 @@ class Mutation:
         return valid if valid and self.targets(valid.case) else None
 
 
-def _largest_output(valid: Valid) -> int:
+def largest_output(valid: Valid) -> int:
     return max((output.size for output in valid.expected[0] if is_tensor(output)), default=0)

@@ -71,3 +71,30 @@ WEIGHTS: dict[Mutator, float] = {
     spellings.empty_for_absent: 2,
     spellings.redraw_equation: 30,
 }
+
+# For a graph that a recipe is applied to. What breaks a pattern, and seldom the importer.
+WEIGHTS_UNDER_A_RECIPE: dict[Mutator, float] = {
+    settings.flip_setting: 10,
+    settings.flip_settings: 3,
+    settings.drop_optional: 3,
+    shapes.size_one_dim: 4,
+    shapes.resize_dim: 4,
+    shapes.drop_leading_dims: 4,
+    shapes.add_leading_dim: 2,
+    shapes.lower_rank: 1,
+    shapes.raise_rank: 2,
+    shapes.open_dim: 1.5,
+    values.redraw_indices: 2,
+    operands.repeat_operand: 2,
+    operands.swap_operands: 1,
+    operands.add_operands: 1,
+    operands.add_optional_operand: 2,
+    operands.add_optional_outputs: 1,
+    operands.change_kind: 4,
+    operands.all_constant: 1,
+    variants.change_dtype: 2.5,
+    variants.swap_for_sibling: 3,
+    structure.append_node: 3,
+    structure.remove_node: 1,
+    containers.wrap_in_if: 0.3,
+}

@@ -9,6 +9,7 @@ from fuzzer.execute.engines import Engines
 from fuzzer.execute.limits import Limits
 from fuzzer.execute.oracle import Invalid, Oracle, Valid
 from fuzzer.execute.scripts import Transcript, run_script
+from fuzzer.graph.case import Case
 from fuzzer.graph.files import save_case
 from fuzzer.judge.tester import Tester
 from fuzzer.report.issue import Report, issue_text
@@ -18,6 +19,7 @@ from fuzzer.vocabulary import Symptom
 from storage.records import Neighbour, TvmBuild
 
 IMPORT_SECONDS = 60
+MAX_MODULE_TEXT = 20_000  # GitHub takes 65,536 characters in all
 
 
 def write_report(report: Report, folder: Path, engines: Engines) -> Transcript:
@@ -32,8 +34,8 @@ def write_report(report: Report, folder: Path, engines: Engines) -> Transcript:
         if transcript.exit_code != 0:
             break
     survey = survey_of(valid.case, evidence.symptom, Tester(engines, TvmPath.FAST))
-    tvm = engines.tvm.identity
-    issue = issue_text(report, valid, engines.oracle, tvm, survey, script, transcript)
+    tvm, modules = engines.tvm.identity, _modules_around_the_culprit(report.case, engines)
+    issue = issue_text(report, valid, engines.oracle, tvm, survey, script, transcript, modules)
     (folder / "issue.md").write_text(issue, encoding="utf-8")
     return transcript
 
@@ -45,8 +47,14 @@ def write_draft(
     valid, evidence = _save_cases(report, folder, oracle), report.evidence
     scripts = Scripts(report.case, valid.expected[0], evidence, Limits())
     script = _write_scripts(scripts, folder, dirty_memory=evidence.symptom == Symptom.WRONG_VALUE)
-    issue = issue_text(report, valid, oracle, tvm, survey, script, transcript=None)
+    issue = issue_text(report, valid, oracle, tvm, survey, script, transcript=None, modules={})
     (folder / "issue.md").write_text(issue, encoding="utf-8")
+
+
+def _modules_around_the_culprit(case: Case, engines: Engines) -> dict[str, str]:
+    sides = {"before": case.recipe.without_culprit(), "after": case.recipe} if case.recipe else {}
+    texts = {when: engines.tvm.module_text(case.with_recipe(its)) for when, its in sides.items()}
+    return {when: text for when, text in texts.items() if text and len(text) <= MAX_MODULE_TEXT}
 
 
 def _save_cases(report: Report, folder: Path, oracle: Oracle) -> Valid:

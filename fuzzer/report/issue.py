@@ -1,7 +1,8 @@
 """`issue.md`."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from fuzzer import installation
 from fuzzer.execute.oracle import Oracle, Valid
@@ -9,6 +10,7 @@ from fuzzer.execute.scripts import Transcript
 from fuzzer.findings.history import History
 from fuzzer.graph.case import Case
 from fuzzer.graph.text import case_text, output_text
+from fuzzer.recipes.steps import Form
 from fuzzer.report.reproduction import reproduction
 from fuzzer.report.spec import spec_quotes
 from fuzzer.report.survey_rows import survey_rows
@@ -17,6 +19,22 @@ from fuzzer.vocabulary import Reproduction
 from storage.records import Evidence, Neighbour, TvmBuild
 
 MOST_OPERATORS_NAMED = 20
+
+
+class _Area(NamedTuple):
+    tags: str  # for the title
+    labels: tuple[str, ...] = ()  # of TVM's tracker, which has none for Relax's passes
+
+
+_IMPORTER = _Area("[Relax][ONNX]", ("frontend:onnx",))
+_AREAS = {
+    Form.SETTING: _Area("[LLVM]", ("backend:llvm",)),
+    Form.PASS: _Area("[Relax][Transform]"),
+    Form.PIPELINE: _Area("[Relax][Transform]"),
+    Form.SCHEDULE: _Area("[S-TIR][Schedule]", ("tir:schedule",)),
+    Form.DLIGHT: _Area("[S-TIR][DLight]", ("tir:schedule",)),
+    Form.META_SCHEDULE: _Area("[MetaSchedule]", ("tune:meta_schedule",)),
+}
 
 
 @dataclass(frozen=True)
@@ -36,6 +54,7 @@ def issue_text(
     survey: Iterable[Neighbour],
     script: str,
     transcript: Transcript | None,
+    modules: Mapping[str, str],
 ) -> str:
     evidence = report.evidence
     return render(
@@ -43,7 +62,9 @@ def issue_text(
         evidence=evidence,
         graph=case_text(report.case),
         oracles=_oracles(valid, oracle),
-        quotes=spec_quotes(report.case, evidence),
+        quotes=[] if evidence.culprit else spec_quotes(report.case, evidence),
+        area=_area(report.case),
+        modules=modules,
         others=[operator for operator in report.affects if operator != evidence.operator],
         most_named=MOST_OPERATORS_NAMED,
         survey=survey_rows(survey),
@@ -56,6 +77,10 @@ def issue_text(
         reproduction=transcript and reproduction(transcript, evidence),
         Reproduction=Reproduction,
     )
+
+
+def _area(case: Case) -> _Area:
+    return _AREAS[case.recipe.steps[-1].kind.form] if case.recipe else _IMPORTER
 
 
 def _oracles(valid: Valid, oracle: Oracle) -> str:

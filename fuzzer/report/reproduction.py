@@ -11,8 +11,8 @@ from storage.records import Evidence
 _COMPARISON = r"^(assert |np\.testing\.)"
 _STATEMENTS = {
     Stage.IMPORT: r"from_onnx\(",
-    Stage.COMPILE: r"tvm\.compile\(",
-    Stage.RUN: r"^(vm|result|actual) = ",  # reading a result fails too, if an extent is negative
+    Stage.COMPILE: r"tvm\.compile\(|relax\.build\(|\(mod\)$|^sch\b|^executable\.",
+    Stage.RUN: r"^(vm|weights|result|actual) = ",  # a negative extent fails at `actual`
 }
 # Reading out of bounds gives a wrong value one time and a crash the next.
 _ERRATIC = frozenset([Symptom.CRASH, Symptom.WRONG_VALUE])

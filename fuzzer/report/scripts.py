@@ -8,6 +8,8 @@ from fuzzer.execute.outcome import Outputs
 from fuzzer.graph.case import Case
 from fuzzer.graph.tensors import is_tensor
 from fuzzer.judge.compare import graph_tolerance, tolerance_of
+from fuzzer.judge.failure import OVERWRITTEN_INPUT, SECOND_CALL
+from fuzzer.report.recipe_source import build_source
 from fuzzer.report.source import TooLarge, model_source
 from fuzzer.report.templates import render
 from fuzzer.vocabulary import Symptom
@@ -45,7 +47,12 @@ class Scripts:
 
     @property
     def _subject(self) -> list[str]:
-        return [self.evidence.operator, *(self.evidence.conditions or [self.evidence.symptom])]
+        evidence = self.evidence
+        return [
+            evidence.culprit or "",
+            evidence.operator,
+            *(evidence.conditions or [evidence.symptom]),
+        ]
 
     def _render(self, template: str, dirty_memory: bool, indent: int, **more: str) -> str:
         try:
@@ -73,6 +80,9 @@ class Scripts:
             title=ascii(evidence.title)[1:-1].replace('"', r"\""),
             source=source,
             pipeline=self.case.pipeline,
+            build=build_source(self.case) if self.case.recipe else "",
+            is_lossy=self.case.recipe.is_lossy,
+            damage=evidence.identity in (SECOND_CALL, OVERWRITTEN_INPUT) and evidence.identity,
             output_count=len(self.expected),
             tolerance=max([graph_tolerance(self.case), *own])
             if any(t.relative for t in own)

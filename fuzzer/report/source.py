@@ -95,7 +95,7 @@ def _node(node: onnx.NodeProto) -> Code:
     if not all(attribute.name.isidentifier() for attribute in node.attribute):
         raise TooLarge
     attributes = [_named(f"{a.name}=", _attribute(a)) for a in node.attribute]
-    wiring = (_text(node.op_type), _literal(list(node.input)), _literal(list(node.output)))
+    wiring = (_text(node.op_type), literal(list(node.input)), literal(list(node.output)))
     return _call("helper.make_node", *wiring, *attributes)
 
 
@@ -108,14 +108,14 @@ def _attribute(attribute: onnx.AttributeProto) -> str | Code:
     if attribute.type == kinds.TYPE_PROTO:
         return _type(value)
     if attribute.type in (kinds.FLOAT, kinds.FLOATS) and value != []:
-        return _literal(python_values(np.array(value, np.float32)))
+        return literal(python_values(np.array(value, np.float32)))
     if (
         attribute.name in ("to", "dtype", "output_dtype")
         and value in onnx.TensorProto.DataType.values()
     ):
         return _dtype_code(value)
     if attribute.type in (kinds.INT, kinds.INTS, kinds.STRING, kinds.STRINGS) and value != []:
-        return _literal(value)
+        return literal(value)
     raise TooLarge
 
 
@@ -140,7 +140,7 @@ def _tensor_type(kind: onnx.TypeProto) -> tuple[str, str]:
     dims = [
         d.dim_value if d.HasField("dim_value") else d.dim_param or None for d in tensor.shape.dim
     ]
-    return _dtype_code(tensor.elem_type), _literal(dims if tensor.HasField("shape") else None)
+    return _dtype_code(tensor.elem_type), literal(dims if tensor.HasField("shape") else None)
 
 
 def _dtype_code(code: int) -> str:
@@ -167,12 +167,15 @@ def _array(data: Array) -> str | Code:
 
 def _nested(values: Any) -> str | Code:
     has_rows = isinstance(values, list) and isinstance(values[0], list)
-    return Code("[", [_nested(row) for row in values], "]") if has_rows else _literal(values)
+    return Code("[", [_nested(row) for row in values], "]") if has_rows else literal(values)
 
 
-def _literal(value: Any) -> str:
+def literal(value: Any) -> str:
     if isinstance(value, list):
-        return f"[{', '.join(map(_literal, value))}]"
+        return f"[{', '.join(map(literal, value))}]"
+    if isinstance(value, dict):
+        items = (f"{literal(key)}: {literal(item)}" for key, item in value.items())
+        return f"{{{', '.join(items)}}}"
     if isinstance(value, bytes):
         return _text(value.decode()) if value.isascii() else repr(value)
     if isinstance(value, float) and not math.isfinite(value):

@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from fuzzer.graph.case import Case
 from fuzzer.graph.cuts import Values
-from fuzzer.shrink import nodes, plainness, settings, shapes, values
+from fuzzer.shrink import nodes, plainness, recipe, settings, shapes, values
 from fuzzer.shrink.nodes import Proposals
 from fuzzer.shrink.size import Size, size
 
@@ -27,12 +27,15 @@ def passes(evaluate: Evaluate) -> list[Pass]:
 
     return [
         nodes.keep_one_input_set,
+        recipe.drop_actions,
         nodes.keep_one_output,
         nodes.cut_the_end,
         lambda case: nodes.cut_the_start(case, between_nodes(case)),
         nodes.inline_branches,
         nodes.bypass_nodes,
         plainness.use_default_pipeline,
+        recipe.use_plain_options,
+        recipe.simplify_calls,
         settings.drop_optional_arguments,
         settings.drop_variadic_operands,
         nodes.drop_unread_results,

@@ -25,11 +25,13 @@ STAND_INS = ("Neg", "Not")
 
 class Size(NamedTuple):
     input_sets: int
+    actions: int
     nodes: int
     telling_nodes: int
     outputs: int
     arguments: int
     oddities: int
+    recipe: int
     elements: int
     rank: int
     settings: float
@@ -44,6 +46,7 @@ def size(case: Case) -> Size:
     read = [name_of(value) for _, value in operands(case)]
     return Size(
         input_sets=len(case.input_sets),
+        actions=len(case.recipe.actions),
         nodes=len(all_nodes),
         telling_nodes=sum(node.op_type not in STAND_INS for node in all_nodes),
         outputs=len(case.graph.outputs) + sum(len(node.outputs) for node in all_nodes),
@@ -60,6 +63,7 @@ def size(case: Case) -> Size:
             + len(read)
             - len(set(read))
         ),
+        recipe=sum(len(step.odd_options) + _argument_cost(step.calls) for step in case.recipe),
         elements=sum(data.size for data in tensors),
         rank=sum(data.ndim + sum(data.shape) for data in tensors),
         settings=sum(_setting_cost(case, argument) for argument in given),
@@ -72,6 +76,12 @@ def size(case: Case) -> Size:
             for old, new in names.items()
         ),
     )
+
+
+def _argument_cost(value: Any) -> int:
+    if isinstance(value, list):
+        return sum(map(_argument_cost, value))
+    return 1 + (abs(value) if isinstance(value, int) else value == "local")
 
 
 def plain_values(case: Case) -> dict[str, tuple[Array, Array]]:

@@ -35,7 +35,9 @@ def describe(
 ) -> Discovery:
     failure = diagnosis.failure
     frames = failure.evidence.frames if isinstance(failure.evidence, Fault) else ()
-    source = operator_frame(frames) or tvm.converter(telling_operator(failure), failure.case.opset)
+    source = operator_frame(frames)
+    if source is None and not failure.culprit:
+        source = tvm.converter(telling_operator(failure), failure.case.opset)
     raised_at = raising_frame(frames)
     traced = None
     if failure.stage == "compile" and is_shrunk:

@@ -1,5 +1,7 @@
 """Between what triage works with and what the database keeps."""
 
+import json
+
 import numpy as np
 
 from fuzzer import installation
@@ -25,6 +27,7 @@ def signature_of(evidence: Evidence) -> Signature:
         evidence.identity,
         frozenset(evidence.condition_keys),
         gist(evidence.message or ""),
+        evidence.culprit,
     )
 
 
@@ -53,6 +56,8 @@ def evidence_of(discovery: Discovery) -> Evidence:
         cpu=installation.cpu_name(),
         onnxruntime=installation.onnxruntime_version(),
         mutagraph=installation.mutagraph_version(),
+        culprit=signature.culprit,
+        recipe=json.dumps(failure.case.recipe.as_objects()),
     )
 
 
@@ -63,7 +68,7 @@ def entry_of(discovery: Discovery, origin: Origin) -> Entry:
         stored(discovery.original),
         _cells(failure),
         survey=None,
-        versions=(version_at(operator, failure.case.opset),),
+        versions=() if failure.culprit else (version_at(operator, failure.case.opset),),
     )
     return Entry(evidence_of(discovery), origin, exhibit)
 

@@ -20,8 +20,11 @@ from fuzzer.vocabulary import Symptom, Verdict
 def match_without_compiling(
     failure: Failure, known: Sequence[Signature], tester: Tester
 ) -> Signature | None:
+    if failure.case.recipe:
+        return _known_error_of_a_step(failure, known)
     operators = failure.case.operators
     alike = [s for s in known if s.symptom is failure.symptom and s.operator in operators]
+    alike = [signature for signature in alike if not signature.culprit]
     if failure.symptom is Symptom.WRONG_VALUE:
         return _undefined_values(failure, alike, tester.oracle)
     # A line of Python has one reason to raise, and blaming a hang takes the time limit many times.
@@ -41,17 +44,32 @@ def match_without_compiling(
 
 def presumed(failure: Failure, known: Sequence[Signature]) -> Signature | None:
     """The most specific signature whose trigger the case holds. It may hide something else."""
-    operators = failure.case.operators
+    operators, actions = failure.case.operators, failure.case.recipe.actions
     alike = [
         signature
         for signature in known
-        if signature.operator in operators
-        and (signature.symptom, signature.identity) == (failure.symptom, failure.identity)
-        and signature.conditions
+        if (signature.symptom, signature.identity) == (failure.symptom, failure.identity)
+        and (signature.holds_for_any_graph or signature.operator in operators)
+        and (
+            signature.culprit in actions
+            if actions
+            else signature.conditions and not signature.culprit
+        )
     ]
     held = conditions(failure.case).keys() if alike else set()
-    met = (signature for signature in alike if signature.conditions <= held)
+    met = (signature for signature in alike if signature.trigger <= held)
     return max(met, key=lambda signature: len(signature.conditions), default=None)
+
+
+def _known_error_of_a_step(failure: Failure, known: Sequence[Signature]) -> Signature | None:
+    actions = failure.case.recipe.actions
+    same = (
+        signature
+        for signature in known
+        if signature.verdict is Verdict.BUG and signature.symptom.is_error
+        if signature.culprit in actions and signature.identity == failure.identity
+    )
+    return next(same, None)
 
 
 def _undefined_values(failure: Failure, alike: list[Signature], oracle: Oracle) -> Signature | None:

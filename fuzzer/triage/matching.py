@@ -30,6 +30,8 @@ def match(
     while candidate := _best_candidate(diagnosis, candidates):
         (signature, keys), failure = candidate, diagnosis.failure
         candidates.remove(signature)
+        if signature.holds_for_any_graph:
+            return signature
         undone = undo(failure.case, keys, tester)
         if undone is failure.case and must_cure:
             continue
@@ -55,7 +57,8 @@ def borrowed_conditions(
     diagnosis: Diagnosis, known: Iterable[Signature], tester: Tester
 ) -> list[Condition] | None:
     """An error known from another operator, and cured by the same undo, needs no shrink."""
-    if not (diagnosis.failure.symptom.is_error and diagnosis.verdict.is_worth_shrinking):
+    failure = diagnosis.failure
+    if failure.culprit or not (failure.symptom.is_error and diagnosis.verdict.is_worth_shrinking):
         return None
     lent = _for_operator_of(diagnosis, (each for each in known if each.conditions))
     signature = match(diagnosis, lent, tester, must_cure=True)
@@ -76,7 +79,9 @@ def _for_operator_of(diagnosis: Diagnosis, signatures: Iterable[Signature]) -> l
 
 def _needs_more(failure: Failure, signature: Signature, tester: Tester) -> bool:
     """A wrong result with next to no conditions would match every other of its operator."""
-    if signature.identity or not (failure.symptom.is_wrong_result and signature.may_swallow_others):
+    if signature.identity or signature.culprit:
+        return False
+    if not (failure.symptom.is_wrong_result and signature.may_swallow_others):
         return False
     others = {key for key in conditions(failure.case) if "=" in key or key == "axes"}
     if not signature.conditions:  # else a stride that only moves the faulty value would count
@@ -97,15 +102,15 @@ def _best_candidate(
         signature
         for signature in known
         if (signature.symptom, signature.verdict) == (own.symptom, own.verdict)
-        and signature.identity == own.identity
-        and (signature.operator == own.operator or signature.operator in case.operators)
+        and (signature.identity, signature.culprit) == (own.identity, own.culprit)
+        and (signature.holds_for_any_graph or signature.operator in (own.operator, *case.operators))
     ]
-    held = list(conditions(case)) if any(signature.conditions for signature in alike) else []
+    held = list(conditions(case)) if any(signature.trigger for signature in alike) else []
     # Another value of a setting meets the condition too: the same undo is then what cures it.
     by_subject = {subject(key): key for key in held if subject(key) not in EXACT_SUBJECTS}
     met = []
     for signature in alike:
-        keys = [k if k in held else by_subject.get(subject(k), "") for k in signature.conditions]
+        keys = [k if k in held else by_subject.get(subject(k), "") for k in signature.trigger]
         if all(keys):
             met.append((signature, frozenset(keys)))
     return max(met, key=lambda pair: (len(pair[1]), pair[0].conditions == pair[1]), default=None)

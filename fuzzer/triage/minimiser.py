@@ -1,10 +1,11 @@
 """Shrink a confirmed failure so that it stays the same failure, with the same verdict."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from fuzzer.execute.compiler import TvmPath
 from fuzzer.graph.case import Case
+from fuzzer.judge.blame import needs_its_culprit
 from fuzzer.judge.context import Diagnosis
 from fuzzer.judge.diagnose import cheapest_tester
 from fuzzer.judge.failure import Failure
@@ -44,10 +45,11 @@ class Minimiser:
 
     def minimise(self, diagnosis: Diagnosis, avoided: Sequence[Signature]) -> Minimal:
         """The smallest case that is a hit of none of `avoided`, and the conditions it needs."""
-        fresh = self.tester.on(TvmPath.FRESH)
+        fresh, diagnosis = self.tester.on(TvmPath.FRESH), self._located(diagnosis)
         # What was shrunk on the fast path counts only if the stock path shows it too.
         for tester in dict.fromkeys([cheapest_tester(diagnosis.failure, self.tester), fresh]):
             core, smallest = self._shrink(diagnosis, tester, avoided)
+            smallest = self._located(smallest)
             if confirmed := fresh.reproduce(smallest.failure, smallest.failure.case):
                 final = give_verdict(confirmed, tester)
                 if final.verdict is diagnosis.verdict:
@@ -55,6 +57,11 @@ class Minimiser:
             elif smallest.failure.path is TvmPath.FAST:
                 self.unconfirmed.append(smallest)
         return Minimal(diagnosis, self._needed(diagnosis, fresh, avoided), diagnosis)
+
+    def _located(self, diagnosis: Diagnosis) -> Diagnosis:
+        """Shrinking renames kernels and blocks, so it needs their positions, and a report names."""
+        case = self.tester.engines.tvm.located(diagnosis.failure.case)
+        return replace(diagnosis, failure=replace(diagnosis.failure, case=case))
 
     def _shrink(
         self, diagnosis: Diagnosis, tester: Tester, avoided: Sequence[Signature]
@@ -70,6 +77,8 @@ class Minimiser:
                 # Judged at every step, so that a case never slides into undefined behaviour.
                 judged = self._judge(failure, diagnosis, tester)
                 if (judged.verdict, judged.topic) != (diagnosis.verdict, diagnosis.topic):
+                    continue
+                if not needs_its_culprit(failure, tester):
                     continue
                 if not avoided or remainder(judged, avoided, tester):
                     if core is smallest and _parts(judged) < _parts(core):
@@ -106,11 +115,11 @@ class Minimiser:
         return judged
 
     def _note(self, failure: Failure) -> None:
-        if len(self.other_failures) < MAX_OTHER_FAILURES:
+        if len(self.other_failures) < MAX_OTHER_FAILURES and not failure.is_refusal:
             key = (failure.operator, failure.symptom, failure.identity)
             self.other_failures.setdefault(key, failure)
 
 
 def _parts(diagnosis: Diagnosis) -> tuple[int, ...]:
     own = size(diagnosis.failure.case)
-    return own.nodes, own.telling_nodes, own.outputs
+    return own.actions, own.nodes, own.telling_nodes, own.outputs

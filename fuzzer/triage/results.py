@@ -33,7 +33,7 @@ class TriageResults:
 
     def add_hit(self, signature: Signature, failure: Failure) -> None:
         self.hits[signature] += 1
-        if signature.verdict is Verdict.BUG:
+        if signature.verdict is Verdict.BUG and not signature.culprit:
             self.versions.add((signature, version_at(signature.operator, failure.case.opset)))
 
     def offer_audit(self, signature: Signature, hit: Diagnosis, origin: Origin) -> None:

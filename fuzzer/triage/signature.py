@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from fuzzer.judge.context import Diagnosis
 from fuzzer.judge.failure import Failure
 from fuzzer.judge.messages import gist
+from fuzzer.recipes.primitives import PRIMITIVES
 from fuzzer.shrink.size import STAND_INS
 from fuzzer.triage.conditions import Condition, subject
 from fuzzer.vocabulary import Symptom, Verdict
@@ -28,6 +29,7 @@ class Signature:
     identity: str  # the masked error and its place, or what is unspecified or disputed
     conditions: frozenset[str] = frozenset()
     gist: str = field(default="", compare=False)  # of the error, whatever its place
+    culprit: str | None = None  # the step or schedule primitive at fault
 
     @staticmethod
     def of(diagnosis: Diagnosis, needed: Iterable[Condition] = ()) -> "Signature":
@@ -39,6 +41,7 @@ class Signature:
             diagnosis.topic or failure.identity,
             frozenset(condition.key for condition in needed),
             gist(failure.message or ""),
+            failure.culprit,
         )
 
     @property
@@ -57,13 +60,27 @@ class Signature:
         return self.identity.startswith("python/")
 
     @property
+    def holds_for_any_graph(self) -> bool:
+        """A step raises an error, or a primitive goes wrong, on the kernels of many operators."""
+        is_told_apart = self.symptom.is_error or not self.verdict.is_worth_shrinking
+        return self.culprit is not None and (is_told_apart or self.culprit in PRIMITIVES)
+
+    @property
+    def trigger(self) -> frozenset[str]:
+        """The conditions that a failure has to meet to be a hit."""
+        if not self.holds_for_any_graph:
+            return self.conditions
+        actions = (key for key in self.conditions if subject(key) == "step")
+        return frozenset(() if self.identity else actions)
+
+    @property
     def may_swallow_others(self) -> bool:
         return self.verdict.is_worth_shrinking and not self.is_raised_in_python
 
     @property
     def key(self) -> str:
         """What is known of a failure before it is shrunk."""
-        return f"{self.operator} {self.symptom} {self.verdict} {self.identity}"
+        return f"{self.culprit or self.operator} {self.symptom} {self.verdict} {self.identity}"
 
 
 def telling_operator(failure: Failure) -> str:

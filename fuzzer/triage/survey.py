@@ -12,6 +12,7 @@ from fuzzer.graph.extents import dim_groups, refitted, tensor_leaves, with_exten
 from fuzzer.graph.leaves import computed_dtypes, with_dtype
 from fuzzer.graph.ranks import widest_rank, with_axis, without_axis
 from fuzzer.graph.versions import distinct_opsets, with_operator, with_opset
+from fuzzer.judge.blame import needs_its_culprit
 from fuzzer.judge.context import Diagnosis
 from fuzzer.judge.failure import Failure
 from fuzzer.judge.rules import give_verdict
@@ -62,6 +63,8 @@ def _outcome(failures: list[Failure], own: Diagnosis, tester: Tester) -> tuple[b
     if not failures:
         return False, None
     found = next((other for other in failures if other.explains(own.failure)), failures[0])
+    if not needs_its_culprit(found, tester):
+        return False, f"fails without {found.culprit} too"
     verdict = give_verdict(found, tester).verdict
     if verdict not in (Verdict.BUG, own.verdict):
         return False, verdict
@@ -85,7 +88,9 @@ def _variations(case: Case) -> Iterator[Variation]:
         if shaped is not None:
             shapes = (list(shaped.data(leaf).shape) for leaf in tensor_leaves(shaped))
             yield "shapes", " ".join(map(str, shapes)), shaped
-    for pipeline in Pipeline:
+    for number, action in enumerate(case.recipe.actions):
+        yield "step left out", action, case.with_recipe(case.recipe.without_action(number))
+    for pipeline in () if case.recipe else Pipeline:
         if pipeline is not Pipeline.KEEP_PARAMS or case.graph.initializers:
             yield "pipeline", pipeline, case.with_pipeline(pipeline)
 

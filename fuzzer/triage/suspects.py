@@ -13,7 +13,7 @@ def suspect(diagnosis: Diagnosis, origin: Origin, purpose: Purpose = Purpose.TRI
     case, symptom = diagnosis.failure.case, diagnosis.failure.symptom
     priority = _priority(purpose, diagnosis.verdict, symptom)
     known = Signature.of(diagnosis)
-    variety = _variety(case) if known.may_swallow_others else ""
+    variety = _variety(case) if known.may_swallow_others and not known.holds_for_any_graph else ""
     return Suspect(
         known.key, symptom, priority, _size(case), stored(case), origin, purpose, variety
     )
@@ -40,9 +40,10 @@ def _size(case: Case) -> int:
 
 def _variety(case: Case) -> str:
     """Two bugs behind one key differ in what they need: other conditions, or a larger case."""
+    unusual = sorted(conditions(case))
     return ", ".join(
         [
             f"under {4 ** ((case.elements.bit_length() + 1) // 2)} elements",
-            *sorted(conditions(case)),
+            *unusual,
         ]
     )

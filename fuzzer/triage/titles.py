@@ -9,9 +9,9 @@ from fuzzer.graph.arguments import leaf_operands
 from fuzzer.graph.case import Case
 from fuzzer.graph.text import python_values
 from fuzzer.judge.context import Diagnosis
-from fuzzer.judge.failure import NOT_A_SEQUENCE
-from fuzzer.shrink.size import plain_values
-from fuzzer.triage.conditions import Condition
+from fuzzer.judge.failure import NOT_A_SEQUENCE, OVERWRITTEN_INPUT, SECOND_CALL, Failure
+from fuzzer.shrink.size import STAND_INS, plain_values
+from fuzzer.triage.conditions import Condition, subject
 from fuzzer.triage.signature import telling_operator
 from fuzzer.vocabulary import Symptom, Verdict
 
@@ -20,6 +20,8 @@ MAX_VALUES = 4
 
 _WHAT: dict[str, str] = {
     NOT_A_SEQUENCE: "mixes up a tensor and a sequence",
+    SECOND_CALL: "spoils the second call",
+    OVERWRITTEN_INPUT: "overwrites an input",
     Symptom.WRONG_VALUE: "gives wrong values",
     Symptom.WRONG_SHAPE: "gives the wrong shape",
     Symptom.WRONG_DTYPE: "gives the wrong dtype",
@@ -34,6 +36,8 @@ _WHAT: dict[str, str] = {
 def title(diagnosis: Diagnosis, needed: Sequence[Condition]) -> str:
     failure = diagnosis.failure
     operator = telling_operator(failure)
+    if failure.culprit:
+        return _of_a_step(diagnosis, needed)
     if diagnosis.verdict is Verdict.UNSUPPORTED:
         return f"{operator} is declined: {_quote(failure.message or '')}"
     if diagnosis.verdict is Verdict.UNSPECIFIED:
@@ -49,12 +53,32 @@ def title(diagnosis: Diagnosis, needed: Sequence[Condition]) -> str:
     words = [operator]
     if others:
         words.append(f"after {_listed(others)}")
-    words.append(_WHAT.get(failure.identity) or _WHAT[failure.symptom].format(stage=failure.stage))
+    words.append(_what(failure))
     if details:
         words.append(f"with {_listed(details)}")
     elif failure.message:
         words[-1] += f": {_quote(failure.message)}"
     return " ".join(words)
+
+
+def _of_a_step(diagnosis: Diagnosis, needed: Sequence[Condition]) -> str:
+    """The culprit comes first, and then the operators that it goes wrong on."""
+    failure = diagnosis.failure
+    if not diagnosis.verdict.is_worth_shrinking or diagnosis.topic:
+        return f"{failure.culprit}: {diagnosis.topic or _quote(failure.message or '')}"
+    earlier = [c.text for c in needed if subject(c.key) == "step"]
+    details = [c.text for c in needed if subject(c.key) not in ("step", "node")]
+    operators = dict.fromkeys(n.op_type for n in failure.case.nodes if n.op_type not in STAND_INS)
+    words = [failure.culprit or "", *([f"after {_listed(earlier)}"] if earlier else [])]
+    words.append(_what(failure))
+    words += [f"on {_listed([*operators])}"] if operators else []
+    words += [f"with {_listed(details)}"] if details else []
+    quote = f": {_quote(failure.message)}" if failure.message and not details else ""
+    return " ".join(words) + quote
+
+
+def _what(failure: Failure) -> str:
+    return _WHAT.get(failure.identity) or _WHAT[failure.symptom].format(stage=failure.stage)
 
 
 def _odd_operands(case: Case) -> list[str]:

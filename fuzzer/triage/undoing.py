@@ -8,7 +8,7 @@ from fuzzer.judge.calls import calls
 from fuzzer.judge.failure import Failure
 from fuzzer.judge.tester import Tester
 from fuzzer.judge.undefined import broken_preconditions
-from fuzzer.triage.conditions import Condition, conditions
+from fuzzer.triage.conditions import Condition, conditions, subject
 from fuzzer.triage.signature import IMPLIED, telling_operator
 
 
@@ -29,7 +29,9 @@ def needed_conditions(
     """The conditions without which a minimal case passes, or fails for another cause."""
     needed = []
     for condition in conditions(failure.case).values():
-        outcomes = (_is_cured(failure, undone, tester, is_another) for undone in condition.undo())
+        outcomes = (
+            _is_cured(failure, condition, undone, tester, is_another) for undone in condition.undo()
+        )
         if next((cured for cured in outcomes if cured is not None), condition.firm):
             needed.append(condition)
     keys = {condition.key for condition in needed}
@@ -42,12 +44,18 @@ def needed_conditions(
 
 
 def _is_cured(
-    failure: Failure, undone: Case | None, tester: Tester, is_another: Callable[[Failure], bool]
+    failure: Failure,
+    condition: Condition,
+    undone: Case | None,
+    tester: Tester,
+    is_another: Callable[[Failure], bool],
 ) -> bool | None:
     """None where the undone case says nothing: it is invalid, or ONNX does not define it."""
     failures = tester.test(undone)
     if failures is None:
         return None
+    if any(each.is_refusal for each in failures):  # a schedule fits one shape of kernel
+        return subject(condition.key) == "step"
     remaining = next((each for each in failures if each.explains(failure)), None)
     if remaining is None or is_another(remaining):
         return True

@@ -7,7 +7,7 @@ from random import Random
 
 from fuzzer.campaign.messages import Batch, Broadcast, Seed, WorkerSettings
 from fuzzer.campaign.worker.failure_filter import FailureFilter
-from fuzzer.campaign.worker.fuzz_loop import FuzzLoop
+from fuzzer.campaign.worker.loops import Loops
 from fuzzer.campaign.worker.meter import Meter
 from fuzzer.campaign.worker.own_errors import keeping_own_errors
 from fuzzer.execute.compiler import TvmPath
@@ -31,9 +31,7 @@ class Worker:
         self._engines.oracle.limits = ORACLE_LIMITS
         self._meter = Meter(self._engines)
         self._filter = FailureFilter(Tester(self._engines, TvmPath.FAST))
-        self._loop = FuzzLoop(
-            self._filter, self._meter, seeds, settings.operators, settings.ablation
-        )
+        self._loops = Loops(self._filter, self._meter, seeds, settings)
 
     def warm_up(self) -> str | None:
         """Wait for TVM, and return why the fast path cannot be used, if it cannot."""
@@ -45,7 +43,7 @@ class Worker:
             for _ in range(tests * ATTEMPTS_A_TEST):
                 if batch.counts["tests"] < tests:
                     with keeping_own_errors(batch):
-                        self._loop.attempt(rng, batch)
+                        self._loops.attempt(rng, batch)
         return batch
 
     def triage(self, broadcasts: Sequence[Broadcast], waiting: Suspect) -> Batch:
@@ -65,7 +63,7 @@ class Worker:
             if isinstance(item, Signature):
                 self._filter.signatures.append(item)
             else:
-                self._loop.receive(item)
+                self._loops.receive(item)
         batch, compiles_before = Batch(), self._engines.tvm.compiles
         with self._meter.on(activity):
             yield batch

@@ -87,6 +87,15 @@ class Corpus:
             self.drop(parent)
         return None
 
+    def pick_evenly(self, rng: Random) -> Pick | None:
+        """A seed of any operator alike, whatever it has yielded in the importer."""
+        if not self._seeds:
+            return None
+        operator = rng.choice(list(self._seeds))
+        parent = rng.choice(self._seeds[operator])
+        valid = self._runnable(parent)
+        return Pick(operator, parent, valid) if valid else None
+
     def donor(self, rng: Random) -> Case | None:
         parents = self._seeds[rng.choice(list(self._seeds))] if self._seeds else []
         return replace(rng.choice(parents).case) if parents else None

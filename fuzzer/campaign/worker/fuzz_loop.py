@@ -1,21 +1,19 @@
-"""A worker's fuzzing loop: pick a case, and walk away from it one mutation at a time."""
+"""Fuzz the importer: pick a case, and walk away from it one mutation at a time."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection
 from dataclasses import dataclass, replace
 from random import Random
 
-from fuzzer.campaign.messages import Batch, Seed
-from fuzzer.campaign.plan import Ablation, Signal
+from fuzzer.campaign.messages import Batch
+from fuzzer.campaign.plan import Ablation
 from fuzzer.campaign.worker.corpus import Corpus, Pick
-from fuzzer.campaign.worker.failure_filter import FailureFilter
-from fuzzer.campaign.worker.meter import Meter
 from fuzzer.campaign.worker.own_errors import keeping_own_errors
 from fuzzer.campaign.worker.runner import TestRunner, Trial
 from fuzzer.campaign.worker.sweep import Sweep
+from fuzzer.execute.oracle import Oracle
 from fuzzer.graph.case import Case
 from fuzzer.judge.messages import lacks_operator_or_dtype
 from fuzzer.mutate.stack import Mutant, Mutation
-from storage.records import Feature, KeptMutant
 
 STEPS_A_WALK = 6  # one that fails counts twice
 GRAPHS_REMEMBERED = 100_000
@@ -34,26 +32,17 @@ class _Walk:
 class FuzzLoop:
     def __init__(
         self,
-        failure_filter: FailureFilter,
-        meter: Meter,
-        seeds: Sequence[Seed],
+        runner: TestRunner,
+        corpus: Corpus,
+        oracle: Oracle,
         operators: Collection[str],
         ablation: Ablation,
     ) -> None:
-        self._oracle, self._ablation = failure_filter.tester.oracle, ablation
-        self._runner = TestRunner(failure_filter, meter, ablation)
-        yields = self._runner.yields
-        self._corpus = Corpus(seeds, operators, self._oracle, yields)
-        self._mutation = Mutation(self._oracle, operators, self._corpus.donor, yields.favour)
-        self._sweep = Sweep(self._runner.reached.names)
+        self._runner, self._corpus, self._oracle, self._ablation = runner, corpus, oracle, ablation
+        self._mutation = Mutation(oracle, operators, corpus.donor, runner.yields.favour)
+        self._sweep = Sweep(runner.reached.names)
         self._seen: dict[str, None] = {}
         self._walk: _Walk | None = None
-
-    def receive(self, broadcast: KeptMutant | Feature) -> None:
-        if isinstance(broadcast, Feature):
-            self._runner.reached.learn([broadcast])
-        elif Signal.BRANCHES in self._ablation.signals:
-            self._corpus.keep(broadcast)
 
     def attempt(self, rng: Random, batch: Batch) -> None:
         """Make at most one test."""
@@ -90,13 +79,8 @@ class FuzzLoop:
     def _step(self, walk: _Walk, rng: Random, batch: Batch) -> None:
         walk.steps += 1
         mutant, pick = self._mutation.step(walk.at, rng), walk.pick
-        for kind, counts in (
-            ("proposed", self._mutation.proposed),
-            ("valid", self._mutation.valid),
-        ):
-            while counts:
-                name, count = counts.popitem()
-                batch.counts[f"{kind} {name}"] += count
+        for name, count in self._mutation.take_counts().items():
+            batch.counts[name] += count
         if mutant is None or not self._is_new(mutant.valid.case):
             self._runner.note_nothing_new(pick)
             walk.at = mutant or walk.at

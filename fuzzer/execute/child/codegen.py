@@ -24,9 +24,11 @@ TUNING_PASSES = """
 SKIPPED_PASSES = [*(f"s_tir.{name}" for name in IDLE_PASSES + TUNING_PASSES), "tirx.RemoveNoOp"]
 
 
-def library_of(kernels: Any) -> Any:
+def library_of(kernels: Any, is_scheduled: bool) -> Any:
     target, config = _prepare(), {"tirx.disable_assert": True}
-    with tvm.transform.PassContext(config=config, disabled_pass=SKIPPED_PASSES):
+    with tvm.transform.PassContext(
+        config=config, disabled_pass=[] if is_scheduled else SKIPPED_PASSES
+    ):
         return tvm.tirx.build(kernels, target)
 
 

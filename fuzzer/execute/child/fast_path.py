@@ -19,14 +19,18 @@ from . import kernels, stock_path
 PROGRAMS_KEPT = 256
 
 
-def load(module: Any, pipeline: str) -> Any:
-    """The module's main function, ready to call. Models that differ often import to one module."""
+def load(module: Any, pipeline: str, is_scheduled: bool) -> Any:
+    """A virtual machine that is ready to call. Models that differ often import to one module."""
     kernels.counts["program lookups"] += 1
-    return _load(tvm_ffi.StructuralKey(module), pipeline)
+    return _load(tvm_ffi.StructuralKey(module), pipeline, is_scheduled)
+
+
+def forget_programs() -> None:
+    _load.cache_clear()
 
 
 @lru_cache(PROGRAMS_KEPT)
-def _load(key: Any, pipeline: str) -> Any:
+def _load(key: Any, pipeline: str, is_scheduled: bool) -> Any:
     kernels.counts["program misses"] += 1
     target, passes = _prepared(pipeline)
     with target:
@@ -35,14 +39,18 @@ def _load(key: Any, pipeline: str) -> Any:
     builder = relax.ExecBuilder()
     own = relax.vm_build._filter_tir(relax.vm_build._vmcodegen(builder, module))
     if own is not None:
-        for name, function in kernels.functions(own).items():
+        for name, function in kernels.functions(own, is_scheduled).items():
             tvm.register_global_func(name, function, override=True)
     # A pool could hand a kernel the right answer, left over from an earlier test.
-    return stock_path.main_of(relax.vm_build._vmlink(builder, target), allocator="naive")
+    return stock_path.machine_of(relax.vm_build._vmlink(builder, target), allocator="naive")
+
+
+@cache
+def take_over_folding() -> None:
+    tvm.register_global_func("tirx.build", kernels.build_for_folding, override=True)
 
 
 @cache
 def _prepared(pipeline: str) -> tuple[Any, Any]:
-    tvm.register_global_func("tirx.build", kernels.build_for_folding, override=True)
     target = tvm.target.Target("llvm")
     return target, stock_path.passes(pipeline, target)

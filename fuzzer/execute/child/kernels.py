@@ -31,9 +31,10 @@ lent_for_folding: list[Code] = []  # to be kept until the passes have run
 _objects = SharedCache()  # made in the warm parent
 
 
-def functions(kernels: Any) -> dict[str, Any]:
+def functions(kernels: Any, is_scheduled: bool) -> dict[str, Any]:
     """The kernels of a module as functions that can be called, by name."""
-    codes, library = _load({name.name_hint: kernel for name, kernel in kernels.functions.items()})
+    by_name = {name.name_hint: kernel for name, kernel in kernels.functions.items()}
+    codes, library = _load(by_name, is_scheduled)
     return {
         name: code.function if isinstance(code, Code) else library[code]
         for name, code in codes.items()
@@ -43,7 +44,7 @@ def functions(kernels: Any) -> dict[str, Any]:
 def build_for_folding(kernel: Any, _target: Any) -> Any:
     """FoldConstant builds and runs kernels of its own. It wants them in a library."""
     name = str(kernel.attrs["global_symbol"])
-    codes, library = _load({name: kernel})
+    codes, library = _load({name: kernel}, is_scheduled=False)
     if not isinstance(code := codes[name], Code):
         return library
     lent_for_folding.append(code)
@@ -52,15 +53,17 @@ def build_for_folding(kernel: Any, _target: Any) -> Any:
     return tvm_ffi.system_lib()
 
 
-def _load(kernels: dict[str, Any]) -> tuple[dict[str, Code | str], Any]:
+def _load(kernels: dict[str, Any], is_scheduled: bool) -> tuple[dict[str, Code | str], Any]:
     """Each kernel's code; or else its name in a library, which is left to TVM's JIT."""
-    keys = {name: _key(kernel) for name, kernel in kernels.items()}
+    keys = {name: f"{_key(kernel)} {is_scheduled}" for name, kernel in kernels.items()}
     found: dict[str, Code | str] = {key: code for key in keys.values() if (code := _kept(key))}
     new = {key: name for name, key in keys.items() if key not in found}
     counts.update({"kernel lookups": len(keys), "kernel misses": len(new)})
     library = None
     if new:
-        library = codegen.library_of(tvm.IRModule({name: kernels[name] for name in new.values()}))
+        library = codegen.library_of(
+            tvm.IRModule({name: kernels[name] for name in new.values()}), is_scheduled
+        )
         try:
             found |= _keep(codegen.object_code(library), new)
         except Unlinkable:  # the JIT then either copes, or fails as it does on the stock path

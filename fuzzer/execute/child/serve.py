@@ -13,7 +13,7 @@ from types import ModuleType
 from . import heap, wire
 
 MAX_LOG_BYTES = 16 << 20
-PROGRESS_BYTES = 512
+PROGRESS_BYTES = 2048
 
 
 def serve(engine: ModuleType, channel_fd: int, log_fd: int, progress_fd: int) -> None:

@@ -1,20 +1,20 @@
 """TVM as its users drive it: import, compile, run."""
 
+import json
 import warnings
 from collections.abc import Callable
 from contextlib import nullcontext
+from random import Random
 from typing import Any
 
 import numpy as np
 import onnx
 import onnx.parser
 import tvm
-from tvm import relax
 from tvm.relax.frontend.onnx import from_onnx
 
-from . import fast_path, heap, kernels, probes, stock_path, tvm_source
-
-Announce = Callable[..., None]
+from . import fast_path, heap, kernels, probes, schedule_drawing, tvm_source
+from .build import Announce, Build, forget_modules
 
 _features: list[str] = []
 
@@ -35,31 +35,87 @@ def run(
     model: bytes,
     input_sets: list[list[Any]],
     pipeline: str,
+    recipe: list[dict[str, Any]],
     fast: bool,
-    trace_passes: bool,
-) -> list[list[Any]]:
-    announce(stage="import")
-    proto = onnx.ModelProto.FromString(model)
-    module = from_onnx(proto, keep_params_in_input=pipeline == "keep-params")
-    module, params = relax.frontend.detach_params(module)
+    trace_passes: bool = False,
+    only_if_fired: str = "",
+) -> list[dict[str, Any]]:
+    """For each input set, the outputs. Nothing is built if the step `only_if_fired` did nothing."""
+    build = Build(announce, model, pipeline, recipe)
+    if fast:
+        fast_path.take_over_folding()
+    # Only the fused pipeline and a recipe run kernels as they compile, to fold constants.
+    allocator = nullcontext() if pipeline == "fused" or recipe else heap.unfilled()
+    with allocator, build.context([_pass_tracer(announce)] if trace_passes else []) as target:
+        built = build.transformed(target)
+        _features.extend(f"fired {name}" for name in built.fired)
+        if only_if_fired and only_if_fired not in built.fired:
+            return []
+        main = build.loaded(built, target, fast)
 
-    announce(stage="compile")
-    instruments = [_pass_tracer(announce)] if trace_passes else []
-    # Only the fused pipeline runs kernels as it compiles, to fold constants.
-    allocator = nullcontext() if pipeline == "fused" else heap.unfilled()
-    with allocator, tvm.transform.PassContext(instruments=instruments):
-        main = fast_path.load(module, pipeline) if fast else stock_path.load(module, pipeline)
+    output_count = len(onnx.ModelProto.FromString(model).graph.output)
 
-    output_count = len(proto.graph.output)
-    results = []
+    def call(tensors: list[Any]) -> list[Any]:
+        result = main(tensors)
+        return [_export(item) for item in ([result] if output_count == 1 else result)]
+
+    results: list[dict[str, Any]] = []
     for number, inputs in enumerate(input_sets):
         announce(stage="run", input_set=number)
-        result = main(*map(tvm.runtime.tensor, inputs), *params.get("main", []))
-        results.append([_export(item) for item in ([result] if output_count == 1 else result)])
+        tensors = list(map(tvm.runtime.tensor, inputs))
+        results.append({"outputs": call(tensors)})
+        if number == 0:
+            results[0] |= _damage(results[0]["outputs"], inputs, tensors, call)
     return results
 
 
-def run_covered(announce: Announce, **arguments: Any) -> list[list[Any]]:
+def _damage(
+    first: list[Any], inputs: list[Any], tensors: list[Any], call: Callable[[list[Any]], list[Any]]
+) -> dict[str, Any]:
+    """What a call has overwritten shows in its inputs, or else in a second call."""
+    pairs = zip(tensors, inputs, strict=True)  # TVM does not give every narrow dtype back
+    after = [tensor.numpy() if data.dtype.isbuiltin == 1 else data for tensor, data in pairs]
+    if not _is_identical(after, inputs):
+        damage = {"inputs_after": after}
+    elif not _is_identical(second := call(tensors), first):
+        damage = {"second_call": second}
+    else:
+        return {}
+    forget_modules()
+    return damage
+
+
+def _is_identical(one: Any, other: Any) -> bool:
+    if isinstance(one, list) and isinstance(other, list):
+        return len(one) == len(other) and all(map(_is_identical, one, other))
+    return np.asarray(one).tobytes() == np.asarray(other).tobytes()
+
+
+def draw_schedule(
+    announce: Announce, primitives: dict[str, Any], seed: int, fast: bool, **case: Any
+) -> dict[str, Any] | None:
+    if fast:
+        fast_path.take_over_folding()
+    build = Build(announce, **case)
+    with build.context([]) as target:
+        module = build.transformed(target, for_scheduling=True).module
+        with target:
+            return schedule_drawing.draw(
+                module, primitives, Random(seed), lambda drawn: announce(drawn=json.dumps(drawn))
+            )
+
+
+def inspect_recipe(announce: Announce, as_text: bool, **case: Any) -> dict[str, Any]:
+    """The options of each step with references resolved, and the module that they leave."""
+    build = Build(announce, **case)
+    build.recipe[-1:] = [step | {"skips_last_call": not as_text} for step in build.recipe[-1:]]
+    with build.context([]) as target:
+        module = build.transformed(target).module
+    options = [step["options"] for step in build.recipe]
+    return {"options": options, "module": module.script() if as_text else None}
+
+
+def run_covered(announce: Announce, **arguments: Any) -> list[dict[str, Any]]:
     probes.start()
     try:
         return run(announce, **arguments)

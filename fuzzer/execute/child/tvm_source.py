@@ -9,6 +9,7 @@ from typing import Any
 
 import onnx
 import tvm
+import tvm_ffi
 from tvm.relax.frontend.onnx import onnx_frontend
 
 
@@ -29,6 +30,7 @@ def identify() -> dict[str, str]:
         "llvm": str(tvm.target.codegen.llvm_version_major()),
         "onnx": onnx.__version__,
         "python": platform.python_version(),
+        "ffi": tvm_ffi.__version__,
         "system": f"{sys.platform} {platform.machine()}",
     }
 

@@ -1,13 +1,15 @@
 """The closed vocabulary of what can be unusual about a case, each with the edit that undoes it."""
 
 from fuzzer.graph.case import Case
-from fuzzer.triage.conditions import settings, tensors, wiring
+from fuzzer.triage.conditions import recipe, settings, tensors, wiring
 from fuzzer.triage.conditions.condition import EXACT_SUBJECTS, Condition, subject
 
 __all__ = ["EXACT_SUBJECTS", "Condition", "conditions", "subject"]
 
 # In the order in which a title names them.
 _FINDERS = [
+    recipe.other_actions,
+    recipe.odd_options,
     wiring.other_nodes,
     settings.given_arguments,
     settings.negative_settings,

@@ -1,0 +1,134 @@
+"""Schedule primitives on one kernel, with kernels, blocks and loops found by name or position."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+import tvm
+
+
+class Refusal(Exception):
+    """TVM declines a step, or the step makes no sense on this module. The host knows the name."""
+
+
+def kernel_names(module: Any) -> list[str]:
+    """The one with the most blocks first, which it mostly stays while its graph shrinks."""
+    sizes = {
+        name.name_hint: len(_statements(function.body, "SBlock"))
+        for name, function in module.functions_items()
+        if isinstance(function, tvm.tirx.PrimFunc)
+    }
+    return sorted((name for name in sizes if sizes[name] > 1), key=lambda n: (-sizes[n], n))
+
+
+def find(reference: str, names: list[str]) -> tuple[str, str]:
+    """For "NAME" or "NAME#POSITION": the name that it means here, and the reference anew."""
+    name, _, position = reference.partition("#")
+    if name not in names:
+        if not (position and names):
+            raise Refusal(f"there is no {name}, only {', '.join(names) or 'nothing'}")
+        name = names[min(int(position), len(names) - 1)]
+    return name, f"{name}#{names.index(name)}"
+
+
+class KernelSchedule:
+    def __init__(self, schedule: Any) -> None:
+        self.schedule = schedule
+
+    @staticmethod
+    def of(kernel: Any, explains: bool) -> "KernelSchedule":
+        level = "fast" if explains else "none"  # TVM takes long to render a refusal
+        return KernelSchedule(tvm.s_tir.Schedule(kernel, error_render_level=level))
+
+    @property
+    def kernel(self) -> Any:
+        return self.schedule.mod["main"]
+
+    def block_names(self) -> list[str]:
+        """Without the root, and those that share a name, which a script could not ask for."""
+        counts = Counter(str(block.name_hint) for block in _statements(self.kernel.body, "SBlock"))
+        return [name for name, count in counts.items() if count == 1 and name != "root"]
+
+    def loops(self, block_name: str) -> list[Any]:
+        return list(self.schedule.get_loops(self.schedule.get_sblock(block_name)))
+
+    def block(self, name: str) -> Any:
+        return self.schedule.get(self.schedule.get_sblock(name))
+
+    def call(self, primitive: str, *arguments: Any) -> list[Any]:
+        """Return the call with each reference as it was resolved."""
+        resolved, written = self.resolve(arguments)
+        self._check_sense(primitive, resolved)
+        try:
+            getattr(self.schedule, primitive)(*resolved)
+        except Exception as error:
+            raise Refusal(f"{primitive}: {error}") from error
+        if _has_nested_parallelism(self.kernel):
+            raise Refusal("a loop is parallel or vectorised inside another, which a CPU cannot do")
+        return [primitive, *written]
+
+    def resolve(self, arguments: Iterable[Any]) -> tuple[tuple[Any, ...], ...]:
+        """The arguments as TVM takes them, and as a recipe has them."""
+        names = self.block_names()
+        return tuple(zip(*(self._resolve(each, names) for each in arguments), strict=True))
+
+    def _resolve(self, argument: Any, names: list[str]) -> tuple[Any, Any]:
+        if isinstance(argument, list) and argument[:1] in (["read"], ["write"]):
+            return tuple(argument), argument
+        if not (isinstance(argument, str) and argument.startswith("@")):
+            return argument, argument
+        block, _, loop = argument[1:].partition(":")
+        name, reference = find(block, names)
+        if not loop:
+            return self.schedule.get_sblock(name), f"@{reference}"
+        loops = self.loops(name)
+        number = min(int(loop), len(loops) - 1) if "#" in block else int(loop)
+        if not 0 <= number < len(loops):
+            raise Refusal(f"{name} has no loop {loop}")
+        return loops[number], f"@{reference}:{number}"
+
+    def _check_sense(self, primitive: str, arguments: tuple[Any, ...]) -> None:
+        """TVM does not check these, and a crash on them would be of no interest."""
+        loops = [self.schedule.get(a) for a in arguments if type(a).__name__ == "LoopRV"]
+        if any(one.same_as(other) for n, one in enumerate(loops) for other in loops[:n]):
+            raise Refusal(f"{primitive} is given one loop twice")
+        if primitive == "storage_align":
+            block, index, axis, factor, offset = arguments
+            written = self.schedule.get(block).writes
+            rank = len(written[index].region) if 0 <= index < len(written) else 0
+            if not (-rank <= axis < rank and 0 <= offset < factor):
+                raise Refusal(
+                    "storage_align needs an axis of the buffer, and an offset below factor"
+                )
+
+
+def _has_nested_parallelism(kernel: Any) -> bool:
+    kinds = tvm.tirx.ForKind
+
+    def loops_of(statement: Any, *wanted: Any) -> Iterator[Any]:
+        return (loop for loop in _statements(statement, "For") if loop.kind in wanted)
+
+    return any(
+        inner.kind == kinds.PARALLEL or outer.kind == kinds.VECTORIZED
+        for outer in loops_of(kernel.body, kinds.PARALLEL, kinds.VECTORIZED)
+        for inner in loops_of(outer.body, kinds.PARALLEL, kinds.VECTORIZED)
+    )
+
+
+def _statements(root: Any, kind: str) -> list[Any]:
+    """In the order in which they run. Expressions are not visited, which would cost far more."""
+    found, pending = [], [root]
+    while pending:
+        statement = pending.pop()
+        if type(statement).__name__ == kind:
+            found.append(statement)
+        parts = (
+            getattr(statement, name, None)
+            for name in _PARTS.get(type(statement).__name__, ("body",))
+        )
+        inner = [*getattr(statement, "seq", ()), *(part for part in parts if part is not None)]
+        pending += reversed(inner)
+    return found
+
+
+_PARTS = {"SBlockRealize": ("block",), "IfThenElse": ("then_case", "else_case")}

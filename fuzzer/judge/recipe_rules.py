@@ -1,0 +1,77 @@
+"""The rules for a failure that needs its recipe: did the recipe ask for what TVM promises?"""
+
+import re
+
+from fuzzer.execute.outcome import Ending, Fault
+from fuzzer.graph.arguments import setting
+from fuzzer.graph.case import Case
+from fuzzer.graph.extents import open_dims
+from fuzzer.graph.leaves import computed_dtypes
+from fuzzer.judge.context import Diagnosis, VerdictContext
+from fuzzer.judge.messages import offending_call, sounds_deliberate
+from fuzzer.operators.dtypes import FLOAT32
+from fuzzer.recipes.order import unpromised_order
+from fuzzer.recipes.recipe import Step
+from fuzzer.vocabulary import Focus, Verdict
+
+
+def step_is_refused(context: VerdictContext) -> Diagnosis | None:
+    """By the step itself; or, for a schedule, by the build, which checks some things only then."""
+    failure, fault = context.failure, context.failure.evidence
+    if not (failure.culprit and isinstance(fault, Fault)):
+        return None
+    last, message = context.case.recipe.steps[-1], failure.message or ""
+    may_decline = fault.step == last.name or last.kind.focus is Focus.SCHEDULES
+    declines = may_decline and fault.ending is Ending.RAISED and sounds_deliberate(message)
+    if fault.is_refusal or declines:
+        reason = f"TVM declines {failure.culprit} here: {message.removeprefix('Refusal: ')}"
+        return context.rule(Verdict.UNSUPPORTED, "a refusal" if fault.is_refusal else "", reason)
+    return None
+
+
+def asks_for_what_is_not_there(context: VerdictContext) -> Diagnosis | None:
+    fault = context.failure.evidence
+    for step in context.case.recipe:
+        topic = None
+        if context.failure.symptom in step.kind.unjudged:
+            topic = f"a {context.failure.symptom} after {step.name}"
+        elif not _binds_the_actual_sizes(step, context.case):
+            topic = "sizes that the inputs do not have"
+        elif isinstance(fault, Fault) and _asks_for_a_missing_kernel(step, fault):
+            topic = "a layout that has no kernel"
+        elif isinstance(fault, Fault) and "mcpu" in step.options and fault.message == "SIGILL":
+            topic = "instructions that this CPU lacks"
+        if topic:
+            return context.rule(Verdict.UNSUPPORTED, topic, f"TVM need not cope with {topic}.")
+    return None
+
+
+def _binds_the_actual_sizes(step: Step, case: Case) -> bool:
+    bound = step.options.get("binding_map", {}).items()
+    return not bound or bound <= {name: dim.extent for dim, name in open_dims(case)}.items()
+
+
+def _asks_for_a_missing_kernel(step: Step, fault: Fault) -> bool:
+    """Where the pass spreads a layout to another operator, the choice and the fault are its own."""
+    if fault.ending is not Ending.RAISED or fault.step == step.name:
+        return False
+    for operator, layouts in step.options.get("desired_layouts", {}).items():
+        is_blocked = any(re.search(r"\d", layout) for layout in layouts)
+        in_its_kernel = any(operator.rpartition(".")[2] in frame.function for frame in fault.frames)
+        declines = in_its_kernel and sounds_deliberate(fault.message)
+        if is_blocked or declines or offending_call(fault.message) == operator:
+            return True
+    return False
+
+
+def use_is_not_promised(context: VerdictContext) -> Diagnosis | None:
+    case = context.case
+    topic = unpromised_order(case.recipe, case.keeps_parameters)
+    for step in case.recipe:
+        if step.kind.needs_float32 and set(computed_dtypes(case)) - {FLOAT32}:
+            topic = topic or f"{step.name} on a model that is not all float32"
+        if step.kind.needs_inference and any(setting(case, n, "training_mode") for n in case.nodes):
+            topic = topic or f"{step.name} in training mode"
+    if topic:
+        return context.rule(Verdict.DISPUTED, topic, f"TVM does not promise to support {topic}.")
+    return None

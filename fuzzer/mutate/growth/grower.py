@@ -1,0 +1,133 @@
+"""Grow a graph, node by node, from nothing or around a seed."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from random import Random
+from typing import TypeVar
+
+import onnx_ir as ir
+
+from fuzzer.execute.oracle import Oracle, Valid
+from fuzzer.graph.arguments import dtype_of, role_of, shape_of
+from fuzzer.graph.case import Case
+from fuzzer.graph.draft import Draft
+from fuzzer.graph.files import case_from_text
+from fuzzer.graph.ranks import widest_rank, with_axis
+from fuzzer.mutate.growth.consumers import CONSUMERS
+from fuzzer.mutate.growth.producers import PRODUCERS
+from fuzzer.mutate.growth.site import Habits, Shape, Site, main_values
+from fuzzer.mutate.stack import MAX_ELEMENTS, largest_output
+from fuzzer.operators.dtypes import is_float
+from fuzzer.operators.roles import Role
+
+OPSET = 20
+SIZES = (1, 2, 2, 3, 3, 3, 4, 4, 4, 5, 5, 6, 6, 8, 10, 14, 28)  # nodes; a small graph is cheap
+EXTENTS = ([2], [2], [3], [3], [4], [1, 2, 3, 4], [2, 3, 4], [2, 3, 4])
+LOOP_EXTENTS = ([4], [6], [2, 3, 4], [3, 4, 5, 8], [2, 7, 12, 16], [1, 4, 8, 16])
+FAVOURED_SHARE = 0.75
+PRODUCER_SHARE = 0.35
+IMAGE_RANK = 4
+
+Way = TypeVar("Way")
+
+
+def draw_habits(favoured: Sequence[str], for_loops: bool, rng: Random) -> Habits:
+    extents = rng.choice(LOOP_EXTENTS if for_loops else EXTENTS)
+    return Habits(favoured, extents, constant_share=rng.choice([0, 0, 0.3, 0.7, 1]))
+
+
+@dataclass(frozen=True)
+class Grower:
+    habits: Habits
+    oracle: Oracle
+
+    def from_nothing(self, rng: Random) -> Valid | None:
+        is_image = "Conv" in self.habits.favoured and rng.random() < 2 / len(self.habits.favoured)
+        rank = IMAGE_RANK if is_image else rng.choice([1, 2, 2, 2, 2, 3, 3, 4])
+        dims = ",".join(
+            str(min(rng.choice(self.habits.extents), 64 // rank**2 + 2)) for _ in range(rank)
+        )
+        header = f'<ir_version: 9, opset_import: ["": {OPSET}]>'
+        stub = case_from_text(
+            f"{header} g (float[{dims}] x) => (float[{dims}] y) {{y = Identity(x)}}"
+        )
+        first = self._consume(stub, stub.graph.inputs[0], [], rng)
+        return self._grown(self.oracle.accept(first), rng.choice(SIZES) - 1, rng)
+
+    def around(self, seed: Valid, rng: Random) -> Valid | None:
+        """So that the seed's operator, whichever it is, comes after one of those favoured."""
+        case = seed.case
+        while self.habits.favoured[:1] == ["Conv"] and 0 < (rank := widest_rank(case)) < IMAGE_RANK:
+            raised = self.oracle.accept(with_axis(case, rng.randint(0, rank)))
+            if raised is None or widest_rank(raised.case) <= rank:
+                break
+            seed, case = raised, raised.case
+        fed = self.oracle.accept(self.grow_producer(case, None, rng)) or seed
+        return self._grown(fed, rng.choice([0, 0, 1, 1, 2]), rng)
+
+    def grow_consumer(self, case: Case, _: ir.Node | None, rng: Random) -> Case | None:
+        """Compute on with an output, or give any value another reader and so start a branch."""
+        outputs = list(case.graph.outputs)
+        shared = [v for node in case.main_nodes for v in node.inputs[:1] if v is not None]
+        sources = _floats(case, rng.choice([outputs] * 4 + [shared, shared, main_values(case)]))
+        if not sources:
+            return None
+        source, stays_an_output = rng.choice(sources), rng.random() < 0.1
+        kept = [output for output in outputs if output is not source or stays_an_output]
+        return self._consume(case, source, kept, rng)
+
+    def grow_producer(self, case: Case, _: ir.Node | None, rng: Random) -> Case | None:
+        """Compute an operand that was passed in."""
+        leaves = [v for v in main_values(case) if case.is_leaf(v) and role_of(case, v) is Role.DATA]
+        if not (leaves := _floats(case, leaves)):
+            return None
+        widest = max(leaves, key=lambda leaf: case.data(leaf).ndim)
+        leaf = rng.choice([*leaves, widest])
+        site, shape = self._site(case, leaf, rng)
+        value = self._choose(PRODUCERS, shape, rng)(site, shape)
+        return site.draft.redirect_old_readers(leaf, value).finish()
+
+    def _grown(self, valid: Valid | None, nodes: int, rng: Random) -> Valid | None:
+        for _ in range(nodes):
+            if valid is None:
+                break
+            grow: Callable[[Case, None, Random], Case | None] = (
+                self.grow_producer if rng.random() < PRODUCER_SHARE else self.grow_consumer
+            )
+            larger = self.oracle.accept(grow(valid.case, None, rng))
+            if larger and max(larger.case.elements, largest_output(larger)) <= MAX_ELEMENTS:
+                valid = larger
+        return valid
+
+    def _consume(
+        self, case: Case, source: ir.Value, kept: list[ir.Value], rng: Random
+    ) -> Case | None:
+        site, shape = self._site(case, source, rng)
+        site.draft.set_outputs(kept)
+        site.draft.graph.outputs.append(self._choose(CONSUMERS, shape, rng)(site, source, shape))
+        return site.draft.finish()
+
+    def _site(self, case: Case, value: ir.Value, rng: Random) -> tuple[Site, Shape]:
+        dtype, shape = dtype_of(value), _known_shape(case, value)
+        assert dtype is not None and shape is not None
+        return Site(Draft(case), dtype, self.habits, rng), shape
+
+    def _choose(self, ways: Mapping[str, tuple[range, Way]], shape: Shape, rng: Random) -> Way:
+        possible = [name for name, (ranks, _) in ways.items() if len(shape) in ranks]
+        favoured = [name for name in self.habits.favoured if name in possible]
+        return ways[
+            rng.choice(favoured if favoured and rng.random() < FAVOURED_SHARE else possible)
+        ][1]
+
+
+def _floats(case: Case, values: Sequence[ir.Value]) -> list[ir.Value]:
+    typed = ((value, dtype_of(value)) for value in values)
+    floats = (value for value, dtype in typed if dtype is not None and is_float(dtype))
+    return [value for value in floats if _known_shape(case, value) is not None]
+
+
+def _known_shape(case: Case, value: ir.Value) -> Shape | None:
+    """If it is static, not empty, and of a rank that every table has something for."""
+    shape = shape_of(case, value)
+    extents = tuple(extent for extent in shape or () if extent)
+    return extents if extents == shape and len(extents) < 6 else None

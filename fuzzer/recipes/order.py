@@ -1,0 +1,31 @@
+"""The orders of steps that TVM promises to support."""
+
+from fuzzer.recipes.recipe import Recipe, Step
+from fuzzer.recipes.steps import Form, Position
+
+
+def unpromised_order(recipe: Recipe, keeps_parameters: bool) -> str | None:
+    """What is wrong with the order, in words that hold for any model."""
+    earlier: list[Step] = []
+    for step in recipe:
+        if problem := _problem(step, earlier, keeps_parameters):
+            return problem
+        earlier.append(step)
+    return None
+
+
+def _problem(step: Step, earlier: list[Step], keeps_parameters: bool) -> str | None:
+    kind, is_legalised = step.kind, any(each.kind.legalises for each in earlier)
+    if kind.form is Form.SETTING:
+        return None
+    if last := next((each for each in earlier if each.kind.position is Position.LAST), None):
+        return f"a step after {last.name}"
+    if kind.position is (Position.BEFORE_LEGALISING if is_legalised else Position.AFTER_LEGALISING):
+        return f"{step.name} {'after' if is_legalised else 'before'} legalising"
+    if kind.needs_parameters and not keeps_parameters:
+        return f"{step.name} without keep_params_in_input"
+    # Weights are transformed once, and then bundled once.
+    changed = [each.name for each in earlier if each.kind.needs_parameters]
+    if kind.needs_parameters and (step.name in changed or "BundleModelParams" in changed):
+        return f"{step.name} after {changed[-1]}"
+    return None

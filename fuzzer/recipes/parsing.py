@@ -1,0 +1,95 @@
+"""A recipe from JSON. It is data: only what the tables list gets through."""
+
+import difflib
+import json
+import re
+from collections.abc import Collection
+from typing import Any
+
+from fuzzer.recipes.primitives import PRIMITIVES
+from fuzzer.recipes.recipe import Recipe, Step
+from fuzzer.recipes.steps import STEPS, Form
+
+MAX_BYTES = 1 << 20
+MAX_ACTIONS = 200
+_SHAPE = 'a recipe is a list such as [{"step": "FoldConstant", "options": {}}]'
+
+
+def parse_recipe(text: str | bytes) -> Recipe:
+    """Raises ValueError, with the step at fault."""
+    try:
+        content = json.loads(text, object_pairs_hook=_without_repeats)
+    except (json.JSONDecodeError, UnicodeDecodeError, RecursionError) as error:
+        raise ValueError(f"not JSON: {error}") from None
+    if not isinstance(content, list):
+        raise ValueError(_SHAPE)
+    steps = []
+    for number, item in enumerate(content, 1):
+        try:
+            steps.append(_step(item))
+        except ValueError as error:
+            raise ValueError(f"step {number}: {error}") from None
+    recipe = Recipe.of(steps)
+    if len(recipe.actions) > MAX_ACTIONS:
+        raise ValueError(f"it has more than {MAX_ACTIONS} steps and calls")
+    settings = [step.name for step in recipe if step.kind.form is Form.SETTING]
+    if repeated := next((name for name in settings if settings.count(name) > 1), None):
+        raise ValueError(f"{repeated} is given twice; put its options in one step")
+    return recipe
+
+
+def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    if len(content := dict(pairs)) < len(pairs):
+        raise ValueError(f"an object has a key twice, among {_short([key for key, _ in pairs])}")
+    return content
+
+
+def _step(item: Any) -> Step:
+    if not isinstance(item, dict) or "step" not in item or item.keys() - {"step", "options"}:
+        raise ValueError(_SHAPE)
+    name, options = _known("step", item["step"], STEPS), item.get("options") or {}
+    if not isinstance(options, dict):
+        raise ValueError(f"the options of {name} must be an object")
+    if STEPS[name].form is Form.SCHEDULE:
+        _check_schedule(options)
+        return Step.of(name, options)
+    table = STEPS[name].options
+    for key, value in options.items():
+        option = table[_known(f"option of {name}", key, table)]
+        if not option.allows(value):
+            expected = option.expected or " or ".join(map(json.dumps, option.drawn))
+            raise ValueError(f"{key} of {name} must be {expected}, not {_short(value)}")
+    if missing := [key for key in table if table[key].is_required and key not in options]:
+        raise ValueError(f"{name} needs the option {missing[0]}")
+    return Step.of(name, options)
+
+
+def _check_schedule(options: dict[str, Any]) -> None:
+    kernel, calls = options.get("kernel"), options.get("calls")
+    is_named = isinstance(kernel, str) and re.fullmatch(r"\w+(#\d{1,4})?", kernel, re.ASCII)
+    if len(options) != 2 or not is_named or not isinstance(calls, list):
+        raise ValueError(
+            "a schedule has two options: a kernel's name in kernel, and a list in calls"
+        )
+    for call in calls:
+        if not isinstance(call, list) or not call:
+            raise ValueError(f'a call is a list such as ["unroll", "@B:0"], not {_short(call)}')
+        primitive, given = PRIMITIVES[_known("primitive", call[0], PRIMITIVES)], call[1:]
+        taken = primitive.arguments + primitive.optional
+        fits = len(primitive.arguments) <= len(given) <= len(taken)
+        if not (fits and all(kind.allows(x) for kind, x in zip(taken, given, strict=False))):
+            wanted = ", ".join(primitive.arguments)
+            raise ValueError(f"{call[0]} takes ({wanted}), not {_short(given)}")
+
+
+def _known(what: str, name: Any, known: Collection[str]) -> str:
+    if isinstance(name, str) and name in known:
+        return name
+    close = difflib.get_close_matches(str(name)[:100], known, n=1)
+    hint = f"did you mean {close[0]}?" if close else f"there are {', '.join(known) or 'none'}"
+    raise ValueError(f"there is no {what} {_short(name)}; {hint}")
+
+
+def _short(value: Any) -> str:
+    text = json.dumps(value)
+    return text if len(text) <= 80 else f"{text[:77]}..."

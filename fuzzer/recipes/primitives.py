@@ -1,0 +1,105 @@
+"""The primitives of `s_tir.Schedule` that a recipe may call, and what their arguments are."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import Any
+
+from fuzzer.recipes.options import is_integer, is_word, list_of
+
+# "@B" is the block B, and "@B:0" its first loop. "@B#2" adds that it is the kernel's third block,
+# which is what counts once shrinking has taken the name away.
+_BLOCK = r"@[\w.]+(#\d{1,4})?"
+
+
+class Argument(StrEnum):
+    """The child draws each of these from the kernel at hand."""
+
+    BLOCK = "block"
+    OTHER_BLOCK = "other block"
+    LOOP = "loop"  # of the block
+    NEXT_LOOP = "next loop"  # just inside the previous argument
+    OTHER_LOOP = "other loop"  # of the block, and not yet named
+    FOREIGN_LOOP = "foreign loop"  # of another block
+    FACTORS = "factors"
+    ORDER = "order"  # of the block's axes
+    PADDING = "padding"  # a multiple for each of the block's axes
+    READ = "read index"
+    WRITE = "write index"
+    BUFFER = "buffer"
+    AXIS = "axis"  # of the buffer that the block writes
+    SMALL = "small number"
+    SCOPE = "scope"
+    FLAG = "flag"
+
+    def allows(self, value: Any) -> bool:
+        if self.endswith("block"):
+            return isinstance(value, str) and bool(re.fullmatch(_BLOCK, value, re.ASCII))
+        if self.endswith("loop"):
+            return isinstance(value, str) and bool(
+                re.fullmatch(_BLOCK + r":\d\d?", value, re.ASCII)
+            )
+        return _CHECKS.get(self, is_integer)(value)
+
+
+_CHECKS: dict[Argument, Callable[[Any], bool]] = {
+    Argument.FACTORS: list_of(lambda factor: factor is None or is_integer(factor)),
+    Argument.ORDER: list_of(is_integer),
+    Argument.PADDING: list_of(is_integer),
+    Argument.BUFFER: lambda value: is_word(value) or _is_buffer_by_index(value),
+    Argument.SCOPE: lambda value: value in ("global", "local"),  # a CPU has no others
+    Argument.FLAG: lambda value: isinstance(value, bool),
+}
+
+
+def _is_buffer_by_index(value: Any) -> bool:
+    is_pair = isinstance(value, list) and len(value) == 2
+    return is_pair and value[0] in ("read", "write") and is_integer(value[1])
+
+
+@dataclass(frozen=True)
+class Primitive:
+    arguments: tuple[Argument, ...]
+    optional: tuple[Argument, ...] = ()
+    weight: float = 1
+
+
+_A = Argument
+
+PRIMITIVES: dict[str, Primitive] = {
+    # Loops
+    "split": Primitive((_A.LOOP, _A.FACTORS), (_A.FLAG,), weight=3),
+    "fuse": Primitive((_A.LOOP, _A.NEXT_LOOP), (_A.NEXT_LOOP,) * 4, weight=2),
+    "reorder": Primitive((_A.LOOP, _A.OTHER_LOOP), (_A.OTHER_LOOP,) * 6, weight=2),
+    "merge": Primitive((_A.LOOP, _A.FOREIGN_LOOP), (_A.FOREIGN_LOOP,)),
+    "loop_partition": Primitive((_A.LOOP, _A.FACTORS), (_A.FLAG,)),
+    "add_unit_loop": Primitive((_A.BLOCK,), weight=0.3),
+    "parallel": Primitive((_A.LOOP,)),
+    "vectorize": Primitive((_A.LOOP,), weight=2),
+    "unroll": Primitive((_A.LOOP,), weight=0.5),
+    # Where a block is computed
+    "compute_at": Primitive((_A.BLOCK, _A.FOREIGN_LOOP), (_A.FLAG,), weight=2),
+    "reverse_compute_at": Primitive((_A.BLOCK, _A.FOREIGN_LOOP), (_A.FLAG,), weight=2),
+    "compute_inline": Primitive((_A.BLOCK,)),
+    "reverse_compute_inline": Primitive((_A.BLOCK,), weight=2),
+    "blockize": Primitive((_A.LOOP,), (_A.FLAG,)),
+    "reorder_block_iter_var": Primitive((_A.BLOCK, _A.ORDER), weight=0.3),
+    # Reductions and padding
+    "decompose_reduction": Primitive((_A.BLOCK, _A.LOOP), weight=2),
+    "rfactor": Primitive((_A.LOOP, _A.AXIS), weight=2),
+    "fuse_reduction_epilogue": Primitive((_A.BLOCK, _A.OTHER_BLOCK), weight=2),
+    "pad_einsum": Primitive((_A.BLOCK, _A.PADDING), weight=2),
+    "decompose_padding": Primitive((_A.BLOCK, _A.LOOP), weight=2),
+    # Buffers
+    "cache_read": Primitive((_A.BLOCK, _A.READ, _A.SCOPE), weight=1.5),
+    "cache_write": Primitive((_A.BLOCK, _A.WRITE, _A.SCOPE), weight=1.5),
+    "cache_inplace": Primitive((_A.BLOCK, _A.READ, _A.SCOPE), weight=0.5),
+    "cache_index": Primitive((_A.BLOCK, _A.SCOPE), (_A.SMALL,), weight=0.5),
+    "reindex": Primitive((_A.BLOCK, _A.BUFFER)),
+    "read_at": Primitive((_A.LOOP, _A.BLOCK, _A.READ, _A.SCOPE), weight=0.5),
+    "write_at": Primitive((_A.LOOP, _A.BLOCK, _A.WRITE, _A.SCOPE), weight=0.5),
+    "rolling_buffer": Primitive((_A.BLOCK, _A.WRITE)),
+    "set_scope": Primitive((_A.BLOCK, _A.WRITE, _A.SCOPE), weight=0.3),
+    "storage_align": Primitive((_A.BLOCK, _A.WRITE, _A.AXIS, _A.SMALL, _A.SMALL), weight=0.5),
+}

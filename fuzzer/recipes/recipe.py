@@ -1,0 +1,121 @@
+"""A recipe: the steps between import and run."""
+
+import json
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from fuzzer.recipes.steps import STEPS, Form, StepKind
+
+
+@dataclass(frozen=True)
+class Step:
+    name: str
+    options_text: str = "{}"  # JSON, so that a step is frozen and can be hashed
+
+    @staticmethod
+    def of(name: str, options: Mapping[str, Any]) -> "Step":
+        return Step(name, json.dumps(options, sort_keys=True))
+
+    @property
+    def kind(self) -> StepKind:
+        return STEPS[self.name]
+
+    @property
+    def options(self) -> dict[str, Any]:
+        options: dict[str, Any] = json.loads(self.options_text)
+        return options
+
+    @property
+    def calls(self) -> list[list[Any]]:
+        """Of a schedule: each a primitive's name and its arguments."""
+        calls: list[list[Any]] = self.options.get("calls", [])
+        return calls
+
+    @property
+    def odd_options(self) -> list[str]:
+        """Those that could be plainer: left out, or else at their plainest value."""
+        given, table = self.options, self.kind.options
+        return [
+            name
+            for name in sorted(given.keys() & table.keys())
+            if not table[name].is_required
+            or given[name] not in (table[name].drawn[:1] or [given[name]])
+        ]
+
+    def with_plain_option(self, name: str) -> "Step":
+        option = self.kind.options[name]
+        others = {key: value for key, value in self.options.items() if key != name}
+        return Step.of(self.name, others | ({name: option.drawn[0]} if option.is_required else {}))
+
+    def with_options(self, **changed: Any) -> "Step":
+        return Step.of(self.name, self.options | changed)
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """An *action* is a step, or one call of a schedule. Once it is blamed, the last is at fault."""
+
+    steps: tuple[Step, ...] = ()
+
+    @staticmethod
+    def of(steps: Iterable[Step]) -> "Recipe":
+        """Settings hold for the whole build, so they come first. An empty schedule is none."""
+        real = (step for step in steps if step.calls or step.kind.form is not Form.SCHEDULE)
+        return Recipe(tuple(sorted(real, key=lambda step: step.kind.form is not Form.SETTING)))
+
+    def __bool__(self) -> bool:
+        return bool(self.steps)
+
+    def __iter__(self) -> Iterator[Step]:
+        return iter(self.steps)
+
+    @property
+    def actions(self) -> list[str]:
+        return [name for step in self for name in [call[0] for call in step.calls] or [step.name]]
+
+    @property
+    def culprit(self) -> str | None:
+        return self.actions[-1] if self else None
+
+    @property
+    def is_lossy(self) -> bool:
+        return any(step.kind.is_lossy for step in self)
+
+    @property
+    def keeps_parameters(self) -> bool:
+        return bool(self.setting("from_onnx").get("keep_params_in_input"))
+
+    def setting(self, name: str) -> dict[str, Any]:
+        return next((step.options for step in self if step.name == name), {})
+
+    def without_action(self, number: int) -> "Recipe":
+        steps, first = [], 0
+        for step in self:
+            calls, own = step.calls, number - first
+            first += len(calls) or 1
+            if 0 <= own < len(calls):
+                steps.append(step.with_options(calls=calls[:own] + calls[own + 1 :]))
+            elif own != 0:
+                steps.append(step)
+        return Recipe.of(steps)
+
+    def without_culprit(self) -> "Recipe":
+        return self.without_action(len(self.actions) - 1)
+
+    def replacing(self, old: Step, new: Step) -> "Recipe":
+        return Recipe.of(new if step is old else step for step in self)
+
+    def as_objects(self) -> list[dict[str, Any]]:
+        """As a recipe file has it, where kernels and blocks go by their names alone."""
+        named = (Step(s.name, re.sub(r"#\d+", "", s.options_text)) if s.calls else s for s in self)
+        return [{"step": step.name, "options": step.options} for step in named]
+
+    @property
+    def text(self) -> str:
+        """As the database has it."""
+        return json.dumps([{"step": step.name, "options": step.options} for step in self])
+
+
+NO_RECIPE = Recipe()

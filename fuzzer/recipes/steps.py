@@ -1,0 +1,222 @@
+"""Every step that a recipe may hold. Mutators, the child, the judge and the script read this."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from enum import StrEnum
+from itertools import permutations
+
+from fuzzer.recipes.options import (
+    FLAG,
+    Option,
+    integer,
+    is_config,
+    is_integer,
+    is_word,
+    list_of,
+    map_of,
+)
+from fuzzer.vocabulary import Focus, Pipeline, Symptom
+
+
+class Form(StrEnum):
+    """How a step is called."""
+
+    SETTING = "setting"  # options of a call that every build makes, wherever the step stands
+    PASS = "pass"  # relax.transform.NAME(**options)(mod)
+    PIPELINE = "pipeline"  # relax.get_pipeline(**options)(mod)
+    DLIGHT = "dlight"
+    META_SCHEDULE = "meta_schedule"  # one random tuning candidate a kernel, never measured
+    SCHEDULE = "schedule"  # primitives on one kernel
+
+
+class Position(StrEnum):
+    """Where TVM promises that a step works."""
+
+    ANYWHERE = "anywhere"
+    BEFORE_LEGALISING = "before legalising"
+    AFTER_LEGALISING = "after legalising"
+    LAST = "last"
+
+
+@dataclass(frozen=True)
+class StepKind:
+    form: Form = Form.PASS
+    position: Position = Position.BEFORE_LEGALISING
+    options: Mapping[str, Option] = field(default_factory=dict)
+    fires_on: str = ""  # the operators that a graph is grown from, to give the step work
+    weight: float = 1  # its share of the tests, before yield is known; 0 if it is only a helper
+    legalises: bool = False
+    preset: Pipeline | None = None  # the pipeline that does the same
+    needs_parameters: bool = False  # it changes how the weights are passed, so it may come once
+    is_lossy: bool = False  # it may change values, so only errors, shapes and dtypes are judged
+    needs_float32: bool = False
+    needs_inference: bool = False  # it is not meant for operators in training mode
+    unjudged: tuple[Symptom, ...] = ()  # what may happen after it, and is no bug
+
+    @property
+    def focus(self) -> Focus:
+        is_scheduling = self.form in (Form.DLIGHT, Form.META_SCHEDULE, Form.SCHEDULE)
+        return Focus.SCHEDULES if is_scheduling else Focus.PASSES
+
+
+def _layouts() -> tuple[dict[str, list[str]], ...]:
+    """The usual ones weigh as much as all the others, in which the spatial axes may swap."""
+    usual = [["NHWC", "OHWI"], ["NHWC", "HWIO"], ["NHWC", "default"], ["NCHW", "HWIO"]]
+    data = ["".join(each) for each in permutations("NCHW") if each[0] == "N"]
+    others = [[layout, kernel] for layout in data for kernel in ("OIHW", "OHWI")]
+    return tuple({"relax.nn.conv2d": pair} for pair in [*usual * 5, *others, ["NCHW4c", "OIHW4o"]])
+
+
+_CONFIGS: tuple[dict[str, object], ...] = (
+    {},
+    {"tirx.disable_vectorize": True},
+    {"tirx.disable_storage_rewrite": True},
+    {"tirx.disable_cse_tir": True},
+    {"tirx.instrument_bound_checkers": True},
+    {"tirx.UnrollLoop": {"auto_max_step": 16, "explicit_unroll": True}},
+    {"tirx.StmtSimplify": {"transitively_prove_inequalities": True}},
+    {"s_tir.LoopPartition": {"partition_const_loop": True}},
+    {"relax.FuseOps.max_depth": 2},
+)
+_ANY = Position.ANYWHERE
+_AFTER = Position.AFTER_LEGALISING
+_KERNELS = "MatMul Conv ReduceSum Softmax MaxPool Pad Add Relu Transpose Split"
+_NOT_WRONG = tuple(symptom for symptom in Symptom if not symptom.is_wrong_result)
+
+
+def _setting(weight: float, **options: Option) -> StepKind:
+    return StepKind(Form.SETTING, _ANY, options, _KERNELS, weight)
+
+
+STEPS: dict[str, StepKind] = {
+    # Rewrites of patterns
+    "AdjustMatmulOrder": StepKind(fires_on="MatMul", weight=2),
+    "ExpandMatmulOfSum": StepKind(fires_on="MatMul Add", weight=2),
+    "ReorderTakeAfterMatmul": StepKind(fires_on="MatMul Gather", weight=2),
+    "CombineParallelMatmul": StepKind(fires_on="MatMul MatMul Add Relu", weight=4),
+    "ReorderPermuteDimsAfterConcat": StepKind(fires_on="Concat Transpose"),
+    "FuseTransposeMatmul": StepKind(fires_on="MatMul Gemm Transpose", weight=2),
+    "FoldBatchnormToConv2D": StepKind(fires_on="Conv BatchNormalization", needs_inference=True),
+    "DecomposeOpsForInference": StepKind(
+        fires_on="BatchNormalization LayerNormalization", weight=0.5, needs_inference=True
+    ),
+    "RemoveRedundantReshape": StepKind(fires_on="Reshape", weight=0.5),
+    "ConvertLayout": StepKind(
+        options={
+            "desired_layouts": Option(
+                _layouts(),
+                map_of(is_word, list_of(is_word)),
+                'a map such as {"relax.nn.conv2d": ["NHWC", "OHWI"]}',
+                is_required=True,
+            )
+        },
+        fires_on="Conv",
+        weight=9,  # nearly every operator has code of its own for it
+    ),
+    "OptimizeLayoutTransform": StepKind(weight=0),
+    # Clean-ups
+    "FoldConstant": StepKind(position=_ANY, weight=1.5),
+    "EliminateCommonSubexpr": StepKind(position=_ANY, options={"call_only": FLAG}, weight=0.5),
+    "CanonicalizeBindings": StepKind(position=_ANY, weight=0.5),
+    "DeadCodeElimination": StepKind(position=_ANY, weight=0.2),
+    "Normalize": StepKind(position=_ANY, weight=0.1),
+    "ConvertToDataflow": StepKind(options={"min_size": integer(2, 1)}, fires_on="If", weight=0.5),
+    "TopologicalSort": StepKind(
+        position=_ANY,
+        options={
+            "order": Option(("depth-first", "breadth-first")),
+            "direction": Option(("from-inputs", "from-outputs")),
+        },
+    ),
+    "DataflowUseInplaceCalls": StepKind(position=Position.LAST, fires_on="Add Relu", weight=3),
+    # Changes of how the model is called
+    "LiftTransformParams": StepKind(position=_ANY, needs_parameters=True),
+    "BundleModelParams": StepKind(position=_ANY, needs_parameters=True, weight=0.3),
+    "BindSymbolicVars": StepKind(
+        position=_ANY,
+        options={
+            "binding_map": Option(
+                (),  # it follows from the inputs
+                map_of(lambda name: isinstance(name, str), is_integer),
+                'a map such as {"N": 2}',
+                is_required=True,
+            )
+        },
+        weight=0.5,
+    ),
+    # Changes of precision
+    "ToMixedPrecision": StepKind(
+        options={"out_dtype": Option(("float32", "float16"))},
+        fires_on="MatMul Conv",
+        weight=2,
+        is_lossy=True,
+        needs_float32=True,
+    ),
+    "FastMathTransform": StepKind(fires_on="Softmax Relu", weight=0.5, is_lossy=True),
+    # From operators to kernels
+    "LegalizeOps": StepKind(position=_ANY, weight=0, legalises=True),
+    "AnnotateTIROpPattern": StepKind(position=_AFTER, weight=0),
+    "FuseOps": StepKind(position=_AFTER, options={"fuse_opt_level": integer(-1, 0, 1, 2, 3)}),
+    "FuseTIR": StepKind(position=_AFTER, weight=0),
+    "pipeline": StepKind(
+        Form.PIPELINE,
+        _ANY,
+        {
+            "name": Option(("zero", "static_shape_tuning"), is_required=True),
+            # For static_shape_tuning, which gets our target and a folder of its own all the same.
+            "total_trials": Option((0,)),
+            "target": Option((), lambda _: True),
+            "work_dir": Option((), lambda _: True),
+        },
+        weight=0.5,
+        legalises=True,
+        preset=Pipeline.FUSED,
+    ),
+    # Schedules
+    "schedule": StepKind(
+        Form.SCHEDULE, _AFTER, fires_on=_KERNELS, weight=12, unjudged=(Symptom.TIMEOUT,)
+    ),
+    "dlight": StepKind(
+        Form.DLIGHT,
+        _AFTER,
+        {
+            "rules": Option(
+                (["GEMV"], ["Reduction"], ["GEMV", "Reduction"], ["Reduction", "GEMV"]),
+                is_required=True,
+            )
+        },
+        fires_on="MatMul Softmax LayerNormalization ReduceSum",
+        weight=2,
+    ),
+    "meta_schedule": StepKind(
+        Form.META_SCHEDULE,
+        _AFTER,
+        {"seed": Option(tuple(range(1, 100)), is_integer, "an integer", is_required=True)},
+        fires_on=_KERNELS,
+        weight=0.3,
+        unjudged=_NOT_WRONG,  # a tuner drops the candidates that do not build or run
+    ),
+    # Options of the build
+    "from_onnx": StepKind(
+        Form.SETTING,
+        _ANY,
+        {"keep_params_in_input": Option((True, False), is_required=True)},
+        weight=0,
+    ),
+    "PassContext": _setting(
+        0.3,
+        opt_level=integer(2, 0, 1, 3),
+        config=Option(_CONFIGS, is_config, "a map of numbers and flags"),
+    ),
+    "target": _setting(
+        0.2,
+        **{
+            "mcpu": Option(("generic", "nehalem", "haswell"), is_word, "the name of a CPU"),
+            "opt-level": integer(2, 0, 1, 3),
+            "jit": Option(("orcjit", "mcjit")),
+            "num-cores": integer(1),
+        },
+    ),
+    "build": _setting(0.1, exec_mode=Option(("compiled", "bytecode"), is_required=True)),
+    "export_library": _setting(0.05),
+}
