@@ -9,7 +9,7 @@ from fuzzer.operators.schemas import are_twins, is_required
 from fuzzer.shrink.size import STAND_INS
 from fuzzer.triage.conditions import EXACT_SUBJECTS, subject
 from fuzzer.triage.signature import Signature
-from fuzzer.vocabulary import Symptom
+from fuzzer.vocabulary import Stage, Symptom, Verdict
 
 WORDS_IN_COMMON = 0.75
 
@@ -40,10 +40,13 @@ def generalises(one: Signature, other: Signature) -> bool:
 
 def _cause_in_a_step(signature: Signature) -> tuple[object, ...]:
     """An error goes by its place. A wrong result goes by what the step had to work on."""
+    is_told_apart = signature.symptom.is_error or signature.verdict is not Verdict.BUG
+    if signature.holds_for_any_graph and not is_told_apart:
+        # Memory that was never written gives wrong values, a spoilt second call or a crash.
+        is_in_the_compiler = signature.identity == Stage.COMPILE
+        return signature.culprit, is_in_the_compiler, signature.follows_other_actions
     if signature.identity and signature.symptom is not Symptom.CRASH:
         return signature.culprit, signature.identity
-    if signature.holds_for_any_graph:
-        return signature.culprit, signature.trigger
     operators = {signature.operator, *(key.removeprefix("node=") for key in _producers(signature))}
     options = {key for key in signature.conditions if key.startswith(("option", "step="))}
     return signature.culprit, frozenset(map(family, operators - {*STAND_INS})), frozenset(options)

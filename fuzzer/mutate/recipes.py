@@ -5,6 +5,7 @@ from typing import Any
 
 from fuzzer.graph.case import Case
 from fuzzer.graph.extents import open_dims
+from fuzzer.mutate.table import WEIGHTS
 from fuzzer.recipes.order import unpromised_order
 from fuzzer.recipes.recipe import Recipe, Step
 from fuzzer.recipes.steps import STEPS, Form, Position
@@ -22,6 +23,13 @@ _COMPANIONS = [
     if kind.form is Form.PASS and kind.position is not Position.AFTER_LEGALISING
     if not (kind.is_lossy or kind.legalises)
 ]
+
+
+def prepared_for(name: str, case: Case, rng: Random) -> Case | None:
+    """With what the step works on, where growing does not give that. None if it needs nothing."""
+    mutator = next((m for m in WEIGHTS if m.__name__ == STEPS[name].prepared_by), None)
+    prepared = mutator(case, rng.choice(case.nodes), rng) if mutator and case.nodes else None
+    return prepared.with_input_sets(prepared.input_sets[0]) if prepared else None
 
 
 def draw_recipe(name: str, case: Case, rng: Random) -> Recipe:

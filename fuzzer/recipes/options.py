@@ -26,6 +26,10 @@ def is_word(value: Any) -> bool:
     return isinstance(value, str) and bool(re.fullmatch(r"[\w.+-]{1,80}", value, re.ASCII))
 
 
+def is_layout(value: Any) -> bool:
+    return is_word(value) and bool(re.fullmatch(r"([A-Z]|[1-9]\d*[a-z])+", value))
+
+
 def list_of(is_item: Callable[[Any], bool]) -> Callable[[Any], bool]:
     return lambda value: isinstance(value, list) and all(map(is_item, value))
 

@@ -24,8 +24,8 @@ def _problem(step: Step, earlier: list[Step], keeps_parameters: bool) -> str | N
         return f"{step.name} {'after' if is_legalised else 'before'} legalising"
     if kind.needs_parameters and not keeps_parameters:
         return f"{step.name} without keep_params_in_input"
-    # Weights are transformed once, and then bundled once.
+    # The second would change how the first's own function is called, too.
     changed = [each.name for each in earlier if each.kind.needs_parameters]
-    if kind.needs_parameters and (step.name in changed or "BundleModelParams" in changed):
+    if kind.needs_parameters and changed:
         return f"{step.name} after {changed[-1]}"
     return None

@@ -97,9 +97,10 @@ PRIMITIVES: dict[str, Primitive] = {
     "cache_inplace": Primitive((_A.BLOCK, _A.READ, _A.SCOPE), weight=0.5),
     "cache_index": Primitive((_A.BLOCK, _A.SCOPE), (_A.SMALL,), weight=0.5),
     "reindex": Primitive((_A.BLOCK, _A.BUFFER)),
-    "read_at": Primitive((_A.LOOP, _A.BLOCK, _A.READ, _A.SCOPE), weight=0.5),
-    "write_at": Primitive((_A.LOOP, _A.BLOCK, _A.WRITE, _A.SCOPE), weight=0.5),
     "rolling_buffer": Primitive((_A.BLOCK, _A.WRITE)),
     "set_scope": Primitive((_A.BLOCK, _A.WRITE, _A.SCOPE), weight=0.3),
     "storage_align": Primitive((_A.BLOCK, _A.WRITE, _A.AXIS, _A.SMALL, _A.SMALL), weight=0.5),
+    # TVM documents no promise for these two, so a campaign does not draw them.
+    "read_at": Primitive((_A.LOOP, _A.BLOCK, _A.READ, _A.SCOPE), weight=0),
+    "write_at": Primitive((_A.LOOP, _A.BLOCK, _A.WRITE, _A.SCOPE), weight=0),
 }

@@ -11,6 +11,7 @@ from fuzzer.recipes.options import (
     integer,
     is_config,
     is_integer,
+    is_layout,
     is_word,
     list_of,
     map_of,
@@ -45,9 +46,11 @@ class StepKind:
     options: Mapping[str, Option] = field(default_factory=dict)
     fires_on: str = ""  # the operators that a graph is grown from, to give the step work
     weight: float = 1  # its share of the tests, before yield is known; 0 if it is only a helper
+    seed_share: float = 0.1  # of its graphs grow around a seed, if any operator may concern it
+    prepared_by: str = ""  # the mutator without which it has nothing to do
     legalises: bool = False
     preset: Pipeline | None = None  # the pipeline that does the same
-    needs_parameters: bool = False  # it changes how the weights are passed, so it may come once
+    needs_parameters: bool = False  # it changes how the weights are passed
     is_lossy: bool = False  # it may change values, so only errors, shapes and dtypes are judged
     needs_float32: bool = False
     needs_inference: bool = False  # it is not meant for operators in training mode
@@ -60,11 +63,13 @@ class StepKind:
 
 
 def _layouts() -> tuple[dict[str, list[str]], ...]:
-    """The usual ones weigh as much as all the others, in which the spatial axes may swap."""
-    usual = [["NHWC", "OHWI"], ["NHWC", "HWIO"], ["NHWC", "default"], ["NCHW", "HWIO"]]
-    data = ["".join(each) for each in permutations("NCHW") if each[0] == "N"]
-    others = [[layout, kernel] for layout in data for kernel in ("OIHW", "OHWI")]
-    return tuple({"relax.nn.conv2d": pair} for pair in [*usual * 5, *others, ["NCHW4c", "OIHW4o"]])
+    """Mostly the usual ones. In the others, any axis may move, or be cut into blocks."""
+    usual = [["NHWC", "OHWI"], ["NHWC", "HWIO"], ["NCHW", "HWIO"]]
+    others = [["".join(data), "OIHW"] for data in permutations("NCHW")]
+    blocked = [[f"NCHW{size}c", f"OIHW{size}o"] for size in (2, 4)]
+    return tuple(
+        {"relax.nn.conv2d": pair} for pair in usual[:2] * 30 + usual + others + blocked * 3
+    )
 
 
 _CONFIGS: tuple[dict[str, object], ...] = (
@@ -85,7 +90,7 @@ _NOT_WRONG = tuple(symptom for symptom in Symptom if not symptom.is_wrong_result
 
 
 def _setting(weight: float, **options: Option) -> StepKind:
-    return StepKind(Form.SETTING, _ANY, options, _KERNELS, weight)
+    return StepKind(Form.SETTING, _ANY, options, _KERNELS, weight, seed_share=0.6)
 
 
 STEPS: dict[str, StepKind] = {
@@ -105,22 +110,25 @@ STEPS: dict[str, StepKind] = {
         options={
             "desired_layouts": Option(
                 _layouts(),
-                map_of(is_word, list_of(is_word)),
+                map_of(is_word, list_of(is_layout)),
                 'a map such as {"relax.nn.conv2d": ["NHWC", "OHWI"]}',
                 is_required=True,
             )
         },
         fires_on="Conv",
-        weight=9,  # nearly every operator has code of its own for it
+        weight=14,  # nearly every operator has code of its own for it
+        seed_share=0.8,
     ),
     "OptimizeLayoutTransform": StepKind(weight=0),
     # Clean-ups
-    "FoldConstant": StepKind(position=_ANY, weight=1.5),
+    "FoldConstant": StepKind(position=_ANY, weight=1.5, seed_share=0.7),
     "EliminateCommonSubexpr": StepKind(position=_ANY, options={"call_only": FLAG}, weight=0.5),
     "CanonicalizeBindings": StepKind(position=_ANY, weight=0.5),
     "DeadCodeElimination": StepKind(position=_ANY, weight=0.2),
     "Normalize": StepKind(position=_ANY, weight=0.1),
-    "ConvertToDataflow": StepKind(options={"min_size": integer(2, 1)}, fires_on="If", weight=0.5),
+    "ConvertToDataflow": StepKind(
+        options={"min_size": integer(2, 1)}, prepared_by="wrap_in_if", weight=0.3
+    ),
     "TopologicalSort": StepKind(
         position=_ANY,
         options={
@@ -128,9 +136,11 @@ STEPS: dict[str, StepKind] = {
             "direction": Option(("from-inputs", "from-outputs")),
         },
     ),
-    "DataflowUseInplaceCalls": StepKind(position=Position.LAST, fires_on="Add Relu", weight=3),
+    "DataflowUseInplaceCalls": StepKind(
+        position=Position.LAST, fires_on="Add Relu", weight=4, seed_share=0.4
+    ),
     # Changes of how the model is called
-    "LiftTransformParams": StepKind(position=_ANY, needs_parameters=True),
+    "LiftTransformParams": StepKind(position=_ANY, needs_parameters=True, seed_share=0.5),
     "BundleModelParams": StepKind(position=_ANY, needs_parameters=True, weight=0.3),
     "BindSymbolicVars": StepKind(
         position=_ANY,
@@ -142,6 +152,7 @@ STEPS: dict[str, StepKind] = {
                 is_required=True,
             )
         },
+        prepared_by="open_dim",
         weight=0.5,
     ),
     # Changes of precision
@@ -149,6 +160,7 @@ STEPS: dict[str, StepKind] = {
         options={"out_dtype": Option(("float32", "float16"))},
         fires_on="MatMul Conv",
         weight=2,
+        seed_share=0.4,
         is_lossy=True,
         needs_float32=True,
     ),
@@ -156,7 +168,9 @@ STEPS: dict[str, StepKind] = {
     # From operators to kernels
     "LegalizeOps": StepKind(position=_ANY, weight=0, legalises=True),
     "AnnotateTIROpPattern": StepKind(position=_AFTER, weight=0),
-    "FuseOps": StepKind(position=_AFTER, options={"fuse_opt_level": integer(-1, 0, 1, 2, 3)}),
+    "FuseOps": StepKind(
+        position=_AFTER, options={"fuse_opt_level": integer(-1, 0, 1, 2, 3)}, weight=0.5
+    ),
     "FuseTIR": StepKind(position=_AFTER, weight=0),
     "pipeline": StepKind(
         Form.PIPELINE,
@@ -174,7 +188,12 @@ STEPS: dict[str, StepKind] = {
     ),
     # Schedules
     "schedule": StepKind(
-        Form.SCHEDULE, _AFTER, fires_on=_KERNELS, weight=12, unjudged=(Symptom.TIMEOUT,)
+        Form.SCHEDULE,
+        _AFTER,
+        fires_on=_KERNELS,
+        weight=12,
+        seed_share=0.4,
+        unjudged=(Symptom.TIMEOUT,),
     ),
     "dlight": StepKind(
         Form.DLIGHT,
@@ -186,14 +205,14 @@ STEPS: dict[str, StepKind] = {
             )
         },
         fires_on="MatMul Softmax LayerNormalization ReduceSum",
-        weight=2,
+        weight=1,
     ),
     "meta_schedule": StepKind(
         Form.META_SCHEDULE,
         _AFTER,
         {"seed": Option(tuple(range(1, 100)), is_integer, "an integer", is_required=True)},
         fires_on=_KERNELS,
-        weight=0.3,
+        weight=0.1,
         unjudged=_NOT_WRONG,  # a tuner drops the candidates that do not build or run
     ),
     # Options of the build
@@ -204,12 +223,12 @@ STEPS: dict[str, StepKind] = {
         weight=0,
     ),
     "PassContext": _setting(
-        0.3,
+        0.15,
         opt_level=integer(2, 0, 1, 3),
         config=Option(_CONFIGS, is_config, "a map of numbers and flags"),
     ),
     "target": _setting(
-        0.2,
+        0.1,
         **{
             "mcpu": Option(("generic", "nehalem", "haswell"), is_word, "the name of a CPU"),
             "opt-level": integer(2, 0, 1, 3),
@@ -217,6 +236,6 @@ STEPS: dict[str, StepKind] = {
             "num-cores": integer(1),
         },
     ),
-    "build": _setting(0.1, exec_mode=Option(("compiled", "bytecode"), is_required=True)),
-    "export_library": _setting(0.05),
+    "build": _setting(0.05, exec_mode=Option(("compiled", "bytecode"), is_required=True)),
+    "export_library": _setting(0.02),
 }

@@ -23,7 +23,7 @@ MOST_OPERATORS_NAMED = 20
 
 class _Area(NamedTuple):
     tags: str  # for the title
-    labels: tuple[str, ...] = ()  # of TVM's tracker, which has none for Relax's passes
+    labels: tuple[str, ...] = ()  # of TVM's tracker, whose list has none for Relax's passes
 
 
 _IMPORTER = _Area("[Relax][ONNX]", ("frontend:onnx",))

@@ -49,15 +49,12 @@ def presumed(failure: Failure, known: Sequence[Signature]) -> Signature | None:
         signature
         for signature in known
         if (signature.symptom, signature.identity) == (failure.symptom, failure.identity)
-        and (signature.holds_for_any_graph or signature.operator in operators)
-        and (
-            signature.culprit in actions
-            if actions
-            else signature.conditions and not signature.culprit
-        )
+        and signature.operator in operators
+        and signature.conditions
+        and (signature.culprit in actions if actions else signature.culprit is None)
     ]
     held = conditions(failure.case).keys() if alike else set()
-    met = (signature for signature in alike if signature.trigger <= held)
+    met = (signature for signature in alike if signature.conditions <= held)
     return max(met, key=lambda signature: len(signature.conditions), default=None)
 
 

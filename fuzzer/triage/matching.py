@@ -105,12 +105,12 @@ def _best_candidate(
         and (signature.identity, signature.culprit) == (own.identity, own.culprit)
         and (signature.holds_for_any_graph or signature.operator in (own.operator, *case.operators))
     ]
-    held = list(conditions(case)) if any(signature.trigger for signature in alike) else []
+    held = list(conditions(case)) if any(signature.conditions for signature in alike) else []
     # Another value of a setting meets the condition too: the same undo is then what cures it.
     by_subject = {subject(key): key for key in held if subject(key) not in EXACT_SUBJECTS}
     met = []
     for signature in alike:
-        keys = [k if k in held else by_subject.get(subject(k), "") for k in signature.trigger]
-        if all(keys):
+        keys = [k if k in held else by_subject.get(subject(k), "") for k in signature.conditions]
+        if signature.is_triggered_by(held) if signature.holds_for_any_graph else all(keys):
             met.append((signature, frozenset(keys)))
     return max(met, key=lambda pair: (len(pair[1]), pair[0].conditions == pair[1]), default=None)

@@ -20,6 +20,8 @@ from fuzzer.triage.undoing import needed_conditions
 from fuzzer.vocabulary import Symptom, Verdict
 
 SLOW_PATH_BUDGET = 150
+# A step's own work is not cached, and after a crash a new child has to do all of it again.
+RECIPE_BUDGET, RECIPE_BUDGETS = 300, {Symptom.CRASH: 80}
 # Each step that keeps a hang costs the whole time limit.
 TIMEOUT_BUDGETS = {TvmPath.FAST: 16, TvmPath.FRESH: 4}
 MAX_OTHER_FAILURES = 6
@@ -88,6 +90,8 @@ class Minimiser:
             return None
 
         budget = DEFAULT_BUDGET if tester.path is TvmPath.FAST else SLOW_PATH_BUDGET
+        if diagnosis.failure.culprit:
+            budget = min(budget, RECIPE_BUDGETS.get(diagnosis.failure.symptom, RECIPE_BUDGET))
         if diagnosis.failure.symptom is Symptom.TIMEOUT:
             budget = TIMEOUT_BUDGETS.get(tester.path, 0)
         shrink(diagnosis.failure.case, still_fails, tester.oracle.values, budget, self.progress)

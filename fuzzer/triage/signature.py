@@ -1,6 +1,6 @@
 """A signature: what a minimal failing case needs."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
 
 from fuzzer.judge.context import Diagnosis
@@ -66,12 +66,13 @@ class Signature:
         return self.culprit is not None and (is_told_apart or self.culprit in PRIMITIVES)
 
     @property
-    def trigger(self) -> frozenset[str]:
-        """The conditions that a failure has to meet to be a hit."""
-        if not self.holds_for_any_graph:
-            return self.conditions
-        actions = (key for key in self.conditions if subject(key) == "step")
-        return frozenset(() if self.identity else actions)
+    def follows_other_actions(self) -> bool:
+        return any(subject(key) == "step" for key in self.conditions)
+
+    def is_triggered_by(self, held: Collection[str]) -> bool:
+        """For one that holds for any graph. Which primitive came first matters little."""
+        needs_more = self.follows_other_actions and not self.identity
+        return not needs_more or any(subject(key) == "step" for key in held)
 
     @property
     def may_swallow_others(self) -> bool:

@@ -14,11 +14,13 @@ from fuzzer.graph.case import Case
 from fuzzer.graph.packing import restored
 from fuzzer.graph.versions import distinct_opsets, with_opset
 from fuzzer.operators import schemas
+from fuzzer.operators.families import siblings
 from storage.records import KeptMutant, Origin
 
 KEPT_SHARE = 0.5  # of an operator's time goes to its kept mutants, and the rest to its seeds
 # Shape has two attributes, but every exporter's arithmetic on shapes starts from it.
 _EXTRA_ROOM = {"Shape": 50}
+MOST_ROOM = 5  # under a recipe: a pass has about as much code for one operator as for the next
 
 
 @dataclass(eq=False)
@@ -88,10 +90,12 @@ class Corpus:
         return None
 
     def pick_evenly(self, rng: Random) -> Pick | None:
-        """A seed of any operator alike, whatever it has yielded in the importer."""
+        """A seed of any operator, whatever it has yielded in the importer."""
         if not self._seeds:
             return None
-        operator = rng.choice(list(self._seeds))
+        operators = list(self._seeds)
+        weights = [min(_room(o), MOST_ROOM) / len([o, *siblings(o)]) ** 0.5 for o in operators]
+        [operator] = rng.choices(operators, weights)
         parent = rng.choice(self._seeds[operator])
         valid = self._runnable(parent)
         return Pick(operator, parent, valid) if valid else None

@@ -1,6 +1,6 @@
 """Fuzz passes or schedules: pick a step, find a graph that it changes, and walk on from there."""
 
-from collections import defaultdict
+from collections import defaultdict, deque
 from collections.abc import Collection
 from dataclasses import dataclass, replace
 from random import Random
@@ -10,20 +10,22 @@ from fuzzer.campaign.worker.corpus import Corpus
 from fuzzer.campaign.worker.own_errors import keeping_own_errors
 from fuzzer.campaign.worker.recipe_runner import RecipeRunner
 from fuzzer.execute.oracle import Oracle, Valid
-from fuzzer.graph.case import Case
-from fuzzer.graph.packing import restored
+from fuzzer.graph.packing import restored, stored
 from fuzzer.mutate.growth.grower import Grower, draw_habits
-from fuzzer.mutate.recipes import draw_recipe
+from fuzzer.mutate.recipes import draw_recipe, prepared_for
 from fuzzer.mutate.stack import Mutant, Mutation
-from fuzzer.mutate.table import WEIGHTS_UNDER_A_RECIPE, Mutator
+from fuzzer.mutate.table import WEIGHTS_UNDER_A_RECIPE
 from fuzzer.recipes.steps import STEPS, Form
 from fuzzer.vocabulary import Focus, Pipeline
 from storage.records import KeptMutant, Origin
 
-TESTS_A_WALK = 5
-GROWN_SHARE = 0.55
-KEPT_SHARE = 0.15  # the rest start from a seed
-GROWTH_WEIGHT = 8
+TRIES_A_WALK = 6
+GRAPHS_A_STEP = 8  # before a step on which none fires gives up its turn
+KEPT_SHARE = 0.3
+RECENT_GRAPHS = 24
+MUTATIONS_NAMED = 20  # a graph may be walked on from for the whole campaign
+GROWTH_WEIGHT = 2
+SAME_NODE_SHARE = 0.5
 SAME_GRAPH_SHARE = 0.7  # of schedules, since a new graph has to be legalised first
 
 
@@ -33,7 +35,7 @@ class _Walk:
     at: Mutant
     origin: Origin
     mutation: Mutation
-    tests: int = 0
+    tries: int = 0
 
 
 class RecipeLoop:
@@ -50,6 +52,10 @@ class RecipeLoop:
         self._operators, self._grows = operators, grows
         self._weights = {name: kind.weight for name, kind in STEPS.items() if kind.focus is focus}
         self._kept: dict[str, list[KeptMutant]] = defaultdict(list)
+        self._recent: dict[str, deque[KeptMutant]] = defaultdict(
+            lambda: deque(maxlen=RECENT_GRAPHS)
+        )
+        self._step, self._graphs_left = "", 0
         self._walk: _Walk | None = None
 
     def keep(self, mutant: KeptMutant) -> None:
@@ -58,62 +64,78 @@ class RecipeLoop:
     def attempt(self, rng: Random, batch: Batch) -> None:
         """Make at most one test."""
         walk, self._walk = self._walk, None  # so that a walk which raises is not taken up again
-        if walk is None or walk.tests >= TESTS_A_WALK:
+        if walk is None or walk.tries >= TRIES_A_WALK:
             walk = self._set_out(rng)
         if walk is not None:
             with keeping_own_errors(batch, walk.at.valid.case):
                 self._walk = walk if self._advance(walk, rng, batch) else None
 
     def _set_out(self, rng: Random) -> _Walk | None:
-        favour = self._runner.yields.favour
-        weights = [weight * favour(name) for name, weight in self._weights.items()]
-        [step] = rng.choices(list(self._weights), weights)
-        kind = STEPS[step]
+        if not self._graphs_left:
+            favour = self._runner.yields.favour
+            weights = [weight * favour(name) for name, weight in self._weights.items()]
+            [self._step], self._graphs_left = rng.choices([*self._weights], weights), GRAPHS_A_STEP
+        self._graphs_left -= 1
+        kind = STEPS[self._step]
         habits = draw_habits(kind.fires_on.split(), kind.focus is Focus.SCHEDULES, rng)
         grower, table = Grower(habits, self._oracle), dict(WEIGHTS_UNDER_A_RECIPE)
         if not self._operators:
-            growth: list[Mutator] = [grower.grow_consumer, grower.grow_producer]
-            table |= dict.fromkeys(growth, GROWTH_WEIGHT)
+            table |= {grow: GROWTH_WEIGHT * weight for grow, weight in grower.mutators.items()}
         mutation = Mutation(self._oracle, self._operators, self._corpus.donor, weights=table)
-        valid, origin = self._first_graph(step, grower, mutation, rng)
+        valid, origin, operator = self._first_graph(grower, mutation, rng)
         if valid is None or not mutation.targets(valid.case):
             return None
-        return _Walk(step, mutation.start(valid, rng), origin, mutation)
+        valid = self._oracle.accept(prepared_for(self._step, valid.case, rng)) or valid
+        return _Walk(self._step, mutation.start(valid, rng, operator), origin, mutation)
 
     def _first_graph(
-        self, step: str, grower: Grower, mutation: Mutation, rng: Random
-    ) -> tuple[Valid | None, Origin]:
-        draw = rng.random()
-        if draw < KEPT_SHARE and self._kept[step]:
-            kept = rng.choice(self._kept[step])
-            return self._oracle.accept(restored(kept.case)), kept.origin
-        if draw > 1 - GROWN_SHARE and self._grows:
-            return grower.from_nothing(rng), Origin("grown", seed_passes=True)
+        self, grower: Grower, mutation: Mutation, rng: Random
+    ) -> tuple[Valid | None, Origin, str | None]:
+        """With its origin, and the operator to mutate first."""
+        earlier = rng.choice([self._kept[self._step], self._recent[self._step]])
+        if earlier and rng.random() < KEPT_SHARE:
+            kept = rng.choice(earlier)
+            valid = self._oracle.accept(restored(kept.case))
+            mutant = (
+                valid
+                and mutation.targets(valid.case)
+                and mutation.step(mutation.start(valid, rng), rng)
+            )
+            if mutant:
+                return mutant.valid, _after(kept.origin, mutant), None
+        if self._grows and rng.random() > STEPS[self._step].seed_share:
+            return grower.from_nothing(rng), Origin("grown", seed_passes=True), None
         if (pick := self._corpus.pick_evenly(rng)) is None:
-            return None, Origin("")
+            return None, Origin(""), None
         seed, origin = mutation.start(pick.valid, rng, pick.operator).valid, pick.parent.origin
         seed = Valid(seed.case.with_input_sets(seed.case.input_sets[0]), seed.expected[:1])
         if self._operators:
-            return seed, origin
-        return grower.around(seed, rng), replace(origin, mutations=("growth",))
+            return seed, origin, pick.operator
+        return grower.around(seed, rng), replace(origin, mutations=("growth",)), pick.operator
 
     def _advance(self, walk: _Walk, rng: Random, batch: Batch) -> bool:
         """False if the walk is not worth going on with."""
-        is_schedule = STEPS[walk.step].form is Form.SCHEDULE
-        mutant = walk.at
-        if walk.tests and not (is_schedule and rng.random() < SAME_GRAPH_SHARE):
-            node = rng.choice(walk.mutation.targets(mutant.valid.case))
-            mutant = walk.mutation.step(replace(mutant, node=node), rng) or mutant
-        walk.tests += 1
-        origin = replace(walk.origin, mutations=walk.origin.mutations + mutant.mutations)
-        case = self._with_recipe(mutant.valid.case, walk.step, rng)
-        result = self._runner.test(
-            Valid(case, mutant.valid.expected), walk.step, origin, rng, batch
+        is_schedule, mutant = STEPS[walk.step].form is Form.SCHEDULE, walk.at
+        if walk.tries and not (is_schedule and rng.random() < SAME_GRAPH_SHARE):
+            if rng.random() > SAME_NODE_SHARE:
+                mutant = replace(mutant, node=rng.choice(walk.mutation.targets(mutant.valid.case)))
+            mutant = walk.mutation.step(mutant, rng) or mutant
+        walk.tries += 1
+        graph, origin = (
+            mutant.valid.case.with_pipeline(Pipeline.DEFAULT),
+            _after(walk.origin, mutant),
         )
+        valid = Valid(graph.with_recipe(draw_recipe(walk.step, graph, rng)), mutant.valid.expected)
+        result = self._runner.test(valid, walk.step, origin, rng, batch)
+        if result.has_fired:
+            self._graphs_left = 0
         if result.is_healthy:
             walk.at = mutant
-        # A loud fault hides the others of its step, so a graph that starts with one is left.
-        return result.is_healthy or walk.tests > 1 or (is_schedule and result.has_fired)
+            self._recent[walk.step].append(KeptMutant(walk.step, stored(graph), origin))
+        walk.tries += int(result.cost) - 1
+        # Mutation may get a graph past a loud fault of its step, and to a silent one behind it.
+        return result.has_fired or walk.tries > 1
 
-    def _with_recipe(self, case: Case, step: str, rng: Random) -> Case:
-        return case.with_pipeline(Pipeline.DEFAULT).with_recipe(draw_recipe(step, case, rng))
+
+def _after(origin: Origin, mutant: Mutant) -> Origin:
+    return replace(origin, mutations=(origin.mutations + mutant.mutations)[-MUTATIONS_NAMED:])

@@ -1,5 +1,6 @@
 """Test one graph under one recipe, and learn from the result."""
 
+from collections import Counter
 from dataclasses import dataclass
 from random import Random
 
@@ -11,19 +12,25 @@ from fuzzer.campaign.worker.own_errors import keeping_own_errors
 from fuzzer.campaign.worker.runner import STOCK_SHARE
 from fuzzer.execute.compiler import TvmPath
 from fuzzer.execute.oracle import Valid
+from fuzzer.execute.outcome import Fault
 from fuzzer.graph.case import Case
 from fuzzer.graph.packing import stored
 from fuzzer.judge.failure import Failure
+from fuzzer.recipes.primitives import PRIMITIVES
 from fuzzer.recipes.recipe import NO_RECIPE
 from fuzzer.recipes.steps import STEPS, Form
 from fuzzer.vocabulary import Activity, Stage
 from storage.records import Feature, KeptMutant, Origin
+
+RARE = 5
+MOST_FOR_RARITY = 4
 
 
 @dataclass(frozen=True)
 class Result:
     has_fired: bool = False
     is_healthy: bool = False  # it has fired, and TVM is right
+    cost: float = 1  # in usual tests
 
 
 class RecipeRunner:
@@ -31,6 +38,7 @@ class RecipeRunner:
         self._filter, self._meter, self._reached = failure_filter, meter, reached
         self._tester = failure_filter.tester
         self.yields = Yields()  # of steps, and of schedule primitives
+        self._fired: Counter[str] = Counter()
 
     def test(self, valid: Valid, step: str, origin: Origin, rng: Random, batch: Batch) -> Result:
         """A step that leaves the module as it is costs no build, and is no test."""
@@ -53,7 +61,13 @@ class RecipeRunner:
     def _completed(self, case: Case, step: str, rng: Random) -> Case | None:
         if STEPS[step].form is not Form.SCHEDULE:
             return case
-        return self._tester.engines.tvm.with_drawn_schedule(case, self.yields.favour, rng)
+        return self._tester.engines.tvm.with_drawn_schedule(case, self._favour, rng)
+
+    def _favour(self, primitive: str) -> float:
+        """TVM refuses some nearly always, and those are tried the more often."""
+        usual = self._fired.total() / len(PRIMITIVES) + RARE
+        rarity = min(max(usual / (self._fired[primitive] + RARE), 1 / 2), MOST_FOR_RARITY)
+        return rarity * self.yields.favour(primitive)
 
     def _learn(
         self,
@@ -73,14 +87,17 @@ class RecipeRunner:
         if has_not_begun:
             return Result()
         primitives = [call[0] for each in case.recipe for call in each.calls]
+        self._fired.update(primitives)
+        # An error of the step itself comes before the build, and so costs next to nothing.
+        is_cheap = any(isinstance(f.evidence, Fault) and f.evidence.step for f in failures)
+        repeated = bool(failures) and not (is_suspect or is_cheap)
         for name in dict.fromkeys([step, *primitives]):
             batch.counts[f"fired {name}"] += 1
             batch.counts[f"tried {name}"] += name != step
-            repeated = bool(failures) and not is_suspect
             self.yields.note(name, is_suspect, repeated, cost if name == step else 1)
         if not failures:
             self._keep_if_new(case, step, origin, batch)
-        return Result(has_fired=True, is_healthy=not failures)
+        return Result(has_fired=True, is_healthy=not failures, cost=cost)
 
     def _keep_if_new(self, case: Case, step: str, origin: Origin, batch: Batch) -> None:
         """Passes are C++ and have no probes, so coverage is that one fires beside an operator."""

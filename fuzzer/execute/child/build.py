@@ -16,6 +16,7 @@ from tvm.relax.frontend.onnx import from_onnx
 from . import fast_path, steps, stock_path
 
 Announce = Callable[..., None]
+TIDYING = ("CanonicalizeBindings", "DeadCodeElimination")
 
 
 @dataclass
@@ -92,10 +93,23 @@ class Build:
             before = built.module
             with target:
                 built.module = steps.apply(before, step)
-            if step["form"] == "setting" or not tvm_ffi.structural_equal(before, built.module):
+            if step["form"] == "setting" or _differ(before, built.module, step):
                 built.fired = [*built.fired, step["name"]]
         self.announce(stage="compile", step="")
         return built
+
+
+def _differ(before: Any, after: Any, step: dict[str, Any]) -> bool:
+    """Many passes tidy up, whether or not they find work, and that is not worth a build."""
+    if tvm_ffi.structural_equal(before, after):
+        return False
+    if step["form"] != "pass" or step["name"] in TIDYING:
+        return True
+    tidy = tvm.transform.Sequential([getattr(relax.transform, name)() for name in TIDYING])
+    try:
+        return not tvm_ffi.structural_equal(tidy(before), tidy(after))
+    except Exception:  # noqa: BLE001 - the build will show what is wrong with the module
+        return True
 
 
 def forget_modules() -> None:

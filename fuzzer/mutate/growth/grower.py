@@ -3,16 +3,18 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from random import Random
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import onnx_ir as ir
 
 from fuzzer.execute.oracle import Oracle, Valid
 from fuzzer.graph.arguments import dtype_of, role_of, shape_of
-from fuzzer.graph.case import Case
+from fuzzer.graph.case import Case, bodies
 from fuzzer.graph.draft import Draft
 from fuzzer.graph.files import case_from_text
+from fuzzer.graph.leaves import add_leaf, kind_of
 from fuzzer.graph.ranks import widest_rank, with_axis
+from fuzzer.graph.tensors import varied
 from fuzzer.mutate.growth.consumers import CONSUMERS
 from fuzzer.mutate.growth.producers import PRODUCERS
 from fuzzer.mutate.growth.site import Habits, Shape, Site, main_values
@@ -24,8 +26,9 @@ OPSET = 20
 SIZES = (1, 2, 2, 3, 3, 3, 4, 4, 4, 5, 5, 6, 6, 8, 10, 14, 28)  # nodes; a small graph is cheap
 EXTENTS = ([2], [2], [3], [3], [4], [1, 2, 3, 4], [2, 3, 4], [2, 3, 4])
 LOOP_EXTENTS = ([4], [6], [2, 3, 4], [3, 4, 5, 8], [2, 7, 12, 16], [1, 4, 8, 16])
+DTYPES = ("float",) * 12 + ("float16", "float16", "double")
 FAVOURED_SHARE = 0.75
-PRODUCER_SHARE = 0.35
+GROWTH_WEIGHTS = (5, 3.5, 1.5)  # of consumers, producers and twins
 IMAGE_RANK = 4
 
 Way = TypeVar("Way")
@@ -48,9 +51,8 @@ class Grower:
             str(min(rng.choice(self.habits.extents), 64 // rank**2 + 2)) for _ in range(rank)
         )
         header = f'<ir_version: 9, opset_import: ["": {OPSET}]>'
-        stub = case_from_text(
-            f"{header} g (float[{dims}] x) => (float[{dims}] y) {{y = Identity(x)}}"
-        )
+        tensor = f"{rng.choice(DTYPES)}[{dims}]"
+        stub = case_from_text(f"{header} g ({tensor} x) => ({tensor} y) {{y = Identity(x)}}")
         first = self._consume(stub, stub.graph.inputs[0], [], rng)
         return self._grown(self.oracle.accept(first), rng.choice(SIZES) - 1, rng)
 
@@ -87,13 +89,39 @@ class Grower:
         value = self._choose(PRODUCERS, shape, rng)(site, shape)
         return site.draft.redirect_old_readers(leaf, value).finish()
 
+    def grow_twin(self, case: Case, _: ir.Node | None, rng: Random) -> Case | None:
+        """Repeat a chain on its first operand, with the same weights or with others."""
+        chain = [rng.choice(case.main_nodes)] if case.main_nodes else []
+        while 0 < len(chain) < 4 and (readers := chain[-1].outputs[0].consumers()):
+            chain.append(readers[0])
+        if not chain or any(
+            bodies(node) or len(node.outputs) > 1 or node.graph is not case.graph for node in chain
+        ):
+            return None
+        draft, has_own_weights = Draft(case), rng.random() < 0.75
+        twins: dict[ir.Value | None, ir.Value] = {}
+        for node in chain:
+            for weight in _floats(
+                case, [v for v in node.inputs[node is chain[0] :] if v is not None]
+            ):
+                if has_own_weights and case.is_leaf(weight) and role_of(case, weight) is Role.DATA:
+                    data = case.data(weight)
+                    fresh = varied(data.shape, data.dtype, rng)
+                    twins[weight] = add_leaf(draft, kind_of(case, weight), "w", fresh)
+            inputs = [twins.get(value, value) for value in node.inputs]
+            twins[node.outputs[0]] = draft.add_node(node.op_type, inputs, dict(node.attributes))
+        return draft.set_outputs([*case.graph.outputs, twins[chain[-1].outputs[0]]]).finish()
+
+    @property
+    def mutators(self) -> dict[Callable[[Case, Any, Random], Case | None], float]:
+        ways = (self.grow_consumer, self.grow_producer, self.grow_twin)
+        return dict(zip(ways, GROWTH_WEIGHTS, strict=True))
+
     def _grown(self, valid: Valid | None, nodes: int, rng: Random) -> Valid | None:
         for _ in range(nodes):
             if valid is None:
                 break
-            grow: Callable[[Case, None, Random], Case | None] = (
-                self.grow_producer if rng.random() < PRODUCER_SHARE else self.grow_consumer
-            )
+            [grow] = rng.choices(list(self.mutators), GROWTH_WEIGHTS)
             larger = self.oracle.accept(grow(valid.case, None, rng))
             if larger and max(larger.case.elements, largest_output(larger)) <= MAX_ELEMENTS:
                 valid = larger
