@@ -10,6 +10,7 @@ import numpy as np
 from fuzzer.errors import UsageError
 from fuzzer.graph.case import Case
 from fuzzer.graph.files import load_case
+from fuzzer.recipes.parsing import parse_recipe
 from fuzzer.vocabulary import Pipeline
 
 
@@ -20,6 +21,7 @@ class KnownCase:
     cause: str | None
     symptom: str  # on the TVM under test; "ok" if it passes there
     case: Case
+    culprit: str | None  # the step at fault
 
     @property
     def is_failing_bug(self) -> bool:
@@ -38,13 +40,15 @@ def _load(path: Path, tvm_version: str) -> KnownCase:
     if tvm_version not in label["symptoms"]:
         raise UsageError(f"{path}: it has no symptom for TVM {tvm_version}")
     inputs = {name: _tensor(spec) for name, spec in label["inputs"].items()}
-    case = load_case(path.parent).with_input_sets(inputs)
+    case = load_case(path.parent, recipe=parse_recipe(json.dumps(label.get("recipe", []))))
+    case = case.with_input_sets(inputs)
     return KnownCase(
         path.parent.name,
         label["kind"],
         label.get("root_cause"),
         label["symptoms"][tvm_version],
         case.with_pipeline(Pipeline(label.get("pipeline", "default"))),
+        label.get("culprit"),
     )
 
 

@@ -2,7 +2,8 @@
 
 import os
 import tempfile
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import product
 from pathlib import Path
 from typing import Annotated
 
@@ -18,7 +19,7 @@ from fuzzer.cli.options import Json, Python, names
 from fuzzer.cli.terminal import out, print_json
 from fuzzer.errors import UsageError
 from fuzzer.text.times import clock, duration
-from fuzzer.vocabulary import Activity
+from fuzzer.vocabulary import Activity, Focus, word
 
 SAMPLES = 5
 WORK = [each for each in Activity if each not in (Activity.DRIVER, Activity.OTHER)]
@@ -37,6 +38,9 @@ def reach(
     variants: Annotated[
         str, typer.Option(metavar="A,B", help=f"Of {', '.join(VARIANTS)}.")
     ] = "full,no-feedback,unmutated",
+    focus: Annotated[
+        str, typer.Option(metavar="A,B", help=f"A campaign for each, of {', '.join(Focus)}, all.")
+    ] = Focus.IMPORTER.value,
     source: Annotated[
         Path | None,
         typer.Option("--from", metavar="FILE", help="Resume copies of this database."),
@@ -52,13 +56,17 @@ def reach(
     if unknown := set(chosen) - VARIANTS.keys():
         raise UsageError(f"no variant {unknown.pop()!r}; there are {', '.join(VARIANTS)}")
     workers = workers or len(os.sched_getaffinity(0))
-    for name in chosen:
-        plan = Plan(workers=workers, random_seed=seed, python=python, study=VARIANTS[name])
+    foci = {each: [*Focus] if each == "all" else [word(Focus, each)] for each in names([focus])}
+    base = Plan(workers=workers, random_seed=seed, python=python)
+    for (label, parts), name in product(foci.items(), chosen):
+        if not VARIANTS[name].mutates and parts != [Focus.IMPORTER]:
+            continue  # a recipe is a mutation
+        plan = replace(base, focus=parts, study=VARIANTS[name])
         with tempfile.TemporaryDirectory() as folder:
             db = Path(folder, "db")
             if source:
                 api.backup(db, source)
-            sampler = _Sampler(name, db, seconds * workers / SAMPLES, scorer, json)
+            sampler = _Sampler(label, name, db, seconds * workers / SAMPLES, scorer, json)
             api.fuzz(plan, db, sampler)
             if not sampler.has_seen_enough():  # it ran out of seeds
                 sampler.sample(sampler.cpu_seconds)
@@ -68,10 +76,11 @@ def reach(
 class _Sampler(Observer):
     """It goes by the CPU time of the work, so that load on the machine favours no variant."""
 
+    focus: str
     variant: str
     db: Path
     interval: float
-    scorer: Path | None
+    scorer: list[Path] | None
     json: bool
     taken: int = 0
     cpu_seconds: float = 0
@@ -96,10 +105,11 @@ class _Sampler(Observer):
                 "wrong_results": status.wrong_results,
             }
             shares = {"statements": statements, "versions": versions, "causes": causes}
-            print_json({"variant": self.variant, "cpu_seconds": seconds, **counts, **shares})
+            campaign = {"focus": self.focus, "variant": self.variant}
+            print_json({**campaign, "cpu_seconds": seconds, **counts, **shares})
         else:
             out.print(
-                f"{self.variant:11} {clock(seconds):>6} {status.tests:7,} tests "
+                f"{self.focus:9} {self.variant:11} {clock(seconds):>6} {status.tests:7,} tests "
                 f"{status.bugs:4} bugs ({status.wrong_results} silent), "
                 f"statements {statements:.1%}, versions {versions:.1%}"
                 + (f", {causes}" if causes else "")

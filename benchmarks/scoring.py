@@ -13,16 +13,22 @@ from fuzzer.api.objects import finding_object
 from fuzzer.errors import MutagraphError, first_line
 
 Scorer = Annotated[
-    Path | None,
-    typer.Option(metavar="FILE", help="A script that reads findings as JSON and counts causes."),
+    list[Path] | None,
+    typer.Option(
+        metavar="FILE", help="A script that counts the causes in JSON findings. Repeatable."
+    ),
 ]
 
 
-def causes(db: Path, scorer: Path | None) -> str | None:
-    """The scorer's last line."""
-    if scorer is None:
+def causes(db: Path, scorers: list[Path] | None) -> str | None:
+    """Each scorer's last line."""
+    if not scorers:
         return None
     lines = "".join(dumps(finding_object(finding)) + "\n" for finding in api.findings(db))
+    return "; ".join(_last_line(scorer, lines) for scorer in scorers)
+
+
+def _last_line(scorer: Path, lines: str) -> str:
     command = [sys.executable, str(scorer)]
     done = subprocess.run(command, input=lines, capture_output=True, text=True, check=False)
     if done.returncode:

@@ -24,7 +24,7 @@ from fuzzer.execute.engines import Engines
 from fuzzer.graph.case import Case
 from fuzzer.judge.tester import Tester
 from fuzzer.text.times import duration
-from fuzzer.vocabulary import Activity
+from fuzzer.vocabulary import Activity, Focus
 
 MEGABYTE = 1 << 20
 
@@ -47,7 +47,11 @@ def soak(
     interval = duration(every)
     readings = max(round(duration(time) / interval), 2)
     plan = api.Plan(
-        workers=workers, random_seed=seed, python=python, study=Ablation(shows_mutants=True)
+        focus=[Focus.IMPORTER],
+        workers=workers,
+        random_seed=seed,
+        python=python,
+        study=Ablation(shows_mutants=True),
     )
     with tempfile.TemporaryDirectory() as folder:
         watcher = _Watcher(Path(folder, "db"), interval, readings, stock, scorer, json)
@@ -79,7 +83,7 @@ class _Watcher(Observer):
     interval: float
     readings: int
     sample_size: int
-    scorer: Path | None
+    scorer: list[Path] | None
     json: bool
     taken: list[_Reading] = field(default_factory=list)
     mutants: list[Case] = field(default_factory=list)  # a fair sample of the last two intervals'

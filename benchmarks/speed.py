@@ -20,7 +20,7 @@ from fuzzer.execute.engines import Engines
 from fuzzer.execute.oracle import Valid
 from fuzzer.graph.case import Case
 from fuzzer.judge.tester import Tester
-from fuzzer.vocabulary import Pipeline
+from fuzzer.vocabulary import Focus, Pipeline
 
 PATHS = (TvmPath.STOCK, TvmPath.FAST)
 
@@ -83,7 +83,13 @@ class _Recorder(Observer):
 
 def _draw(count: int, seed: int, python: str | None, observer: Observer) -> list[Valid]:
     """The first mutants that a fresh campaign tests."""
-    plan = Plan(workers=1, random_seed=seed, python=python, study=Ablation(shows_mutants=True))
+    plan = Plan(
+        focus=[Focus.IMPORTER],
+        workers=1,
+        random_seed=seed,
+        python=python,
+        study=Ablation(shows_mutants=True),
+    )
     recorder = _Recorder(observer, count)
     with tempfile.TemporaryDirectory() as folder:
         api.fuzz(plan, Path(folder, "db"), recorder)

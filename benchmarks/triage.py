@@ -74,10 +74,19 @@ def _watched(cases: list[KnownCase], activity: str, observer: Observer) -> Itera
 
 
 def _verdicts(cases: list[KnownCase], engines: Engines, observer: Observer) -> Iterator[Figure]:
-    verdicts = {
-        known.name: judge_case(known.case, engines, known.case.pipeline).verdict
+    judged = {
+        known.name: judge_case(known.case, engines, known.case.pipeline)
         for known in _watched(cases, "Judging", observer)
     }
+    verdicts = {name: judgement.verdict for name, judgement in judged.items()}
+    steps = {
+        name: j.diagnosis.failure.case.recipe.steps for name, j in judged.items() if j.diagnosis
+    }
+    of_steps = [known for known in cases if known.culprit and known.is_failing_bug]
+    missed = [
+        k.name for k in of_steps if [s.name for s in steps.get(k.name, ())[-1:]] != [k.culprit]
+    ]
+    yield _share("bugs of a recipe put down to the right step", len(of_steps), missed)
     excused = ("false-alarm", "unspecified", "disputed")
     for name, group, right in [
         ("failing bugs called bug", [k for k in cases if k.is_failing_bug], {Verdict.BUG}),

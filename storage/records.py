@@ -252,7 +252,7 @@ class Replay:
     """How a finding's case did on one TVM."""
 
     tvm: TvmBuild
-    symptom: str | None  # None if it passes
+    symptom: str | None  # None if it passes, and "lacks the step" if it cannot be tried
     is_same_failure: bool
 
 

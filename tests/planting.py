@@ -37,7 +37,7 @@ def _double_repeats(healthy, bb, inputs, attr, params):
     return total
 """
 
-# Faults that hide each other, or that hide behind an excuse.
+# Faults that hide each other, or that hide behind an excuse; and a pass is missing.
 ENTANGLED = """
 import traceback
 
@@ -65,6 +65,17 @@ def _decline_whatever_the_shape(*_):
 def _negate_on_the_fast_path(healthy, *arguments):
     is_fast = any(frame.f_locals.get("fast") for frame, _ in traceback.walk_stack(None))
     return relax.op.negative(healthy(*arguments)) if is_fast else healthy(*arguments)
+
+@tvm.register_global_func("planted.clobber")
+def _clobber(source, result):
+    result.copyfrom(source.numpy())
+    source.copyfrom(source.numpy() * 0)
+
+@_plant("Identity")
+def _overwrite_the_input(healthy, bb, inputs, attr, params):
+    return relax.call_dps_packed("planted.clobber", [inputs[0]], inputs[0].ty)
+
+del relax.transform.ExpandMatmulOfSum
 
 @_plant("Elu")
 def _negate_with_a_large_alpha(healthy, bb, inputs, attr, params):

@@ -13,6 +13,7 @@ from fuzzer.findings.recording import record_failure
 from fuzzer.graph.files import case_from_text
 from fuzzer.graph.text import case_text
 from fuzzer.judge.check import judge_case
+from fuzzer.recipes.parsing import parse_recipe
 from storage import findings
 from storage.database import Database
 from storage.records import Origin
@@ -23,6 +24,12 @@ MUTAGRAPH = [str(Path(sys.executable).with_name("mutagraph"))]
 SCATTER_ADD = """(float[3] data, int64[2] indices, float[2] updates) => (float[3] y) {
     y = ScatterElements<reduction = "add">(data, indices, updates) }"""
 SUM = "(float[2] a, float[2] b) => (float[2] y) { y = Sum(a, b) }"
+
+ZERO = ("pipeline", {"name": "zero"})
+KEEP = ("from_onnx", {"keep_params_in_input": True})
+# TVM 0.27's ExpandMatmulOfSum distributes over this sum, though it broadcasts.
+MATMUL_OF_SUM = """(float[3,3] x, float[3,3] a, float[3] b) => (float[3,3] y) {
+    s = Add(a, b) y = MatMul(x, s) }"""
 
 
 def model_text(graph, opset=18):
@@ -35,6 +42,16 @@ def case(graph, opset=18, **inputs):
 
 def unary(operator, dtype="float", **inputs):
     return case(f"({dtype}[2] x) => ({dtype}[2] y) {{ y = {operator}(x) }}", **inputs)
+
+
+def recipe(*steps):
+    """Each step is a name, or a name and its options."""
+    pairs = ((step, {}) if isinstance(step, str) else step for step in steps)
+    return parse_recipe(json.dumps([{"step": name, "options": options} for name, options in pairs]))
+
+
+def scheduled(model, kernel, *calls):
+    return model.with_recipe(recipe(ZERO, ("schedule", {"kernel": kernel, "calls": calls})))
 
 
 def gemm(attributes, n=2):

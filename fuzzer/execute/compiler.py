@@ -18,7 +18,7 @@ from fuzzer.graph.case import Case
 from fuzzer.graph.files import case_from_text
 from fuzzer.recipes.primitives import PRIMITIVES
 from fuzzer.recipes.recipe import Recipe, Step
-from fuzzer.recipes.steps import Form
+from fuzzer.recipes.steps import STEPS, Form
 from fuzzer.vocabulary import Focus
 from storage.records import TvmBuild
 
@@ -120,6 +120,13 @@ class Compiler:
     @cached_property
     def importer(self) -> Importer:
         return Importer(**self._ask("describe_importer"))
+
+    @cached_property
+    def missing_actions(self) -> set[str]:
+        """The passes and primitives of our tables that this TVM does not have."""
+        offered = self._ask("list_actions")
+        passes = (name for name, kind in STEPS.items() if kind.form is Form.PASS)
+        return {*passes, *PRIMITIVES}.difference(offered)
 
     @cached_property
     def fast_path_problem(self) -> str | None:

@@ -14,6 +14,7 @@ class State(StrEnum):
     NOT_AFFECTED = "not affected"
     FAILING = "still failing"
     FAILING_OTHERWISE = "fails otherwise"  # another fault hides whether this one is there
+    LACKS_THE_STEP = "lacks the step"  # that is at fault, which says nothing of a fix
     FIXED = "fixed"
     REGRESSED = "regressed"
 
@@ -32,6 +33,8 @@ class History:
             so_far = {state for _, state in states}
             if replay.symptom is None:
                 state = State.FIXED if State.FAILING in so_far else State.NOT_AFFECTED
+            elif replay.symptom == State.LACKS_THE_STEP:
+                state = State.LACKS_THE_STEP
             elif replay.is_same_failure:
                 state = State.REGRESSED if State.FIXED in so_far else State.FAILING
             else:

@@ -6,6 +6,7 @@ from pathlib import Path
 from fuzzer.errors import MutagraphError
 from fuzzer.execute.compiler import TvmPath
 from fuzzer.execute.engines import Engines, find_python
+from fuzzer.findings.history import State
 from fuzzer.graph.case import Case
 from fuzzer.graph.packing import restored
 from fuzzer.judge.appearance import Appearance
@@ -33,6 +34,8 @@ def replay_all(
 
 
 def _replay(finding: Finding, case: Case, engines: Engines) -> Replay:
+    if case.recipe.culprit in engines.tvm.missing_actions:
+        return Replay(engines.tvm.identity, State.LACKS_THE_STEP, is_same_failure=False)
     failures = Tester(engines, TvmPath.FRESH).test(case)
     if failures is None:
         raise MutagraphError(f"this ONNX Runtime rejects the case of finding {finding.id}")

@@ -54,11 +54,18 @@ def _worst(case: Case, engines: Engines, pipeline: Pipeline | None) -> Judgement
                 worst = Judgement(diagnosis.verdict, diagnosis.reason, each, failure, diagnosis)
             if worst.verdict is Verdict.BUG:
                 return worst
-    fired = engines.tvm.sandbox.features
-    idle = [step.name for step in case.recipe if f"fired {step.name}" not in fired]
-    if idle and worst.verdict is Verdict.AGREES:
-        return replace(worst, caveat=f"This TVM lacks, or had no work for: {', '.join(idle)}.")
+    if worst.verdict is Verdict.AGREES and case.recipe:
+        return replace(worst, caveat=_idle_steps(case, engines) or worst.caveat)
     return worst
+
+
+def _idle_steps(case: Case, engines: Engines) -> str | None:
+    """Call it straight after the case has run."""
+    fired = engines.tvm.sandbox.features
+    if missing := engines.tvm.missing_actions.intersection(case.recipe.actions):
+        return f"This TVM lacks {', '.join(sorted(missing))}."
+    idle = [step.name for step in case.recipe if f"fired {step.name}" not in fired]
+    return f"{', '.join(idle)} found nothing to change in this model." if idle else None
 
 
 def _caveat(valid: Valid) -> str | None:

@@ -14,7 +14,7 @@ from fuzzer import api
 from fuzzer.cli.spreadsheet import _cell
 from fuzzer.report.destination import Destination
 from tests import planting
-from tests.support import SCATTER_ADD, SUM, mutagraph, objects, write_model
+from tests.support import MATMUL_OF_SUM, SCATTER_ADD, SUM, mutagraph, objects, write_model
 
 FINDING_KEYS = set(
     "id title verdict symptom operator operators affects conditions message pipeline status "
@@ -68,6 +68,24 @@ def test_check_uses_the_inputs_that_it_is_given(tmp_path):
     )
     np.savez(tmp_path / "in.npz", x=np.float32([-np.inf]))
     assert mutagraph("check", model, "--inputs", tmp_path / "in.npz").returncode == 1
+
+
+def test_a_recipe_comes_from_its_file_or_from_the_models_folder(tmp_path, entangled):
+    steps = [{"step": "ExpandMatmulOfSum", "options": {}}]
+    write_model(tmp_path / "plain.onnxtxt", MATMUL_OF_SUM)
+    write_model(tmp_path / "own/model.onnxtxt", MATMUL_OF_SUM)
+    (tmp_path / "own/recipe.json").write_text(json.dumps(steps))
+
+    def checked(*arguments):
+        results = objects(mutagraph("check", *arguments, "--json", cwd=tmp_path))
+        return [(each["verdict"], each["culprit"], each["recipe"]) for each in results]
+
+    blamed = ("bug", "ExpandMatmulOfSum", steps)
+    assert checked("plain.onnxtxt", "own") == [("agrees", None, []), blamed]
+    assert checked("plain.onnxtxt", "--recipe", "own/recipe.json", "--record") == [blamed]
+    [replayed] = api.recheck([1], [entangled.tvm.python], tmp_path / "mutagraph.db")
+    assert [state for _, state in replayed.history.states] == ["still failing", "lacks the step"]
+    assert replayed.finding.status == "new"
 
 
 def test_findings_come_most_fileable_first(work):
@@ -175,6 +193,8 @@ def test_recheck_sees_a_fix_and_a_regression(work, tmp_path):
     ("arguments", "problem"),
     [
         ("fuzz --ops Reisze", "did you mean Resize?"),
+        ("fuzz --focus pases", "did you mean passes?"),
+        ("check celu.onnxtxt --recipe celu.onnxtxt", "not JSON"),
         ("fuzz --time soon", "'soon' is not a duration"),
         ("fuzz --seeds gone", "gone: No such file"),
         ("fuzz --seeds celu.onnxtxt --ops Add", "no seed holds Add"),

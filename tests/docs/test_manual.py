@@ -16,6 +16,8 @@ from fuzzer.graph.arguments import arguments
 from fuzzer.judge import rules
 from fuzzer.judge.context import VerdictContext
 from fuzzer.mutate import operands
+from fuzzer.recipes.parsing import parse_recipe
+from fuzzer.recipes.steps import STEPS
 from fuzzer.shrink import nodes
 from tests.storage.stored import restore
 from tests.support import case, lines, write_model
@@ -90,3 +92,13 @@ def test_the_list_of_bugs_has_a_row_for_each_with_its_release_and_link(db_copy):
         "[#19564](https://github.com/apache/tvm/issues/19564) |",
         "| 4 | Asin fails to compile with float16 | compile-error | 0.27 |  |",
     ]
+
+
+def test_the_page_on_recipes_has_a_valid_example_and_every_step():
+    [example] = examples("recipes.md", "json")
+    assert parse_recipe(example).culprit == "pad_einsum"
+    table = (DOCS / "recipes.md").read_text().partition("## Steps")[2].partition("##")[0]
+    named = {
+        name for row in re.findall(r"^\| `.*?\|", table, re.M) for name in re.findall(r"\w+", row)
+    }
+    assert named == STEPS.keys()

@@ -32,14 +32,14 @@ def misses(engines, model):
     counts = engines.tvm.sandbox.counts
     assert engines.tvm.fast_path_problem is None
     before = counts.copy()
-    outputs = engines.tvm.run(model, TvmPath.FAST)
+    outputs = [each.outputs for each in engines.tvm.run(model, TvmPath.FAST)]
     return *((counts - before)[f"{cache} misses"] for cache in ("program", "kernel")), outputs
 
 
 @pytest.mark.parametrize("graph", NEEDS.values(), ids=NEEDS)
 def test_a_linked_kernel_gives_what_stock_tvm_gives(engines, graph):
     [fast], [stock] = (engines.tvm.run(case(graph), p) for p in (TvmPath.FAST, TvmPath.FRESH))
-    for one, other in zip(fast, stock, strict=True):
+    for one, other in zip(fast.outputs, stock.outputs, strict=True):
         np.testing.assert_allclose(one, other, rtol=1e-6)
 
 

@@ -14,7 +14,8 @@ AFFINE = "(float[2] x) => (float[2] y) <float[2] c = {%s}> { d = Exp(c) p = Mul(
 @pytest.mark.parametrize("path", TvmPath)
 @pytest.mark.parametrize("pipeline", Pipeline)
 def test_every_path_and_pipeline_computes_the_model(engines, path, pipeline):
-    [[y]] = engines.tvm.run(case(AFFINE % "0, 1", x=[2, 3]).with_pipeline(pipeline), path)
+    [returned] = engines.tvm.run(case(AFFINE % "0, 1", x=[2, 3]).with_pipeline(pipeline), path)
+    [y] = returned.outputs
     np.testing.assert_allclose(y, [-2, -3 * np.e], rtol=1e-6)
 
 
@@ -23,7 +24,7 @@ def test_kernels_of_one_name_are_not_confused_in_the_cache(engines):
         model = case(
             f"(float[1] x) => (float[1] y) {{ y = LeakyRelu<alpha = {alpha}>(x) }}", x=[-4]
         )
-        return engines.tvm.run(model, TvmPath.FAST)[0][0].item()
+        return engines.tvm.run(model, TvmPath.FAST)[0].outputs[0].item()
 
     assert [leaky(0.5), leaky(0.25), leaky(0.5)] == [-2, -1, -2]
 
@@ -31,8 +32,8 @@ def test_kernels_of_one_name_are_not_confused_in_the_cache(engines):
 @pytest.mark.parametrize("path", [TvmPath.FAST, TvmPath.FRESH])
 def test_only_the_fused_pipeline_rewrites_x_minus_x(engines, path):
     model = case("(float[1] x) => (float[1] y) { d = Sub(x, x) y = Neg(d) }", x=[np.inf])
-    assert np.isnan(engines.tvm.run(model, path)[0][0])
-    assert engines.tvm.run(model.with_pipeline(Pipeline.FUSED), path)[0][0] == 0
+    assert np.isnan(engines.tvm.run(model, path)[0].outputs[0])
+    assert engines.tvm.run(model.with_pipeline(Pipeline.FUSED), path)[0].outputs[0] == 0
 
 
 def test_dtypes_that_numpy_lacks_reach_both_engines(tester):

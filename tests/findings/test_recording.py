@@ -14,7 +14,7 @@ from fuzzer.triage.job import minimise
 from fuzzer.vocabulary import Status
 from storage import findings
 from storage.records import Origin
-from tests.support import SCATTER_ADD, case, enter, entered, gemm
+from tests.support import MATMUL_OF_SUM, SCATTER_ADD, case, enter, entered, gemm, recipe, unary
 
 
 def resize(attributes, sizes="1,1,1,2", dtype="float", **inputs):
@@ -118,3 +118,18 @@ def test_a_simpler_case_folds_the_findings_that_nobody_has_marked(planted, db, i
             mark_finding(transaction, 2, Status.REPORTED, None, None, None)
         registry.enter(transaction, needing())
         assert [each.status for each in findings.by_ids(transaction, [1, 2])] == ["new", status]
+
+
+def test_faults_of_steps_are_findings_apart_from_each_other_and_from_the_plain_build(engines, db):
+    constant_left = "(float[2,2] a) => (float[2,2] y) <float[2,2] x = {1, 2, 3, 4}> { %s }"
+    combine = recipe("CombineParallelMatmul")
+    models = [
+        case(MATMUL_OF_SUM).with_recipe(recipe("ExpandMatmulOfSum")),
+        case(constant_left % "y = MatMul(x, a)").with_recipe(combine),
+        unary("Asin", "float16").with_recipe(combine),
+        case(constant_left % "m = MatMul(x, a) y = Relu(m)").with_recipe(combine),
+        case(MATMUL_OF_SUM.replace("3", "2")).with_recipe(recipe("Normalize", "ExpandMatmulOfSum")),
+    ]
+    assert [enter(model, engines, db) for model in models] == [1, 2, 3, 2, 1]
+    culprits = [finding.evidence.culprit for finding in entered(db)]
+    assert culprits == ["ExpandMatmulOfSum", "CombineParallelMatmul", None]

@@ -38,6 +38,7 @@ def db(recorded, planted, tmp_path_factory):
         corpus.set_reachable(transaction, build, goal)
         corpus.add_features(transaction, build, ["version Abs-13", "statement 1"])
         progress.add_counts(transaction, {"tests": 1200, "seconds": 60, "cpu triage": 30})
+        progress.add_counts(transaction, {"tried FoldConstant": 40, "fired FoldConstant": 25})
         for second in (0, 30, 60):
             sample = Sample(
                 now(), second, second, 2, 20 * second, second // 12, second // 20, 0.1, 0.3
@@ -194,6 +195,13 @@ def test_the_json_is_the_command_lines(page, site, db):
         assert [page.request.get(f"{site}/api/{path}").json()] == objects(
             mutagraph(*command, "--json", "--db", db)
         )
+
+
+def test_the_overview_says_which_steps_fired(page, site):
+    page.goto(site)
+    expect(page.locator("#steps tr").last.locator("td")).to_have_text(
+        ["FoldConstant", "40", "25", "0"]
+    )
 
 
 def test_prometheus_can_read_the_metrics(page, site):

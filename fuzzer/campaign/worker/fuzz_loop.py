@@ -9,14 +9,13 @@ from fuzzer.campaign.plan import Ablation
 from fuzzer.campaign.worker.corpus import Corpus, Pick
 from fuzzer.campaign.worker.own_errors import keeping_own_errors
 from fuzzer.campaign.worker.runner import TestRunner, Trial
+from fuzzer.campaign.worker.seen import Seen
 from fuzzer.campaign.worker.sweep import Sweep
 from fuzzer.execute.oracle import Oracle
-from fuzzer.graph.case import Case
 from fuzzer.judge.messages import lacks_operator_or_dtype
 from fuzzer.mutate.stack import Mutant, Mutation
 
 STEPS_A_WALK = 6  # one that fails counts twice
-GRAPHS_REMEMBERED = 100_000
 
 
 @dataclass
@@ -41,7 +40,7 @@ class FuzzLoop:
         self._runner, self._corpus, self._oracle, self._ablation = runner, corpus, oracle, ablation
         self._mutation = Mutation(oracle, operators, corpus.donor, runner.yields.favour)
         self._sweep = Sweep(runner.reached.names)
-        self._seen: dict[str, None] = {}
+        self._seen = Seen()
         self._walk: _Walk | None = None
 
     def attempt(self, rng: Random, batch: Batch) -> None:
@@ -60,7 +59,7 @@ class FuzzLoop:
     def _test_seed(self, pick: Pick, rng: Random, batch: Batch) -> None:
         parent = pick.parent
         parent.is_tested = True
-        self._is_new(pick.valid.case)
+        self._seen.is_new(pick.valid.case)
         failures = self._runner.test(Trial(pick, pick.valid), rng, batch).failures
         parent.origin = replace(parent.origin, seed_passes=not failures)
         if not self._ablation.mutates or any(
@@ -71,7 +70,7 @@ class FuzzLoop:
     def _set_out(self, pick: Pick, rng: Random, batch: Batch) -> _Walk:
         start, origin = self._mutation.start(pick.valid, rng, pick.operator), pick.parent.origin
         swept = self._oracle.accept(self._sweep.step(start.valid.case, pick.operator, rng))
-        if swept and self._is_new(swept.case):
+        if swept and self._seen.is_new(swept.case):
             valid = self._mutation.with_more_inputs(swept, rng)
             self._runner.test(Trial(pick, valid, (*start.mutations, "sweep")), rng, batch)
         return _Walk(pick, start, is_healthy=bool(origin.seed_passes or origin.mutations))
@@ -81,7 +80,7 @@ class FuzzLoop:
         mutant, pick = self._mutation.step(walk.at, rng), walk.pick
         for name, count in self._mutation.take_counts().items():
             batch.counts[name] += count
-        if mutant is None or not self._is_new(mutant.valid.case):
+        if mutant is None or not self._seen.is_new(mutant.valid.case):
             self._runner.note_nothing_new(pick)
             walk.at = mutant or walk.at
             return
@@ -91,10 +90,3 @@ class FuzzLoop:
         walk.steps += not is_healthy
         if is_healthy or not walk.is_healthy:  # going on from a failure would mostly repeat it
             walk.at, walk.is_healthy = mutant, is_healthy
-
-    def _is_new(self, case: Case) -> bool:
-        is_new = case.graph_digest not in self._seen
-        self._seen[case.graph_digest] = None
-        if len(self._seen) > GRAPHS_REMEMBERED:
-            del self._seen[next(iter(self._seen))]
-        return is_new

@@ -10,6 +10,7 @@ from fuzzer.campaign.worker.feedback import Yields
 from fuzzer.campaign.worker.meter import Meter
 from fuzzer.campaign.worker.own_errors import keeping_own_errors
 from fuzzer.campaign.worker.runner import STOCK_SHARE
+from fuzzer.campaign.worker.seen import Seen
 from fuzzer.execute.compiler import TvmPath
 from fuzzer.execute.oracle import Valid
 from fuzzer.execute.outcome import Fault
@@ -38,17 +39,19 @@ class RecipeRunner:
         self._filter, self._meter, self._reached = failure_filter, meter, reached
         self._tester = failure_filter.tester
         self.yields = Yields()  # of steps, and of schedule primitives
+        self._seen = Seen()
         self._fired: Counter[str] = Counter()
 
     def test(self, valid: Valid, step: str, origin: Origin, rng: Random, batch: Batch) -> Result:
         """A step that leaves the module as it is costs no build, and is no test."""
         with keeping_own_errors(batch, valid.case):
+            batch.counts[f"tried {step}"] += 1
             with self._meter.on(Activity.FAST_PATH):
                 case = self._completed(valid.case, step, rng)
-                tvm = self._tester.engines.tvm
-                covered = tvm.run_covered(case, only_if_fired=step) if case else None
-            batch.counts[f"tried {step}"] += 1
-            if case is None or covered is None or not covered.results:
+                if case is None or not self._seen.is_new(case):
+                    return Result()
+                covered = self._tester.engines.tvm.run_covered(case, only_if_fired=step)
+            if not covered.results:
                 return Result()
             valid = Valid(case, valid.expected)
             failures = self._tester.compare(valid, covered.results)

@@ -11,6 +11,7 @@ import numpy as np
 import onnx
 import onnx.parser
 import tvm
+from tvm import relax
 from tvm.relax.frontend.onnx import from_onnx
 
 from . import fast_path, heap, kernels, probes, schedule_drawing, tvm_source
@@ -133,6 +134,10 @@ def take_counts_and_features() -> dict[str, Any]:
 
 def describe_importer(_: Announce) -> dict[str, Any]:
     return {"operators": tvm_source.operators(), **probes.importer_statements()}
+
+
+def list_actions(_: Announce) -> list[str]:
+    return [*dir(relax.transform), *dir(tvm.s_tir.Schedule)]
 
 
 def identify(_: Announce) -> dict[str, str]:

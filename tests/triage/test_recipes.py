@@ -1,0 +1,33 @@
+from random import Random
+
+from benchmarks.burial import buried
+from fuzzer.judge.check import judge_case
+from fuzzer.triage.job import minimise
+from tests.support import KEEP, MATMUL_OF_SUM, case, recipe, scheduled
+
+
+def shrunk(model, engines):
+    return minimise(judge_case(model, engines).diagnosis, model, engines)
+
+
+def test_the_recipe_shrinks_with_the_graph(engines):
+    order = ("TopologicalSort", {"order": "breadth-first"})
+    steps = recipe(KEEP, order, "Normalize", "ExpandMatmulOfSum", "FoldConstant")
+    found = shrunk(buried(case(MATMUL_OF_SUM), 20, Random(1)).with_recipe(steps), engines)
+    assert found.diagnosis.failure.case.recipe == recipe("ExpandMatmulOfSum")
+    assert (
+        found.title
+        == "ExpandMatmulOfSum gives wrong values on Add and MatMul with B smaller than A"
+    )
+
+
+def test_a_schedule_survives_the_renaming_of_its_kernel_and_keeps_only_the_call_at_fault(engines):
+    graph = (
+        "(float[3,5] x) => (float[3,1] y) { a = Abs(x) n = Neg(a) y = ReduceMax<axes = [1]>(n) }"
+    )
+    calls = [["unroll", "@compute:0"], ["pad_einsum", "@lv1_red", [1, 1, 8]]]
+    model = scheduled(case(graph, 13), "fused_tir_abs_tir_negative_max", *calls)
+    smallest = shrunk(model, engines).diagnosis.failure.case
+    [_, step] = smallest.recipe.as_objects()
+    assert (smallest.operators, step["options"]["kernel"]) == (["ReduceMax"], "max")
+    assert smallest.recipe.actions == ["pipeline", "pad_einsum"]
