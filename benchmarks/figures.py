@@ -1,8 +1,24 @@
 """One line of a benchmark's output."""
 
 from collections.abc import Mapping
+from dataclasses import dataclass
 
 from fuzzer.cli.terminal import out, print_json
+
+
+@dataclass(frozen=True)
+class Figure:
+    name: str
+    value: float | None
+    text: str
+    misses: tuple[str, ...] = ()
+
+
+def share(name: str, total: int, misses: list[str]) -> Figure:
+    if not total:
+        return Figure(name, None, "no such case")
+    part = 1 - len(misses) / total
+    return Figure(name, part, f"{total - len(misses)} of {total} ({part:.0%})", tuple(misses))
 
 
 def print_figures(figures: Mapping[str, object], json: bool) -> None:

@@ -1,4 +1,7 @@
-"""A folder of labelled cases: each has a `model.onnxtxt`, and a `case.json` with its inputs."""
+"""A folder of labelled cases, each with a model and a `case.json` or a `label.json`.
+
+The first holds the inputs and a symptom for each TVM. The second names the faulty function.
+"""
 
 import json
 from dataclasses import dataclass
@@ -21,7 +24,9 @@ class KnownCase:
     cause: str | None
     symptom: str  # on the TVM under test; "ok" if it passes there
     case: Case
-    culprit: str | None  # the step at fault
+    culprit: str | None = None  # the step at fault
+    file: str = ""  # this and the next are where a patch would go
+    function: str = ""
 
     @property
     def is_failing_bug(self) -> bool:
@@ -29,10 +34,26 @@ class KnownCase:
 
 
 def known_cases(folder: Path, tvm_version: str) -> list[KnownCase]:
-    labels = sorted(folder.glob("*/case.json")) or sorted(folder.glob("cases/*/case.json"))
+    names = ("case.json", "label.json")
+    labels = [path for name in names for path in sorted(folder.glob(f"**/{name}"))]
     if not labels:
-        raise UsageError(f"{folder}: it holds no folders with a case.json")
-    return [_load(path, tvm_version) for path in labels]
+        raise UsageError(f"{folder}: it holds no folders with a case.json or a label.json")
+    return [_load(p, tvm_version) if p.name == names[0] else _load_placed(p) for p in labels]
+
+
+def _load_placed(path: Path) -> KnownCase:
+    label = json.loads(path.read_text(encoding="utf-8-sig"))
+    if missing := {"truth", "cause", "symptom", "pipeline"} - label.keys():
+        raise UsageError(f"{path}: it lacks {', '.join(sorted(missing))}")
+    return KnownCase(
+        path.parent.name,
+        "false-alarm" if label["truth"] == "not a bug" else "bug",
+        label["cause"],
+        label["symptom"],
+        load_case(path.parent).with_pipeline(Pipeline(label["pipeline"])),
+        file=label.get("file") or "",
+        function=label.get("function") or "",
+    )
 
 
 def _load(path: Path, tvm_version: str) -> KnownCase:

@@ -35,6 +35,16 @@ class Stage(StrEnum):
     RUN = "run"
 
 
+class Layer(StrEnum):
+    """The part of TVM that holds a fault."""
+
+    IMPORTER = "importer"
+    OPERATOR = "operator"  # type inference, legalisers and TOPI
+    PASS = "pass"
+    SCHEDULE = "schedule"
+    CODEGEN = "codegen"
+
+
 class Symptom(StrEnum):
     """What went wrong. Most worth filing first."""
 

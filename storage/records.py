@@ -35,6 +35,19 @@ class Origin:
 
 
 @dataclass(frozen=True)
+class Place:
+    """Where in TVM a fault lies. What is not known is None."""
+
+    layer: str | None
+    file: str | None
+    function: str | None  # in C++, the Relax operator, pass or check
+    line: int | None
+    why: str
+    candidates: tuple[str, ...] = ()  # where the evidence leaves a choice, the likeliest first
+    excerpt: str = ""  # the lines around `line`, with their numbers
+
+
+@dataclass(frozen=True)
 class Evidence:
     """A signature, and what its smallest case shows."""
 
@@ -61,6 +74,8 @@ class Evidence:
     mutagraph: str
     culprit: str | None = None  # the step or schedule primitive at fault
     recipe: str = "[]"  # JSON, as in a recipe file
+    place: Place | None = None  # this and the next are None until an old database is regrouped
+    cause: str | None = None  # equal for the signatures of one finding
 
 
 @dataclass(frozen=True)

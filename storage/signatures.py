@@ -57,6 +57,20 @@ def set_lead(db: Transaction, finding_id: int, signature_id: int) -> None:
     db.execute(own.values(is_lead=signatures.c.id == signature_id))
 
 
+def set_evidence(db: Transaction, signature_id: int, evidence: Evidence) -> None:
+    db.execute(signatures.update().filter_by(id=signature_id).values(asdict(evidence)))
+
+
+def move(db: Transaction, ids: Sequence[int], finding_id: int) -> None:
+    db.execute(signatures.update().where(among(signatures.c.id, ids)).values(finding_id=finding_id))
+
+
+def count_unplaced(db: Transaction, tvm_build: str) -> int:
+    query = sa.select(sa.func.count()).join_from(signatures, findings)
+    own = query.where(findings.c.tvm_build == tvm_build, signatures.c.cause.is_(None))
+    return db.execute(own).scalar_one()
+
+
 def on_tvm(db: Transaction, tvm_build: str, after_id: int = 0) -> list[StoredSignature]:
     return _select(db, findings.c.tvm_build == tvm_build, signatures.c.id > after_id)
 

@@ -5,6 +5,8 @@ from typing import Any
 
 import sqlalchemy as sa
 
+from storage.records import Place
+
 
 class SafeText(sa.TypeDecorator[str]):
     """File names and TVM's messages can hold lone surrogates, which SQLite refuses."""
@@ -33,6 +35,14 @@ class UtcTime(sa.TypeDecorator[datetime]):
 
     def process_result_value(self, value: datetime | None, dialect: sa.Dialect) -> datetime | None:
         return value and value.replace(tzinfo=UTC)
+
+
+class StoredPlace(sa.TypeDecorator[Place]):
+    impl = sa.JSON
+    cache_ok = True
+
+    def process_result_value(self, value: Any, dialect: sa.Dialect) -> Place | None:
+        return value and Place(**value | {"candidates": tuple(value["candidates"])})
 
 
 def now() -> datetime:
@@ -146,6 +156,8 @@ signatures = sa.Table(
     *_origin(),
     sa.Column("culprit", SafeText),
     _recipe(),
+    sa.Column("place", StoredPlace(none_as_null=True)),
+    sa.Column("cause", SafeText),
     # The rows are wide, so what lists and totals need is repeated here.
     sa.Index(
         "ix_signatures_brief",

@@ -1,11 +1,10 @@
 """Copies of the installed TVM with faults planted in them."""
 
-import os
-import shlex
-import shutil
 import sys
 from importlib.util import find_spec
 from pathlib import Path
+
+from benchmarks.tvm_copy import python_with_sources
 
 IMPORTER = "relax/frontend/onnx/onnx_frontend.py"
 
@@ -143,13 +142,5 @@ del tvm_ffi.StructuralKey
 def python_with(folder, *faults):
     """A Python whose TVM is links to the installed one, but for an importer with `faults` added."""
     installed = Path(find_spec("tvm").origin).parent
-    shutil.copytree(installed, folder / "tvm", copy_function=os.symlink)
-    importer = folder / "tvm" / IMPORTER
-    source = importer.read_text()
-    importer.unlink()
-    importer.write_text("\n".join([source, PRELUDE, *faults]))
-    python = folder / "python"
-    path, real = shlex.quote(str(folder)), shlex.quote(sys.executable)
-    python.write_text(f'#!/bin/sh\nPYTHONPATH={path} exec {real} "$@"\n')
-    python.chmod(0o755)
-    return python
+    source = "\n".join([(installed / IMPORTER).read_text(), PRELUDE, *faults])
+    return python_with_sources(sys.executable, installed, {installed / IMPORTER: source}, folder)

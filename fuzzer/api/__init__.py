@@ -6,6 +6,7 @@ Those that run TVM import its machinery when called, so that queries answer at o
 from fuzzer.api._campaigns import backup, fuzz, merge, operators, progress, status
 from fuzzer.api._findings import findings, listing, mark, recheck, show, survey
 from fuzzer.api._models import check, shrink
+from fuzzer.api._regroup import regroup
 from fuzzer.api._reports import drafting, report, save_incidents
 from fuzzer.api.results import (
     CampaignStatus,
@@ -13,6 +14,7 @@ from fuzzer.api.results import (
     Details,
     Listing,
     Rechecked,
+    Regrouped,
     Unreadable,
     Written,
 )
@@ -37,6 +39,7 @@ __all__ = [
     "Plan",
     "Pulse",
     "Rechecked",
+    "Regrouped",
     "Unreadable",
     "UsageError",
     "Written",
@@ -51,6 +54,7 @@ __all__ = [
     "operators",
     "progress",
     "recheck",
+    "regroup",
     "report",
     "save_incidents",
     "show",

@@ -7,7 +7,7 @@ from typing import Any
 
 from fuzzer.api.results import Details
 from fuzzer.findings.history import History
-from storage.records import Finding
+from storage.records import Finding, Place
 
 
 def finding_object(finding: Finding) -> dict[str, Any]:
@@ -31,6 +31,7 @@ def finding_object(finding: Finding) -> dict[str, Any]:
         "hits": finding.hits,
         "reason": evidence.reason,
         "stage": evidence.stage,
+        "place": _place_object(evidence.place),
         "source": evidence.source,
         "raised_at": evidence.raised_at,
         "pass": evidence.compiler_pass,
@@ -47,6 +48,12 @@ def finding_object(finding: Finding) -> dict[str, Any]:
         "first_seen": plain(finding.first_seen),
         "last_seen": plain(finding.last_seen),
     }
+
+
+def _place_object(place: Place | None) -> dict[str, Any]:
+    known = place or Place(None, None, None, None, "An older release stored it; run `regroup`.")
+    where = {key: getattr(known, key) for key in ("layer", "file", "function", "line", "why")}
+    return {**where, "candidates": list(known.candidates)}
 
 
 def history_object(history: History) -> dict[str, Any]:

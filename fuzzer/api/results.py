@@ -73,6 +73,15 @@ class Rechecked:
 
 
 @dataclass(frozen=True)
+class Regrouped:
+    placed: int  # signatures
+    unplaced: int  # their cases did not fail again, so they stay where they were
+    folded: dict[int, int]  # each finding that is now a duplicate, to its original
+    split_off: dict[int, int]  # each that now stands alone, to the finding that hid it
+    other_tvms: tuple[str, ...]  # whose findings are left as they were
+
+
+@dataclass(frozen=True)
 class MutatorYield:
     proposed: int
     valid: int

@@ -21,6 +21,7 @@ from fuzzer.execute.limits import Limits
 from fuzzer.operators.schemas import known_operator
 from fuzzer.text.plural import counted
 from fuzzer.vocabulary import Focus, word
+from storage import signatures
 from storage.database import Database
 from storage.records import TvmBuild
 
@@ -50,11 +51,21 @@ def run_campaign(plan: Plan, db_path: Path, observer: Observer, worker: type = W
     cores = plan.workers or len(os.sched_getaffinity(0))
 
     with Database(db_path, create=True) as db, db.claimed_for_campaign(), StopRequest() as stop:
+        _mention_unplaced(db, tvm, observer)
         observer.step(f"Joining {address}" if address else "Starting workers")
         with cluster_ray(address) if address else local_ray(cores):
             stop.listen()
             return _drive(
                 plan, tvm, CampaignStore(db, tvm, goal), settings, seeds, stop, observer, worker
+            )
+
+
+def _mention_unplaced(db: Database, tvm: TvmBuild, observer: Observer) -> None:
+    with db.reading() as transaction:
+        if signatures.count_unplaced(transaction, tvm.build):
+            observer.note(
+                "an older release stored some findings, and their causes may be found again as "
+                "new; `regroup` brings them up to date"
             )
 
 

@@ -147,6 +147,20 @@ def merge(
         )
 
 
+def regroup(db: Db = DEFAULT_DB, python: Python = None, json: Json = False) -> None:
+    """Place and group the findings again with today's rules. Ids, marks and hits are kept."""
+    from fuzzer import api
+    from fuzzer.cli import views
+    from fuzzer.cli.live import watching
+
+    with watching() as observer:
+        regrouped = api.regroup(db, python, observer)
+    if json:
+        print_json(asdict(regrouped))
+    else:
+        views.print_regrouped(regrouped)
+
+
 def serve(
     host: Annotated[str, typer.Option(help="The address to listen on.")] = "127.0.0.1",
     port: Annotated[int, typer.Option(min=0, max=65535, help="0 takes a free one.")] = 8000,

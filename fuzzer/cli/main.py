@@ -31,6 +31,7 @@ for command in (
     campaigns.serve,
     campaigns.backup,
     campaigns.merge,
+    campaigns.regroup,
 ):
     app.command()(command)
 

@@ -10,7 +10,7 @@ from storage.records import Finding
 
 CSV_COLUMNS = (
     "id title verdict symptom operator operators affects conditions message pipeline status hits "
-    "source tvm first_seen last_seen url"
+    "source tvm first_seen last_seen url layer function"
 ).split()
 
 
@@ -18,7 +18,7 @@ def write_csv(findings: Sequence[Finding]) -> None:
     writer = csv.writer(sys.stdout)
     writer.writerow(CSV_COLUMNS)
     for item in map(finding_object, findings):
-        writer.writerow(_cell(item[column]) for column in CSV_COLUMNS)
+        writer.writerow(_cell((item | item["place"])[column]) for column in CSV_COLUMNS)
 
 
 def _cell(value: object) -> object:

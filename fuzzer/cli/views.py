@@ -6,8 +6,9 @@ from rich.padding import Padding
 from rich.table import Column
 from rich.text import Text
 
-from fuzzer.api.results import Checked, Details, Listing, Rechecked
+from fuzzer.api.results import Checked, Details, Listing, Rechecked, Regrouped
 from fuzzer.cli.terminal import out, print_facts, table_of, text, verdict_text
+from fuzzer.report.place_text import place_text
 from fuzzer.report.survey_rows import survey_rows
 from fuzzer.text.plural import counted
 from fuzzer.vocabulary import Verdict
@@ -72,10 +73,11 @@ def print_details(details: Details) -> None:
             "Culprit": evidence.culprit,
             "Conditions": "; ".join(evidence.conditions),
             "Affects": ", ".join(finding.affects),
+            "Place": evidence.place and place_text(evidence.place),
             "Source": evidence.source,
             "Raised at": evidence.raised_at,
             "Pass": evidence.compiler_pass,
-            "Survey": _survey(details.exhibit.survey),
+            "Survey": _survey(details.exhibit.survey, finding.affects),
             "Also as": "\n".join(details.variants[:10]),
             "Seed": seed,
             "Mutations": ", ".join(origin.mutations),
@@ -92,11 +94,11 @@ def print_details(details: Details) -> None:
     )
 
 
-def _survey(neighbours: Sequence[Neighbour] | None) -> str:
+def _survey(neighbours: Sequence[Neighbour] | None, affects: Sequence[str]) -> str:
     if neighbours is None:
         return "none is stored; `report` makes one"
     lines = []
-    for row in survey_rows(neighbours):
+    for row in survey_rows(neighbours, affects):
         outcomes = {"fails": row.fails, "passes": row.passes, "otherwise": row.otherwise}
         told = (
             f"{outcome} on {', '.join(values)}" for outcome, values in outcomes.items() if values
@@ -132,3 +134,16 @@ def print_rechecked(results: Sequence[Rechecked]) -> None:
         cells += [result.history.first_affected or "", result.finding.evidence.title]
         table.add_row(*map(text, cells))
     out.print(table, soft_wrap=False)
+
+
+def print_regrouped(result: Regrouped) -> None:
+    lines = [f"#{each} is now a duplicate of #{of}" for each, of in result.folded.items()]
+    lines += [f"#{each} is split off from #{of}" for each, of in result.split_off.items()]
+    lines.append(
+        f"Placed {counted(result.placed, 'signature')}: {counted(len(result.folded), 'finding')} "
+        f"folded, {len(result.split_off):,} split off."
+    )
+    if result.unplaced:
+        lines.append(f"Left as stored, since they did not fail again: {result.unplaced:,}.")
+    lines += [f"Left as stored: TVM {tvm}. Pass its --python." for tvm in result.other_tvms]
+    out.print(text("\n".join(lines)))

@@ -1,7 +1,8 @@
 """The TVM under test."""
 
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import asdict, dataclass
 from enum import StrEnum
 from functools import cached_property
@@ -14,10 +15,11 @@ from fuzzer.errors import MutagraphError, first_line
 from fuzzer.execute.limits import Limits
 from fuzzer.execute.outcome import Ending, Fault, Frame, Returned
 from fuzzer.execute.sandbox import Sandbox
+from fuzzer.execute.traces import RelaxCall, RelaxRun, Trace
 from fuzzer.graph.case import Case
 from fuzzer.graph.files import case_from_text
 from fuzzer.recipes.primitives import PRIMITIVES
-from fuzzer.recipes.recipe import Recipe, Step
+from fuzzer.recipes.recipe import NO_RECIPE, Recipe, Step
 from fuzzer.recipes.steps import STEPS, Form
 from fuzzer.vocabulary import Focus
 from storage.records import TvmBuild
@@ -55,6 +57,7 @@ class Compiler:
         self.python = python
         self.limits = limits
         self.compiles = 0
+        self._is_hurried = False
         self.sandbox = Sandbox(python, "tvm", "TVM", *(["coverage"] if coverage else []))
 
     def run(self, case: Case, path: TvmPath, trace_passes: bool = False) -> list[Returned] | Fault:
@@ -76,6 +79,39 @@ class Compiler:
             return Covered(results, [], COST_OF_A_HANG)
         size = (self.sandbox.counts["code bytes"] - code_before) / USUAL_CODE_BYTES
         return Covered(results, self.sandbox.features, max(size**1.5, 1))
+
+    def trace(self, case: Case) -> Trace | None:
+        """Without its recipe, and with no build. None if TVM dies on the way."""
+        inputs = dict(case.input_sets[0])
+        with self.hurried():
+            told = self._call("trace", case.with_recipe(NO_RECIPE), TvmPath.STOCK, inputs=inputs)
+        return None if isinstance(told, Fault) else Trace.of(told)
+
+    def run_calls(self, case: Case, path: TvmPath) -> RelaxRun | None:
+        self.compiles += 1
+        path = self._usable(path, case)
+        told = self._call("run_calls", case, path, inputs=case.feeds[0], fast=path is TvmPath.FAST)
+        if isinstance(told, Fault):
+            return None
+        return RelaxRun([RelaxCall(**call) for call in told["calls"]], told["result"])
+
+    def changing_passes(self, case: Case) -> dict[str, bool]:
+        """Those that change the module or raise, in order, and whether each works on Relax."""
+        told = self._call("list_changing_passes", case, TvmPath.STOCK)
+        return {} if isinstance(told, Fault) else dict(told)
+
+    def run_without_pass(self, case: Case, name: str) -> list[Returned] | Fault:
+        self.compiles += 1
+        return self._run(case, TvmPath.STOCK, without_pass=name)
+
+    @contextmanager
+    def hurried(self) -> Iterator[None]:
+        """Meanwhile, every path has the fast path's short time limit."""
+        before, self._is_hurried = self._is_hurried, True
+        try:
+            yield
+        finally:
+            self._is_hurried = before
 
     def with_drawn_schedule(
         self, case: Case, favour: Callable[[str], float], rng: Random
@@ -176,7 +212,7 @@ class Compiler:
         limits = self.limits.scaled_to(case)
         return self.sandbox.call(
             call,
-            limits.for_fast_path() if path is TvmPath.FAST else limits,
+            limits.for_fast_path() if path is TvmPath.FAST or self._is_hurried else limits,
             None if path is TvmPath.FRESH else path,
             model=case.model,
             pipeline=case.pipeline,

@@ -11,6 +11,8 @@ from fuzzer.execute.sandbox import CHILD_ENVIRONMENT
 
 MAX_LINES = 40
 MAX_LINE_LENGTH = 400
+# Colour codes, and the warnings that TVM and LLVM log about the machine.
+_NOISE = re.compile(r"\x1b\[[\d;]*m|^(?:\[[\d:]+\] \S+ Warning|warning): .*", re.MULTILINE)
 
 
 @dataclass(frozen=True)
@@ -38,7 +40,7 @@ def run_script(python: str, script: Path, seconds: float) -> Transcript:
         )
     except subprocess.TimeoutExpired:
         return Transcript(None, f"(stopped after {seconds:.0f} s)")
-    text = done.stdout.replace(f"{script.parent.resolve()}/", "")
+    text = _NOISE.sub("", done.stdout).replace(f"{script.parent.resolve()}/", "")
     text = re.sub(
         r'(?<=")/[^"\n]*/(?=(?:tvm|tvm_ffi|numpy|onnx|onnxruntime)/[^"\n]*\.py")', "", text
     )

@@ -4,11 +4,10 @@ from collections import Counter
 from dataclasses import dataclass, replace
 
 from fuzzer.findings.registry import FindingRegistry
-from fuzzer.triage.evidence import signature_of
 from fuzzer.vocabulary import Status
 from storage import findings, marks, replays, signatures
 from storage.database import Transaction
-from storage.records import Entry, Finding, Mark
+from storage.records import Entry, Evidence, Finding, Mark, StoredSignature
 
 
 @dataclass(frozen=True)
@@ -23,10 +22,13 @@ def merge(theirs: Transaction, ours: Transaction) -> Merged:
         replays.add_tvm(ours, tvm, first_seen)
         registries[tvm.build] = FindingRegistry(ours, tvm)
     before = set(findings.all_ids(ours))
-    ids = {
-        finding.id: _take_signatures(finding, theirs, ours, registries[finding.tvm_build])
-        for finding in findings.by_ids(theirs, findings.all_ids(theirs))
-    }
+    incoming = findings.by_ids(theirs, findings.all_ids(theirs))
+    # All are matched before any is entered, so that what is apart there is not joined here.
+    kin = [registries[f.tvm_build].finding_of_kin(_evidence(theirs, f)) for f in incoming]
+    ids = {}
+    for finding, match in zip(incoming, kin, strict=True):
+        ids[finding.id] = here = match or findings.add(ours, finding.tvm_build, finding.first_seen)
+        _take_signatures(finding, theirs, ours, here, registries[finding.tvm_build])
     for there, here in ids.items():
         tried = {replay.tvm.build for replay in replays.of_finding(ours, here)}
         for replay in replays.of_finding(theirs, there):
@@ -36,24 +38,26 @@ def merge(theirs: Transaction, ours: Transaction) -> Merged:
     return Merged(ids, tuple(sorted({*ids.values()} - before)))
 
 
+def _lead_first(db: Transaction, finding: Finding) -> list[StoredSignature]:
+    return sorted(signatures.of_finding(db, finding.id), key=lambda row: not row.is_lead)
+
+
+def _evidence(db: Transaction, finding: Finding) -> list[Evidence]:
+    return [row.evidence for row in _lead_first(db, finding)]
+
+
 def _take_signatures(
-    finding: Finding, theirs: Transaction, ours: Transaction, registry: FindingRegistry
-) -> int:
-    rows = sorted(signatures.of_finding(theirs, finding.id), key=lambda row: not row.is_lead)
-    here = registry.finding_of_kin([signature_of(row.evidence) for row in rows])
-    for row in rows:
+    finding: Finding, theirs: Transaction, ours: Transaction, here: int, registry: FindingRegistry
+) -> None:
+    for row in _lead_first(theirs, finding):
         exhibit = signatures.exhibit(theirs, row.id)
-        entry = Entry(row.evidence, row.origin, exhibit)
-        filed = registry.file(ours, entry, here, finding.first_seen)
-        here = here or filed.row.finding_id
+        filed = registry.file(ours, Entry(row.evidence, row.origin, exhibit), here)
         hits, last_seen = Counter(signatures.hits_by_campaign(theirs, row.id)), row.last_seen
         if not filed.is_new_signature:
             hits |= Counter(signatures.hits_by_campaign(ours, filed.row.id))  # the larger of each
             last_seen = max(last_seen, filed.row.last_seen)
         signatures.set_hits(ours, filed.row.id, hits, last_seen)
         signatures.add_versions(ours, [(filed.row.id, version) for version in exhibit.versions])
-    assert here is not None
-    return here
 
 
 def _take_marks(history: list[Mark], ours: Transaction, here: int, ids: dict[int, int]) -> None:

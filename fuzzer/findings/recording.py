@@ -52,20 +52,21 @@ def record_results(db: Transaction, registry: FindingRegistry, results: TriageRe
 def record_failure(
     diagnosis: Diagnosis, original: Case, origin: Origin, engines: Engines, db: Database
 ) -> int:
-    """Triage and store a confirmed failure, with no campaign. Return its finding's id."""
-    tester, tvm = Tester(engines, TvmPath.FAST), engines.tvm.identity
+    """Triage and store a confirmed failure, with no campaign. Return its finding's id.
+
+    It is shrunk as if nothing were known, so its finding does not depend on what came before.
+    """
+    tester = Tester(engines, TvmPath.FAST)
+    results = triage_failure(diagnosis, original, origin, (), tester)
+    assert results.signature is not None
     with db.writing() as transaction:
-        registry = FindingRegistry(transaction, tvm)
-    results = triage_failure(diagnosis, original, origin, registry.signatures, tester)
-    own, due = results.signature, []
-    assert own is not None
-    while True:
+        registry = FindingRegistry(transaction, engines.tvm.identity)
+        surveys = record_results(transaction, registry, results).due
+    for survey in surveys:
+        surveyed = work_on(survey, (), tester)
         with db.writing() as transaction:
-            due += record_results(transaction, registry, results).due
-        if not due:
-            return registry.row(own).finding_id
-        results = work_on(due.pop(), registry.signatures, tester)
-        own = results.signature or own  # an audit knows better than the hit that called for it
+            record_results(transaction, registry, surveyed)
+    return registry.row(results.signature).finding_id
 
 
 def complete_survey(

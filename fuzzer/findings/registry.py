@@ -1,16 +1,14 @@
 """Enter signatures and hits in the database, one finding for each cause."""
 
 from collections.abc import Collection, Iterable, Mapping
-from dataclasses import dataclass
-from datetime import datetime
+from dataclasses import dataclass, replace
 
-from fuzzer.findings.grouping import generalises, same_cause
-from fuzzer.findings.marking import mark_finding
+from fuzzer.findings.grouping import key_of, key_without_place
 from fuzzer.findings.regressions import RegressionWatch
 from fuzzer.triage.evidence import signature_of
 from fuzzer.triage.signature import Signature
 from fuzzer.vocabulary import Status, Symptom
-from storage import findings, marks, replays, signatures
+from storage import findings, replays, signatures
 from storage.database import Transaction
 from storage.records import Entry, Evidence, Replay, StoredSignature, TvmBuild
 
@@ -30,6 +28,7 @@ class FindingRegistry:
         self.tvm = tvm
         self.regressions = RegressionWatch(tvm)
         self._known: dict[Signature, StoredSignature] = {}
+        self._findings: dict[str, int] = {}  # by key
         self._newest_id = 0
         replays.add_tvm(db, tvm)
         self.catch_up(db)
@@ -44,11 +43,11 @@ class FindingRegistry:
     def catch_up(self, db: Transaction) -> None:
         """With what this and other commands have entered."""
         for row in signatures.on_tvm(db, self.tvm.build, self._newest_id):
-            self._known[signature_of(row.evidence)], self._newest_id = row, row.id
+            self._remember(row)
 
     def add_hits(self, db: Transaction, hits: Mapping[Signature, int]) -> None:
         signatures.add_hits(db, {self._known[signature].id: n for signature, n in hits.items()})
-        self.regressions.check(db, hits)
+        self.regressions.check(db, (self._known[signature] for signature in hits))
 
     def add_versions(self, db: Transaction, hit_on: Iterable[tuple[Signature, int]]) -> None:
         signatures.add_versions(db, [(self._known[each].id, version) for each, version in hit_on])
@@ -59,66 +58,47 @@ class FindingRegistry:
 
     def enter(self, db: Transaction, entry: Entry) -> Entered:
         """What has just been seen: a signature if it is new, and otherwise a hit."""
-        entered, signature = self.file(db, entry), signature_of(entry.evidence)
-        if entered.is_new_signature:
-            self.regressions.check(db, [signature])
-            self._fold_special_cases(db, signature)
-        else:
-            self.add_hits(db, {signature: 1})
-        return entered
-
-    def file(
-        self,
-        db: Transaction,
-        entry: Entry,
-        finding_id: int | None = None,
-        first_seen: datetime | None = None,
-    ) -> Entered:
-        """Store a signature unless it is known: in this finding, else in its kin's or a new one."""
         self.catch_up(db)
-        signature = signature_of(entry.evidence)
-        if signature in self._known:
-            return Entered(self._known[signature])
-        kin = finding_id or self.finding_of_kin([signature])
-        finding_id = kin or findings.add(db, self.tvm.build, first_seen)
+        kin = self.finding_of_kin([entry.evidence])
+        entered = self.file(db, entry, kin or findings.add(db, self.tvm.build))
+        if entered.is_new_signature:
+            self.regressions.check(db, [entered.row])
+        else:
+            self.add_hits(db, {signature_of(entry.evidence): 1})
+        return replace(entered, is_new_finding=kin is None)
+
+    def file(self, db: Transaction, entry: Entry, finding_id: int) -> Entered:
+        """Store a signature in this finding, unless it is known."""
+        if known := self._known.get(signature_of(entry.evidence)):
+            return Entered(known)
+        leads = _speaks_better(db, finding_id, entry.evidence)
         row = signatures.add(db, finding_id, entry)
-        self._known[signature], self._newest_id = row, row.id
-        leads = not kin or _speaks_better(db, finding_id, entry.evidence)
+        self._remember(row)
         if leads:
             signatures.set_lead(db, finding_id, row.id)
             replays.put(db, finding_id, Replay(self.tvm, entry.evidence.symptom, True))
-        return Entered(row, is_new_signature=True, is_new_finding=not kin, leads=leads)
+        return Entered(row, is_new_signature=True, leads=leads)
 
-    def finding_of_kin(self, group: Collection[Signature]) -> int | None:
-        """The finding that holds any of these, or else a signature with the same cause."""
-        held = [self._known[each] for each in group if each in self._known]
-        kin = (
-            row for known, row in self._known.items() if any(same_cause(known, s) for s in group)
-        )
-        return next((row.finding_id for row in held or kin), None)
+    def finding_of_kin(self, group: Collection[Evidence]) -> int | None:
+        """The finding that holds any of these, or else a signature with the same key."""
+        held = [row.finding_id for each in group if (row := self._known.get(signature_of(each)))]
+        keys = (key(each) for key in (key_of, key_without_place) for each in group)
+        return next(filter(None, [*held, *map(self._findings.get, keys)]), None)
 
-    def _fold_special_cases(self, db: Transaction, general: Signature) -> None:
-        """Findings that looked apart until the simpler failure behind them all was seen."""
-        own = self._known[general].finding_id
-        special: dict[int, bool] = {}
-        for known, row in self._known.items():
-            special[row.finding_id] = special.get(row.finding_id, True) and generalises(
-                general, known
-            )
-        for each, is_special in special.items():
-            if is_special and each not in marks.chain(db, own) and not marks.of_finding(db, each):
-                note = "a simpler case shows the same failure"
-                mark_finding(db, each, Status.DUPLICATE, None, own, note)
+    def _remember(self, row: StoredSignature) -> None:
+        self._known[signature_of(row.evidence)], self._newest_id = row, row.id
+        self._findings.setdefault(key_of(row.evidence), row.finding_id)
 
 
 def _speaks_better(db: Transaction, finding_id: int, evidence: Evidence) -> bool:
     """A finding that somebody has acted on keeps its title and its case."""
-    finding = findings.get(db, finding_id)
-    assert finding is not None
-    return finding.status == Status.NEW and _clarity(evidence) < _clarity(finding.evidence)
+    if (finding := findings.get(db, finding_id)) is None:  # it has no signature yet
+        return True
+    return finding.status == Status.NEW and clarity(evidence) < clarity(finding.evidence)
 
 
-def _clarity(evidence: Evidence) -> tuple[bool, int, int, bool]:
+def clarity(evidence: Evidence) -> tuple[bool, int, int, bool]:
+    """The lowest leads a finding."""
     # Where a shape is sometimes wrong, the wrong values of other cases follow from that.
     is_wrong_shape = evidence.symptom == Symptom.WRONG_SHAPE
     return (

@@ -7,6 +7,7 @@ from fuzzer.graph.case import Case
 from fuzzer.graph.cuts import Values, ending_at, freeze, isolate, read_outputs
 from fuzzer.graph.draft import Draft
 from fuzzer.judge.failure import Failure, Mismatch
+from fuzzer.judge.strays import misreads_dims
 from fuzzer.judge.tester import Tester
 from fuzzer.recipes.recipe import NO_RECIPE
 from fuzzer.vocabulary import Pipeline, Symptom
@@ -22,7 +23,8 @@ def blame(failure: Failure, tester: Tester) -> Iterator[Failure]:
         return
     failure = _one_output(failure, tester)
     case = failure.case
-    if len(case.main_nodes) <= 1:
+    # A part would get dims of its own, and with them lose what is wrong.
+    if len(case.main_nodes) <= 1 or (failure.symptom.is_error and misreads_dims(failure, tester)):
         yield failure
         return
     values = tester.oracle.values(case)

@@ -24,6 +24,7 @@ class Diagnosis:
     verdict: Verdict
     reason: str
     topic: str = ""  # what is unspecified or disputed, in words that hold for any model
+    is_slow: bool = False  # a timeout that smaller cases get through, and so no hang
 
 
 @dataclass

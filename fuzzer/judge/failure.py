@@ -86,8 +86,8 @@ class Failure:
         if self.symptom in (Symptom.CRASH, Symptom.TIMEOUT):
             return self.stage  # a wild write may end in any signal
         identity = error_identity(self.evidence.message, self.evidence.frames)
-        # A step can leave any operator without a kernel, and each is a fault of its own.
-        stranded = offending_call(self.evidence.message) if self.case.recipe else None
+        # Any operator can be left without a kernel, and each is a fault of its own.
+        stranded = offending_call(self.evidence.message)
         return f"{identity} {stranded}" if stranded else identity
 
     @cached_property

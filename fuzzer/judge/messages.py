@@ -50,6 +50,12 @@ def gist(message: str) -> str:
     return " ".join(message.split())[:200]
 
 
+def first_sentence(message: str) -> str:
+    """Without the exception's class, or the C++ condition that failed."""
+    text = re.sub(r"^\w+: (?:Check failed: .*?(?: is false:| :)(?: :)?)?", "", readable(message))
+    return re.split(r"(?<=[a-z)\]])\.(?:\s|$)|,? However\b", text)[0].strip()
+
+
 def without_quotations(message: str) -> str:
     return _QUOTED.sub("…", message)
 
@@ -66,6 +72,12 @@ def offending_call(message: str) -> str | None:
     """The operator that no pass has lowered, such as relax.nn.conv2d."""
     found = re.search(r"Offending call: R\.([\w.]+)", readable(message))
     return f"relax.{found[1]}" if found else None
+
+
+def relax_operator(message: str) -> str | None:
+    """The first that a message names."""
+    found = re.search(r"\brelax\.(?:[a-z]+\.)?[a-z_\d]+\b", readable(message))
+    return found[0] if found else None
 
 
 def raising_frame(frames: Sequence[Frame]) -> Frame | None:

@@ -58,5 +58,7 @@ def siblings(operator: str) -> list[str]:
 BROADCASTING = members("arithmetic", "comparison", "logic", "bitwise", "variadic") | named(
     "BitShift Where PRelu"
 )
-# Each is a running maximum or minimum, which has to start from some value.
-SELECTING = named("Max Min ReduceMax ReduceMin MaxPool GlobalMaxPool")
+# A compiler writes the members of each of these from one pattern, mistakes and all.
+WRITTEN_ALIKE = BROADCASTING | members(
+    "analytic", "activation", "reduction", "arg-reduction", "global-pool"
+)

@@ -9,13 +9,12 @@ from fuzzer.execute.engines import Engines
 from fuzzer.execute.limits import Limits
 from fuzzer.execute.oracle import Invalid, Oracle, Valid
 from fuzzer.execute.scripts import Transcript, run_script
-from fuzzer.graph.case import Case
 from fuzzer.graph.files import save_case
 from fuzzer.judge.tester import Tester
 from fuzzer.report.issue import Report, issue_text
 from fuzzer.report.scripts import Scripts
 from fuzzer.triage.survey import survey_of
-from fuzzer.vocabulary import Symptom
+from fuzzer.vocabulary import Layer, Stage, Symptom
 from storage.records import Neighbour, TvmBuild
 
 IMPORT_SECONDS = 60
@@ -34,7 +33,7 @@ def write_report(report: Report, folder: Path, engines: Engines) -> Transcript:
         if transcript.exit_code != 0:
             break
     survey = survey_of(valid.case, evidence.symptom, Tester(engines, TvmPath.FAST))
-    tvm, modules = engines.tvm.identity, _modules_around_the_culprit(report.case, engines)
+    tvm, modules = engines.tvm.identity, _telling_modules(report, engines)
     issue = issue_text(report, valid, engines.oracle, tvm, survey, script, transcript, modules)
     (folder / "issue.md").write_text(issue, encoding="utf-8")
     return transcript
@@ -51,8 +50,12 @@ def write_draft(
     (folder / "issue.md").write_text(issue, encoding="utf-8")
 
 
-def _modules_around_the_culprit(case: Case, engines: Engines) -> dict[str, str]:
+def _telling_modules(report: Report, engines: Engines) -> dict[str, str]:
+    """Those around the culprit, or the imported one if the importer has made it wrong."""
+    case, place = report.case, report.evidence.place
     sides = {"before": case.recipe.without_culprit(), "after": case.recipe} if case.recipe else {}
+    if place and place.layer == Layer.IMPORTER and report.evidence.stage != Stage.IMPORT:
+        sides = {"imported": case.recipe}
     texts = {when: engines.tvm.module_text(case.with_recipe(its)) for when, its in sides.items()}
     return {when: text for when, text in texts.items() if text and len(text) <= MAX_MODULE_TEXT}
 

@@ -15,10 +15,11 @@ from fuzzer.report.reproduction import reproduction
 from fuzzer.report.spec import spec_quotes
 from fuzzer.report.survey_rows import survey_rows
 from fuzzer.report.templates import render
-from fuzzer.vocabulary import Reproduction
-from storage.records import Evidence, Neighbour, TvmBuild
+from fuzzer.vocabulary import Layer, Reproduction
+from storage.records import Cells, Evidence, Neighbour, TvmBuild
 
 MOST_OPERATORS_NAMED = 20
+MOST_CELLS_SHOWN = 8
 
 
 class _Area(NamedTuple):
@@ -27,7 +28,12 @@ class _Area(NamedTuple):
 
 
 _IMPORTER = _Area("[Relax][ONNX]", ("frontend:onnx",))
-_AREAS = {
+_AREAS_OF_LAYERS: dict[str | None, _Area] = {
+    Layer.OPERATOR: _Area("[Relax][TOPI]"),
+    Layer.PASS: _Area("[Relax][Transform]"),
+    Layer.CODEGEN: _Area("[LLVM]", ("backend:llvm",)),
+}
+_AREAS_OF_STEPS = {
     Form.SETTING: _Area("[LLVM]", ("backend:llvm",)),
     Form.PASS: _Area("[Relax][Transform]"),
     Form.PIPELINE: _Area("[Relax][Transform]"),
@@ -44,6 +50,7 @@ class Report:
     original: Case
     affects: Sequence[str] = ()
     history: History | None = None
+    cells: Cells | None = None
 
 
 def issue_text(
@@ -63,11 +70,13 @@ def issue_text(
         graph=case_text(report.case),
         oracles=_oracles(valid, oracle),
         quotes=[] if evidence.culprit else spec_quotes(report.case, evidence),
-        area=_area(report.case),
+        area=_area(report),
+        place=evidence.place,
+        cells=None if transcript else _differing(report.cells),
         modules=modules,
         others=[operator for operator in report.affects if operator != evidence.operator],
         most_named=MOST_OPERATORS_NAMED,
-        survey=survey_rows(survey),
+        survey=survey_rows(survey, report.affects),
         tvm=tvm,
         onnxruntime=installation.onnxruntime_version(),
         history=report.history,
@@ -79,8 +88,22 @@ def issue_text(
     )
 
 
-def _area(case: Case) -> _Area:
-    return _AREAS[case.recipe.steps[-1].kind.form] if case.recipe else _IMPORTER
+def _area(report: Report) -> _Area:
+    recipe, place = report.case.recipe, report.evidence.place
+    if recipe:
+        return _AREAS_OF_STEPS[recipe.steps[-1].kind.form]
+    return _AREAS_OF_LAYERS.get(place.layer if place else None, _IMPORTER)
+
+
+def _differing(cells: Cells | None) -> str:
+    """For a draft, which lacks the script's output."""
+    rows = zip(cells.differs, cells.actual, cells.expected, strict=True) if cells else ()
+    lines = [
+        f"cell {number}: TVM {actual}, ONNX Runtime {expected}"
+        for number, (differs, actual, expected) in enumerate(rows, cells.start if cells else 0)
+        if differs
+    ]
+    return "\n".join(lines[:MOST_CELLS_SHOWN])
 
 
 def _oracles(valid: Valid, oracle: Oracle) -> str:

@@ -13,6 +13,12 @@ def prose(text: object) -> str:
     return re.sub(r"([@#]|:(?=//))(?=\S)", r"\1<!---->", escaped)
 
 
+def plain(text: object) -> str:
+    """For a line that is also pasted where escapes would show. Markup becomes spaces."""
+    markup = r"[\\`*<~&$@#]|(?<=\])(?=[(\[:])|(?<=:)(?=//)|(?<![^\W_])_|_(?![^\W_])"
+    return " ".join(re.sub(markup, " ", printable(str(text))).split())
+
+
 def code(text: object) -> str:
     line = " ".join(printable(str(text)).split())
     fence = _fence(line, 1)

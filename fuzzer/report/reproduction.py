@@ -8,7 +8,6 @@ from fuzzer.judge.messages import readable
 from fuzzer.vocabulary import Reproduction, Stage, Symptom
 from storage.records import Evidence
 
-_COMPARISON = r"^(assert |np\.testing\.)"
 _STATEMENTS = {
     Stage.IMPORT: r"from_onnx\(",
     Stage.COMPILE: r"tvm\.compile\(|relax\.build\(|\(mod\)$|^sch\b|^executable\.",
@@ -32,7 +31,7 @@ def _appearance(transcript: Transcript) -> Appearance:
         return Appearance(frozenset([Symptom.TIMEOUT]))
     if transcript.exit_code < 0:
         return Appearance(_ERRATIC)
-    if re.search(_COMPARISON, transcript.last_statement):
+    if re.search("^Mismatch: ", transcript.output, re.MULTILINE):
         return Appearance(_ERRATIC | {each for each in Symptom if each.is_wrong_result})
     for stage, statement in _STATEMENTS.items():
         if re.search(statement, transcript.last_statement):

@@ -49,4 +49,4 @@ def _as_stored(finding: Finding, db: Database) -> tuple[Report, Exhibit, TvmBuil
         history = History.of(replays.of_finding(transaction, finding.id))
         [tvm] = (each for each in replays.tvms(transaction) if each.build == finding.tvm_build)
     cases = restored(exhibit.smallest), restored(exhibit.original)
-    return Report(finding.evidence, *cases, finding.affects, history), exhibit, tvm
+    return Report(finding.evidence, *cases, finding.affects, history, exhibit.cells), exhibit, tvm

@@ -1,6 +1,6 @@
 """A survey as a table, with a row for each thing that was varied."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
 
 from storage.records import Neighbour
@@ -22,12 +22,15 @@ class SurveyRow:
         return len(self.fails) + len(self.passes) + len(self.otherwise)
 
 
-def survey_rows(neighbours: Iterable[Neighbour]) -> list[SurveyRow]:
+def survey_rows(neighbours: Iterable[Neighbour], affects: Collection[str]) -> list[SurveyRow]:
+    """An operator that the finding `affects` may pass on the minimal case's few values."""
     rows: dict[str, SurveyRow] = {}
     for neighbour in neighbours:
         row = rows.setdefault(neighbour.varied, SurveyRow(neighbour.varied))
         if neighbour.otherwise:
             row.otherwise.append(f"{neighbour.value} ({neighbour.otherwise})")
+        elif neighbour.varied == "operator" and neighbour.value in affects and not neighbour.fails:
+            row.otherwise.append(f"{neighbour.value} (fails on other inputs)")
         else:
             (row.fails if neighbour.fails else row.passes).append(neighbour.value)
     return list(rows.values())

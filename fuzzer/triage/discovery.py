@@ -1,16 +1,19 @@
-"""A new signature, with the case that shows it and where in TVM it shows."""
+"""A new signature, with the case that shows it and its cause."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from fuzzer.execute.compiler import Compiler, TvmPath
+from fuzzer.execute.compiler import TvmPath
 from fuzzer.execute.outcome import Fault
 from fuzzer.graph.case import Case
 from fuzzer.judge.context import Diagnosis
-from fuzzer.judge.messages import operator_frame, raising_frame
+from fuzzer.judge.messages import raising_frame
+from fuzzer.judge.tester import Tester
 from fuzzer.triage.conditions import Condition
+from fuzzer.triage.places import Cause, cause_of
 from fuzzer.triage.signature import Signature, telling_operator
 from fuzzer.triage.titles import title
+from fuzzer.vocabulary import Symptom
 
 
 @dataclass(frozen=True)
@@ -21,7 +24,8 @@ class Discovery:
     conditions: tuple[str, ...]
     original: Case
     is_shrunk: bool
-    source: str | None  # the converter or kernel, as file:line
+    cause: Cause
+    source: str | None  # the place as file:line; where none is known, the operator's converter
     raised_at: str | None
     compiler_pass: str | None
 
@@ -30,26 +34,29 @@ def describe(
     diagnosis: Diagnosis,
     needed: Sequence[Condition],
     original: Case,
-    tvm: Compiler,
+    tester: Tester,
     is_shrunk: bool,
 ) -> Discovery:
-    failure = diagnosis.failure
+    failure, tvm = diagnosis.failure, tester.engines.tvm
+    cause = cause_of(diagnosis, needed, tester)
+    source = f"{cause.place.file}:{cause.place.line}" if cause.place.file else None
+    if cause.place.layer is None and not failure.culprit:
+        converter = tvm.converter(telling_operator(failure), failure.case.opset)
+        source = str(converter) if converter else None
     frames = failure.evidence.frames if isinstance(failure.evidence, Fault) else ()
-    source = operator_frame(frames)
-    if source is None and not failure.culprit:
-        source = tvm.converter(telling_operator(failure), failure.case.opset)
-    raised_at = raising_frame(frames)
+    raised_at = str(raising_frame(frames) or "")
     traced = None
-    if failure.stage == "compile" and is_shrunk:
+    if failure.stage == "compile" and is_shrunk and failure.symptom is not Symptom.TIMEOUT:
         traced = tvm.run(failure.case, TvmPath.FRESH, trace_passes=True)
     return Discovery(
         signature=Signature.of(diagnosis, needed),
-        title=title(diagnosis, needed),
+        title=title(diagnosis, needed, cause),
         diagnosis=diagnosis,
         conditions=tuple(condition.text for condition in needed),
         original=original,
         is_shrunk=is_shrunk,
-        source=str(source) if source else None,
-        raised_at=str(raised_at) if raised_at and raised_at != source else None,
+        cause=cause,
+        source=source,
+        raised_at=raised_at if raised_at not in ("", source) else None,
         compiler_pass=(traced.compiler_pass or None) if isinstance(traced, Fault) else None,
     )

@@ -58,6 +58,8 @@ def evidence_of(discovery: Discovery) -> Evidence:
         mutagraph=installation.mutagraph_version(),
         culprit=signature.culprit,
         recipe=json.dumps(failure.case.recipe.as_objects()),
+        place=discovery.cause.place,
+        cause=" | ".join(filter(None, discovery.cause.key)),
     )
 
 

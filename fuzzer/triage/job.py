@@ -81,11 +81,10 @@ class Triage:
                 return confirmed
             new = confirmed
 
-        tvm = tester.engines.tvm
         if not (new.verdict.is_worth_shrinking or self.shrinks_any_verdict):
-            triaged.causes.append(describe(new, [], original, tvm, is_shrunk=False))
+            triaged.causes.append(describe(new, [], original, tester, is_shrunk=False))
         elif needed := borrowed_conditions(new, self.known, tester):
-            triaged.causes.append(describe(new, needed, original, tvm, is_shrunk=False))
+            triaged.causes.append(describe(new, needed, original, tester, is_shrunk=False))
         else:
             return self._shrink(new, original, minimiser, triaged, tester)
         return None
@@ -94,8 +93,7 @@ class Triage:
         self, new: Diagnosis, original: Case, minimiser: Minimiser, triaged: Triaged, tester: Tester
     ) -> Diagnosis | None:
         minimal = minimiser.minimise(new, avoided=triaged.discovered)
-        tvm = tester.engines.tvm
-        found = describe(minimal.diagnosis, minimal.needed, original, tvm, is_shrunk=True)
+        found = describe(minimal.diagnosis, minimal.needed, original, tester, is_shrunk=True)
         if found.signature in triaged.discovered:
             return None
         # If the minimal case's cure does not cure the case that it came from, that has another bug.

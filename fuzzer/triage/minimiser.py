@@ -10,6 +10,7 @@ from fuzzer.judge.context import Diagnosis
 from fuzzer.judge.diagnose import cheapest_tester
 from fuzzer.judge.failure import Failure
 from fuzzer.judge.rules import give_verdict
+from fuzzer.judge.strays import origin
 from fuzzer.judge.tester import Tester
 from fuzzer.shrink.loop import DEFAULT_BUDGET, shrink
 from fuzzer.shrink.size import size
@@ -22,8 +23,7 @@ from fuzzer.vocabulary import Symptom, Verdict
 SLOW_PATH_BUDGET = 150
 # A step's own work is not cached, and after a crash a new child has to do all of it again.
 RECIPE_BUDGET, RECIPE_BUDGETS = 300, {Symptom.CRASH: 80}
-# Each step that keeps a hang costs the whole time limit.
-TIMEOUT_BUDGETS = {TvmPath.FAST: 16, TvmPath.FRESH: 4}
+TIMEOUT_BUDGET, TIMEOUTS_KEPT = 24, 4  # each that is kept costs the short time limit
 MAX_OTHER_FAILURES = 6
 
 
@@ -48,6 +48,8 @@ class Minimiser:
     def minimise(self, diagnosis: Diagnosis, avoided: Sequence[Signature]) -> Minimal:
         """The smallest case that is a hit of none of `avoided`, and the conditions it needs."""
         fresh, diagnosis = self.tester.on(TvmPath.FRESH), self._located(diagnosis)
+        if diagnosis.failure.symptom is Symptom.TIMEOUT:
+            return Minimal(self._hang_or_slow(diagnosis), [], diagnosis)
         # What was shrunk on the fast path counts only if the stock path shows it too.
         for tester in dict.fromkeys([cheapest_tester(diagnosis.failure, self.tester), fresh]):
             core, smallest = self._shrink(diagnosis, tester, avoided)
@@ -60,6 +62,27 @@ class Minimiser:
                 self.unconfirmed.append(smallest)
         return Minimal(diagnosis, self._needed(diagnosis, fresh, avoided), diagnosis)
 
+    def _hang_or_slow(self, diagnosis: Diagnosis) -> Diagnosis:
+        """Shrink under the short limit. A hang outlasts the full one however small its case is."""
+        fresh = self.tester.on(TvmPath.FRESH)
+        smaller: list[Case] = []
+
+        def still_hangs(case: Case) -> Case | None:
+            is_affordable = len(smaller) < TIMEOUTS_KEPT
+            if found := is_affordable and fresh.reproduce(diagnosis.failure, case):
+                smaller.append(found.case)
+                return found.case
+            return None
+
+        with fresh.engines.tvm.hurried():
+            case = diagnosis.failure.case
+            shrink(case, still_hangs, fresh.oracle.values, TIMEOUT_BUDGET, self.progress)
+        if not smaller:
+            return diagnosis
+        if confirmed := fresh.reproduce(diagnosis.failure, smaller[-1]):
+            return replace(diagnosis, failure=confirmed)
+        return replace(diagnosis, is_slow=True)
+
     def _located(self, diagnosis: Diagnosis) -> Diagnosis:
         """Shrinking renames kernels and blocks, so it needs their positions, and a report names."""
         case = self.tester.engines.tvm.located(diagnosis.failure.case)
@@ -69,6 +92,7 @@ class Minimiser:
         self, diagnosis: Diagnosis, tester: Tester, avoided: Sequence[Signature]
     ) -> tuple[Diagnosis, Diagnosis]:
         core = smallest = diagnosis
+        own_origin = origin(diagnosis.failure, tester)
 
         def still_fails(case: Case) -> Case | None:
             nonlocal core, smallest
@@ -82,6 +106,9 @@ class Minimiser:
                     continue
                 if not needs_its_culprit(failure, tester):
                     continue
+                if origin(failure, tester) != own_origin:
+                    self._note(failure)
+                    continue
                 if not avoided or remainder(judged, avoided, tester):
                     if core is smallest and _parts(judged) < _parts(core):
                         core = judged
@@ -92,8 +119,6 @@ class Minimiser:
         budget = DEFAULT_BUDGET if tester.path is TvmPath.FAST else SLOW_PATH_BUDGET
         if diagnosis.failure.culprit:
             budget = min(budget, RECIPE_BUDGETS.get(diagnosis.failure.symptom, RECIPE_BUDGET))
-        if diagnosis.failure.symptom is Symptom.TIMEOUT:
-            budget = TIMEOUT_BUDGETS.get(tester.path, 0)
         shrink(diagnosis.failure.case, still_fails, tester.oracle.values, budget, self.progress)
         return core, smallest
 
@@ -107,8 +132,6 @@ class Minimiser:
             is_avoided = bool(avoided) and not remainder(judged, avoided, tester)
             return judged.verdict.rank < diagnosis.verdict.rank or is_avoided
 
-        if diagnosis.failure.symptom is Symptom.TIMEOUT:
-            return []
         return needed_conditions(diagnosis.failure, tester, is_another)
 
     def _judge(self, failure: Failure, shrunk: Diagnosis, tester: Tester) -> Diagnosis:

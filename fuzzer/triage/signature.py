@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from fuzzer.judge.context import Diagnosis
 from fuzzer.judge.failure import Failure
-from fuzzer.judge.messages import gist
+from fuzzer.judge.messages import gist, without_quotations
 from fuzzer.recipes.primitives import PRIMITIVES
 from fuzzer.shrink.size import STAND_INS
 from fuzzer.triage.conditions import Condition, subject
@@ -58,6 +58,13 @@ class Signature:
     def is_raised_in_python(self) -> bool:
         """A line of Python is specific. A check in C++ may be reached by unrelated mistakes."""
         return self.identity.startswith("python/")
+
+    @property
+    def identity_on_any_build(self) -> str:
+        """Line numbers differ between builds, so an error in Python goes by its file and words."""
+        if not self.is_raised_in_python:
+            return self.identity
+        return f"{self.identity.partition(':')[0]} {without_quotations(self.gist)}"
 
     @property
     def holds_for_any_graph(self) -> bool:

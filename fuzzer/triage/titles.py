@@ -1,6 +1,6 @@
 """A finding's title: the operator, what goes wrong, and when."""
 
-import textwrap
+import re
 from collections.abc import Sequence
 
 import numpy as np
@@ -10,12 +10,15 @@ from fuzzer.graph.case import Case
 from fuzzer.graph.text import python_values
 from fuzzer.judge.context import Diagnosis
 from fuzzer.judge.failure import NOT_A_SEQUENCE, OVERWRITTEN_INPUT, SECOND_CALL, Failure
+from fuzzer.judge.messages import first_sentence
 from fuzzer.shrink.size import STAND_INS, plain_values
 from fuzzer.triage.conditions import Condition, subject
+from fuzzer.triage.places import Cause
+from fuzzer.triage.places.trigger import trigger_of
 from fuzzer.triage.signature import telling_operator
 from fuzzer.vocabulary import Symptom, Verdict
 
-MAX_QUOTE = 70
+MAX_QUOTE = 90
 MAX_VALUES = 4
 
 _WHAT: dict[str, str] = {
@@ -33,51 +36,65 @@ _WHAT: dict[str, str] = {
 }
 
 
-def title(diagnosis: Diagnosis, needed: Sequence[Condition]) -> str:
+def title(diagnosis: Diagnosis, needed: Sequence[Condition], cause: Cause) -> str:
     failure = diagnosis.failure
-    operator = telling_operator(failure)
+    operator = cause.operator or telling_operator(failure)
     if failure.culprit:
         return _of_a_step(diagnosis, needed)
     if diagnosis.verdict is Verdict.UNSUPPORTED:
-        return f"{operator} is declined: {_quote(failure.message or '')}"
+        return f"{operator} is declined{_quote(failure)}"
     if diagnosis.verdict is Verdict.UNSPECIFIED:
         return f"{operator} differs in {diagnosis.topic}"
-    others = [c.text for c in needed if c.key.startswith("node=")]
-    keys = {c.key for c in needed}
-    said = (c for c in needed if f"run-time {c.key}" not in keys)  # which says that it is given
-    details = [c.text for c in said if not c.key.startswith("node=")]
-    if failure.symptom is Symptom.WRONG_VALUE and not others:
-        names_values = any(key.startswith("values=") for key in keys)
-        details += [] if names_values else _odd_operands(failure.case)
-        details = details or ["ordinary inputs"]
+    if cause.headline:
+        return cause.headline
+    others = [c.text for c in needed if c.key.startswith("node=") and c.text != operator]
+    others = [] if cause.operator and cause.operator != telling_operator(failure) else others
+    details = _details(failure, needed)
+    if failure.symptom is Symptom.WRONG_VALUE and not others and not details:
+        details = _odd_operands(failure.case) or ["ordinary inputs"]
     words = [operator]
     if others:
         words.append(f"after {_listed(others)}")
-    words.append(_what(failure))
+    words.append(_what(diagnosis))
     if details:
         words.append(f"with {_listed(details)}")
-    elif failure.message:
-        words[-1] += f": {_quote(failure.message)}"
+    elif failure.symptom.is_error:
+        words[-1] += _quote(failure) or f" in {cause.place.function or 'TVM'}"
     return " ".join(words)
+
+
+def _details(failure: Failure, needed: Sequence[Condition]) -> list[str]:
+    """The most telling conditions, with the settings, dtypes, values and pipeline that it needs."""
+    telling = trigger_of(failure.case, needed).conditions
+    keys = {each.key for each in needed}
+    return [
+        each.text
+        for each in needed
+        if each in telling or ("=" in each.key and subject(each.key) != "node")
+        if f"run-time {each.key}" not in keys  # which says that it is given
+    ]
 
 
 def _of_a_step(diagnosis: Diagnosis, needed: Sequence[Condition]) -> str:
     """The culprit comes first, and then the operators that it goes wrong on."""
     failure = diagnosis.failure
     if not diagnosis.verdict.is_worth_shrinking or diagnosis.topic:
-        return f"{failure.culprit}: {diagnosis.topic or _quote(failure.message or '')}"
+        said = f": {diagnosis.topic}" if diagnosis.topic else f" declines{_quote(failure)}"
+        return f"{failure.culprit}{said}"
     earlier = [c.text for c in needed if subject(c.key) == "step"]
     details = [c.text for c in needed if subject(c.key) not in ("step", "node")]
     operators = dict.fromkeys(n.op_type for n in failure.case.nodes if n.op_type not in STAND_INS)
     words = [failure.culprit or "", *([f"after {_listed(earlier)}"] if earlier else [])]
-    words.append(_what(failure))
+    words.append(_what(diagnosis))
     words += [f"on {_listed([*operators])}"] if operators else []
     words += [f"with {_listed(details)}"] if details else []
-    quote = f": {_quote(failure.message)}" if failure.message and not details else ""
-    return " ".join(words) + quote
+    return " ".join(words) + ("" if details else _quote(failure))
 
 
-def _what(failure: Failure) -> str:
+def _what(diagnosis: Diagnosis) -> str:
+    failure = diagnosis.failure
+    if diagnosis.is_slow:
+        return f"is very slow at the {failure.stage} stage"
     return _WHAT.get(failure.identity) or _WHAT[failure.symptom].format(stage=failure.stage)
 
 
@@ -95,6 +112,8 @@ def _listed(items: list[str]) -> str:
     return " and ".join(filter(None, [", ".join(items[:-1]), items[-1]]))
 
 
-def _quote(message: str) -> str:
-    kind, _, text = message.partition(": ")
-    return textwrap.shorten(text if " " in text else f"{kind} {text}", MAX_QUOTE, placeholder=" …")
+def _quote(failure: Failure) -> str:
+    """The error's first sentence, if that is short and in words. It is never cut off."""
+    sentence = first_sentence(failure.message or "") if failure.symptom.is_error else ""
+    is_plain = re.fullmatch(r"[\w '\",.:()=/+-]+", sentence) and " " in sentence
+    return f": {sentence}" if is_plain and len(sentence) <= MAX_QUOTE else ""

@@ -12,6 +12,7 @@ from fastapi import APIRouter, HTTPException, Query, Request, Response
 
 from fuzzer import api
 from fuzzer.operators import schemas
+from fuzzer.report.place_text import place_text
 from fuzzer.report.survey_rows import survey_rows
 from fuzzer.vocabulary import Order, Verdict
 from fuzzer.web import charts
@@ -70,7 +71,8 @@ def finding(request: Request, db: Db, finding_id: int) -> Response:
         "finding",
         details=details,
         drawing=draw(details.exhibit.smallest, details.finding.evidence.operator),
-        survey=survey_rows(details.exhibit.survey or ()),
+        survey=survey_rows(details.exhibit.survey or (), details.finding.affects),
+        place=(place := details.finding.evidence.place) and place_text(place),
         issue=files["issue.md"].decode(),
     )
 

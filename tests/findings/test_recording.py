@@ -3,7 +3,6 @@ from random import Random
 
 import pytest
 
-from benchmarks.burial import buried
 from fuzzer import api
 from fuzzer.findings.marking import mark_finding
 from fuzzer.findings.recording import record_failure
@@ -14,6 +13,7 @@ from fuzzer.triage.job import minimise
 from fuzzer.vocabulary import Status
 from storage import findings
 from storage.records import Origin
+from tests.burial import buried
 from tests.support import MATMUL_OF_SUM, SCATTER_ADD, case, enter, entered, gemm, recipe, unary
 
 

@@ -5,12 +5,12 @@ import onnx
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from benchmarks.burial import buried
 from fuzzer.graph.files import case_paths, load_case
 from fuzzer.mutate.stack import Mutation
 from fuzzer.shrink.loop import shrink
 from fuzzer.shrink.size import size
 from seeds import OWN_GRAPHS
+from tests.burial import buried
 from tests.support import case, lines, walked
 
 

@@ -3,9 +3,9 @@ from random import Random
 import numpy as np
 import pytest
 
-from benchmarks.burial import buried
 from fuzzer.judge.check import judge_case
 from fuzzer.triage.job import Triage, minimise
+from tests.burial import buried
 from tests.support import SCATTER_ADD, case, lines, unary
 
 

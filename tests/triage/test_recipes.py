@@ -1,8 +1,8 @@
 from random import Random
 
-from benchmarks.burial import buried
 from fuzzer.judge.check import judge_case
 from fuzzer.triage.job import minimise
+from tests.burial import buried
 from tests.support import KEEP, MATMUL_OF_SUM, case, recipe, scheduled
 
 

@@ -16,7 +16,7 @@ from fuzzer.execute.scripts import run_script
 from fuzzer.graph.names import renamed
 from storage import corpus, progress
 from storage.database import Database
-from storage.records import Reachable, Sample
+from storage.records import Feature, Reachable, Sample
 from storage.tables import now
 from tests.support import mutagraph, objects, record_in, served, unary
 
@@ -36,7 +36,7 @@ def db(recorded, planted, tmp_path_factory):
         progress.start_run(transaction, build)
         goal = Reachable(100, 10, ("Abs-6", "Abs-13", "ScatterElements-18"))
         corpus.set_reachable(transaction, build, goal)
-        corpus.add_features(transaction, build, ["version Abs-13", "statement 1"])
+        corpus.add_features(transaction, build, [Feature("version Abs-13"), Feature("statement 1")])
         progress.add_counts(transaction, {"tests": 1200, "seconds": 60, "cpu triage": 30})
         progress.add_counts(transaction, {"tried FoldConstant": 40, "fired FoldConstant": 25})
         for second in (0, 30, 60):

@@ -3,7 +3,7 @@
 import json
 import warnings
 from collections.abc import Callable
-from contextlib import nullcontext
+from contextlib import nullcontext, suppress
 from random import Random
 from typing import Any
 
@@ -14,8 +14,9 @@ import tvm
 from tvm import relax
 from tvm.relax.frontend.onnx import from_onnx
 
-from . import fast_path, heap, kernels, probes, schedule_drawing, tvm_source
+from . import fast_path, heap, inspection, kernels, passes, probes, schedule_drawing, tvm_source
 from .build import Announce, Build, forget_modules
+from .results import export
 
 _features: list[str] = []
 
@@ -40,6 +41,7 @@ def run(
     fast: bool,
     trace_passes: bool = False,
     only_if_fired: str = "",
+    without_pass: str = "",
 ) -> list[dict[str, Any]]:
     """For each input set, the outputs. Nothing is built if the step `only_if_fired` did nothing."""
     build = Build(announce, model, pipeline, recipe)
@@ -47,7 +49,9 @@ def run(
         fast_path.take_over_folding()
     # Only the fused pipeline and a recipe run kernels as they compile, to fold constants.
     allocator = nullcontext() if pipeline == "fused" or recipe else heap.unfilled()
-    with allocator, build.context([_pass_tracer(announce)] if trace_passes else []) as target:
+    instruments = [passes.tracer(announce)] if trace_passes else []
+    instruments += [passes.without(without_pass)] if without_pass else []
+    with allocator, build.context(instruments) as target:
         built = build.transformed(target)
         _features.extend(f"fired {name}" for name in built.fired)
         if only_if_fired and only_if_fired not in built.fired:
@@ -58,7 +62,7 @@ def run(
 
     def call(tensors: list[Any]) -> list[Any]:
         result = main(tensors)
-        return [_export(item) for item in ([result] if output_count == 1 else result)]
+        return [export(item) for item in ([result] if output_count == 1 else result)]
 
     results: list[dict[str, Any]] = []
     for number, inputs in enumerate(input_sets):
@@ -116,6 +120,22 @@ def inspect_recipe(announce: Announce, as_text: bool, **case: Any) -> dict[str, 
     return {"options": options, "module": module.script() if as_text else None}
 
 
+def trace(announce: Announce, inputs: dict[str, Any], **case: Any) -> dict[str, Any]:
+    return inspection.trace(Build(announce, **case), inputs)
+
+
+def run_calls(announce: Announce, inputs: list[Any], fast: bool, **case: Any) -> dict[str, Any]:
+    return inspection.run_calls(Build(announce, **case), inputs, fast)
+
+
+def list_changing_passes(announce: Announce, **case: Any) -> dict[str, bool]:
+    build = Build(announce, **case)
+    changes: dict[str, bool] = {}
+    with suppress(Exception), build.context([passes.recorder(changes)]) as target:
+        build.loaded(build.imported(), target, fast=False)
+    return changes
+
+
 def run_covered(announce: Announce, **arguments: Any) -> list[dict[str, Any]]:
     probes.start()
     try:
@@ -146,32 +166,3 @@ def identify(_: Announce) -> dict[str, str]:
 
 def locate_converter(_: Announce, operator: str, opset: int) -> list[Any]:
     return tvm_source.locate_converter(operator, opset)
-
-
-def _export(result: Any) -> Any:
-    """A result is a tensor, a shape, a Python number, or a sequence of those."""
-    if hasattr(result, "numpy"):
-        return result.numpy()
-    if isinstance(result, bool | int | float):
-        return result
-    if type(result).__name__ in ("Shape", "ShapeTuple"):
-        return np.array(list(result), dtype="int64")
-    return [_export(item) for item in result]
-
-
-def _pass_tracer(announce: Announce) -> Any:
-    """Tell the host which pass is running, so that it knows even if the pass crashes."""
-    running = [""]
-
-    class Tracer:
-        def run_before_pass(self, _: Any, info: Any) -> None:
-            # Pipelines are passes too, with names that tell a reader nothing.
-            is_pipeline = "pipeline" in info.name or info.name == "sequential"
-            running.append(running[-1] if is_pipeline else str(info.name))
-            announce(compiler_pass=running[-1])
-
-        def run_after_pass(self, *_: Any) -> None:
-            running.pop()
-            announce(compiler_pass=running[-1])
-
-    return tvm.instrument.pass_instrument(Tracer)()

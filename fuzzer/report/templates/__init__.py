@@ -12,7 +12,9 @@ _ENVIRONMENT = jinja2.Environment(
     lstrip_blocks=True,
     keep_trailing_newline=True,
 )
-_ENVIRONMENT.filters.update(prose=markdown.prose, code=markdown.code, block=markdown.block)
+_ENVIRONMENT.filters.update(
+    prose=markdown.prose, plain=markdown.plain, code=markdown.code, block=markdown.block
+)
 
 
 def render(name: str, /, **values: object) -> str:

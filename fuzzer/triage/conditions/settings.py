@@ -41,7 +41,7 @@ def given_arguments(case: Case) -> Iterator[Condition]:
                 text = f"an empty {name}" if is_empty else f"{name} given"
                 yield Condition(f"{name}=empty" if is_empty else name, text, undo, firm=is_empty)
         elif value != schemas.default(argument.schema, name):
-            text = f"{name}={attribute_text(argument.node.attributes[name])}"
+            text = f"{name}={_attribute_in_words(argument)}"
             if argument.role is Role.ENUM and not argument.optional:
                 others = [v for v in enum_values(argument.schema, name) if v != value]
                 undo = partial(map, partial(_written, case, argument), others)
@@ -49,6 +49,14 @@ def given_arguments(case: Case) -> Iterator[Condition]:
                 yield Condition(text, text, undo)
             elif argument.optional and argument.role is not Role.OTHER:
                 yield Condition(name, text, undo, firm=name != "num_outputs")
+
+
+def _attribute_in_words(argument: Argument) -> str:
+    attribute = argument.node.attributes[argument.name]
+    is_dtype = argument.role is Role.DTYPE and attribute.value in set(ir.DataType)
+    if is_dtype and attribute.value != ir.DataType.UNDEFINED:
+        return ir.DataType(attribute.value).numpy().name
+    return attribute_text(attribute)
 
 
 def negative_settings(case: Case) -> Iterator[Condition]:

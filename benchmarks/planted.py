@@ -1,0 +1,127 @@
+"""Plant faults at random places in TVM, and see whether triage names those places."""
+
+import tempfile
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from random import Random
+
+from benchmarks.figures import Figure, share
+from benchmarks.slips import Slip, slips_in
+from benchmarks.tvm_copy import python_with_sources
+from fuzzer.campaign.observer import Observer
+from fuzzer.campaign.plan import BUILTIN
+from fuzzer.campaign.seeding.gathering import gather
+from fuzzer.execute.compiler import TvmPath
+from fuzzer.execute.engines import Engines
+from fuzzer.execute.traces import Line
+from fuzzer.graph.case import Case
+from fuzzer.judge.check import judge_case
+from fuzzer.judge.tester import Tester
+from fuzzer.triage.job import minimise
+from fuzzer.triage.places.source import Function, functions_around, place_of_line
+from fuzzer.vocabulary import Pipeline, Verdict
+from storage.records import Place
+
+AREAS = ("/relax/frontend/onnx/", "/legalize_ops/", "/topi/")
+DRAWN_AT_ONCE = 6  # for each fault that is still wanted, since most slips change no result
+
+
+@dataclass(frozen=True)
+class Fault:
+    function: Function
+    slip: Slip
+    seed: Case  # which passes without it, and runs its line
+    reached: frozenset[Function]  # by that seed
+
+    @property
+    def place(self) -> Place:
+        return place_of_line(Line(self.function.file, self.slip.line), "")
+
+    def disturbs(self, other: "Fault") -> bool:
+        return self.function in other.reached or other.function in self.reached
+
+
+def planted_figures(
+    count: int, engines: Engines, rng: Random, observer: Observer
+) -> Iterator[Figure]:
+    """A third of the faults lie in each area. Each is in a function of its own."""
+    seeds = [seed.case for seed in gather([BUILTIN], [], engines.oracle, observer)]
+    found: dict[Function, tuple[Fault, Place]] = {}
+    for number, area in enumerate(AREAS, 1):
+        while (missing := count * number // len(AREAS) - len(found)) > 0:
+            observer.step("Planting faults", len(found), count)
+            drawn = _faults(area, seeds, engines, rng)
+            fresh = (fault for fault in drawn if fault.function not in found)
+            for batch in _batches([next(fresh) for _ in range(missing * DRAWN_AT_ONCE)]):
+                wanted = count * number // len(AREAS) - len(found)
+                unseen = [fault for fault in batch if fault.function not in found]
+                for fault, place in _placed(unseen, wanted, engines.tvm.python):
+                    found[fault.function] = fault, place
+    results = list(found.values())
+    wrong = [(fault, place) for fault, place in results if not _names(fault, place.function)]
+    yield share("planted faults with the right function", count, [*map(_miss, wrong)])
+    unlisted = [(f, p) for f, p in wrong if not any(_names(f, each) for each in p.candidates)]
+    yield share("with it among the candidates", count, [*map(_miss, unlisted)])
+    elsewhere = [(fault, place) for fault, place in results if fault.place.layer != place.layer]
+    yield share("with the right layer", count, [*map(_miss, elsewhere)])
+
+
+def _faults(area: str, seeds: Sequence[Case], engines: Engines, rng: Random) -> Iterator[Fault]:
+    """Draw a seed, then a function that it runs, then a slip on a line that it runs there."""
+    tester = Tester(engines, TvmPath.FAST)
+    while True:
+        seed = rng.choice(seeds)
+        lines = trace.lines if (trace := engines.tvm.trace(seed)) else set()
+        slips: dict[Function, list[Slip]] = {}
+        for line in sorted(lines):
+            for function in functions_around(line)[:1]:
+                own = [
+                    s for s in slips_in(line.file) if s.line == line.number and area in line.file
+                ]
+                slips.setdefault(function, []).extend(own)
+        if (choice := [each for each in slips if slips[each]]) and tester.test(seed) == []:
+            function = rng.choice(choice)
+            yield Fault(function, rng.choice(slips[function]), seed, frozenset(slips))
+
+
+def _batches(faults: list[Fault]) -> list[list[Fault]]:
+    """Starting a TVM takes seconds, so faults that cannot meet share one."""
+    batches: list[list[Fault]] = []
+    for fault in faults:
+        batch = next((each for each in batches if not any(map(fault.disturbs, each))), None)
+        if batch is None:
+            batches.append(batch := [])
+        batch.append(fault)
+    return batches
+
+
+def _placed(faults: list[Fault], wanted: int, python: str) -> Iterator[tuple[Fault, Place]]:
+    """The first that turn their seeds into bugs."""
+    if not (faults and wanted):
+        return
+    sources: dict[Path, str] = {}
+    for fault in faults:
+        file = Path(fault.function.file)
+        sources[file] = fault.slip.made_in(sources.get(file) or file.read_text(encoding="utf-8"))
+    tvm = next(parent for parent in file.parents if parent.name == "tvm")
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        Engines(python_with_sources(python, tvm, sources, Path(folder))) as engines,
+    ):
+        for fault in faults:
+            judged = judge_case(fault.seed, engines, Pipeline.DEFAULT)
+            if judged.diagnosis and judged.verdict is Verdict.BUG:
+                yield fault, minimise(judged.diagnosis, fault.seed, engines).cause.place
+                if (wanted := wanted - 1) == 0:
+                    return
+
+
+def _names(fault: Fault, function: str | None) -> bool:
+    return f"{function}.".startswith(f"{fault.function.name}.")
+
+
+def _miss(result: tuple[Fault, Place]) -> str:
+    fault, place = result
+    planted = f"{fault.slip.text} in {fault.function.name}, line {fault.slip.line}"
+    return f"{planted}: put down to {place.function}"

@@ -1,0 +1,48 @@
+"""The verb that brings a stored campaign up to date."""
+
+from fuzzer.api._access import AnyPath, opened
+from fuzzer.api.results import Regrouped
+from fuzzer.campaign.observer import Observer
+from fuzzer.errors import UsageError
+from fuzzer.vocabulary import DEFAULT_DB
+from storage import replays, signatures
+
+
+def regroup(
+    db: AnyPath = DEFAULT_DB, python: AnyPath | None = None, observer: Observer | None = None
+) -> Regrouped:
+    """Place and group the findings of this Python's TVM again. Ids, marks and hits are kept."""
+    from fuzzer.execute.engines import Engines
+    from fuzzer.findings import regrouping
+    from fuzzer.findings.placing import placed_again
+    from fuzzer.graph.packing import restored
+
+    step = (observer or Observer()).step
+    with opened(db) as database, database.claimed_for_campaign(), Engines(python) as engines:
+        tvm = engines.tvm.identity
+        with database.reading() as transaction:
+            rows = signatures.on_tvm(transaction, tvm.build)
+            others = tuple(
+                f"{each.version} ({each.build})"
+                for each in replays.tvms(transaction)
+                if each.build != tvm.build and signatures.on_tvm(transaction, each.build)
+            )
+        if others and not rows:
+            raise UsageError(
+                f"{db}: its findings are of TVM {', '.join(others)}, and this is {tvm.version} "
+                f"({tvm.build}); pass --python with the Python that found them"
+            )
+        placed = {}
+        for done, row in enumerate(rows):
+            step("Placing signatures", done, len(rows))
+            with database.reading() as transaction:
+                case = restored(signatures.exhibit(transaction, row.id).smallest)
+            if evidence := placed_again(row.evidence, case, engines):
+                placed[row.id] = evidence
+        with database.writing() as transaction:
+            for signature_id, evidence in placed.items():
+                signatures.set_evidence(transaction, signature_id, evidence)
+            changes = regrouping.regroup(transaction, tvm)
+    return Regrouped(
+        len(placed), len(rows) - len(placed), changes.folded, changes.split_off, others
+    )

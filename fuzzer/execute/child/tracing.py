@@ -1,0 +1,88 @@
+"""Which lines of TVM's Python run, and on behalf of which node or Relax call."""
+
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from types import FrameType
+from typing import Any
+
+IMPORTER = "/tvm/relax/frontend/onnx/"
+KERNELS = ("/legalize_ops/", "/tvm/topi/", "/tvm/relax/backend/dispatch_")
+MOST_LINES = 200_000  # a converter runs a few hundred
+
+Span = dict[str, Any]
+
+
+class Endless(BaseException):
+    """Not an Exception, so that TVM does not catch it."""
+
+
+class Tracer:
+    """A *span* is the work on one thing: the graph itself, a node, or a Relax call's kernel."""
+
+    def __init__(self) -> None:
+        self.spans: list[Span] = []
+        self._tables: list[dict[str, Any]] = []  # a branch of an If has one of its own
+        self._open: list[tuple[Span, FrameType]] = []
+        self._lines_run = 0
+
+    @property
+    def values(self) -> dict[str, Any]:
+        """What the importer has made of each ONNX value, by name."""
+        return {name: value for table in self._tables for name, value in table.items()}
+
+    @contextmanager
+    def tracing(self) -> Iterator[None]:
+        sys.settrace(self._on_call)
+        try:
+            yield
+        finally:
+            sys.settrace(None)
+            self._open.clear()
+
+    def _on_call(self, frame: FrameType, *_: Any) -> Any:
+        file = frame.f_code.co_filename
+        if IMPORTER in file:
+            self._enter_importer(frame)
+        elif not any(part in file for part in KERNELS):
+            return None
+        elif not self._open:
+            name = getattr(getattr(frame.f_locals.get("call"), "op", None), "name", None)
+            if name is None:
+                return None
+            self._start(frame, "kernel", str(name))
+        return self._on_event
+
+    def _enter_importer(self, frame: FrameType) -> None:
+        if not self._open:
+            self._start(frame, "graph", "")
+        self._note_table(frame)
+        if frame.f_code.co_name == "_convert_operator" and (loop := frame.f_back):
+            span = self._start(frame, "node", frame.f_locals["op_name"])
+            span["outputs"] = list(loop.f_locals["node"].output)
+            span["caller"] = [loop.f_code.co_filename, loop.f_lineno]
+
+    def _note_table(self, frame: FrameType) -> None:
+        table = getattr(frame.f_locals.get("self"), "_nodes", None)
+        if table is not None and not any(table is each for each in self._tables):
+            self._tables.append(table)
+
+    def _start(self, frame: FrameType, kind: str, name: str) -> Span:
+        self.spans.append({"kind": kind, "name": name, "lines": {}})
+        self._open.append((self.spans[-1], frame))
+        return self.spans[-1]
+
+    def _on_event(self, frame: FrameType, event: str, result: Any) -> Any:
+        span, first = self._open[-1]
+        if event == "line":
+            span["lines"][frame.f_code.co_filename, frame.f_lineno] = None
+            self._lines_run += 1
+            if self._lines_run > MOST_LINES:
+                raise Endless
+        elif event == "return":
+            if frame.f_code.co_name == "_convert_subgraph":
+                self._note_table(frame)
+            if frame is first:
+                span["has_returned"] = result is not None
+                self._open.pop()
+        return self._on_event

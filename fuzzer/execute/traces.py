@@ -1,0 +1,95 @@
+"""What a child reports of TVM's work on a case, beside its result."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import Any, NamedTuple
+
+from fuzzer.execute.outcome import Frame
+from fuzzer.graph.tensors import Array
+
+
+class Line(NamedTuple):
+    file: str
+    number: int
+
+
+class SpanKind(StrEnum):
+    GRAPH = "graph"  # reading the inputs and initializers, and the loop over the nodes
+    NODE = "node"  # a converter
+    KERNEL = "kernel"  # legalising a Relax call
+
+
+@dataclass(frozen=True)
+class Span:
+    """TVM's work on one thing."""
+
+    kind: SpanKind
+    name: str  # of the ONNX or Relax operator
+    lines: tuple[Line, ...]  # in the order in which each first ran
+    has_returned: bool = False
+    outputs: tuple[str, ...] = ()  # of a node
+    caller: Line | None = None  # of a converter, in the loop over the nodes
+
+    @staticmethod
+    def of(told: dict[str, Any]) -> "Span":
+        return Span(
+            SpanKind(told["kind"]),
+            told["name"],
+            tuple(Line(*line) for line in told["lines"]),
+            told.get("has_returned", False),
+            tuple(told.get("outputs", ())),
+            Line(*told["caller"]) if "caller" in told else None,
+        )
+
+
+@dataclass(frozen=True)
+class Imported:
+    """What the importer has made of an ONNX value. None is what it does not know yet."""
+
+    kind: str  # tensor, shape, scalar, sequence, tuple (which is not spelt out) or other
+    dtype: str | None = None
+    shape: list[int | None] | None = None
+    data: Array | None = None
+
+
+@dataclass(frozen=True)
+class Trace:
+    spans: tuple[Span, ...]
+    values: dict[str, Imported]
+    module: int | None  # a hash, if the model imports
+    stuck: tuple[Frame, ...]  # where Python was, if it would not stop
+
+    @staticmethod
+    def of(told: dict[str, Any]) -> "Trace":
+        return Trace(
+            tuple(map(Span.of, told["spans"])),
+            {name: Imported(**value) for name, value in told["values"].items()},
+            told["module"],
+            tuple(Frame(*frame) for frame in told["stuck"]),
+        )
+
+    @property
+    def lines(self) -> set[Line]:
+        return {line for span in self.spans for line in span.lines}
+
+    def span_that_made(self, value: str) -> Span | None:
+        """None for an If, which the loop over the nodes converts itself."""
+        return next((span for span in self.spans if value in span.outputs), None)
+
+
+@dataclass(frozen=True)
+class RelaxCall:
+    name: str
+    operands: list[Any]
+    attributes: dict[str, Any]
+    constants: list[Array]  # among the operands
+    result: Any
+    dtype: str | None  # that Relax has inferred for it
+
+
+@dataclass(frozen=True)
+class RelaxRun:
+    """A model, run with every binding kept as a result."""
+
+    calls: list[RelaxCall]
+    result: Any

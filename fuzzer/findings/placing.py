@@ -1,0 +1,32 @@
+"""Find the place of a stored signature again, with today's rules."""
+
+from dataclasses import replace
+
+from fuzzer.execute.compiler import TvmPath
+from fuzzer.execute.engines import Engines
+from fuzzer.graph.case import Case
+from fuzzer.judge.diagnose import confirm
+from fuzzer.judge.tester import Tester
+from fuzzer.triage.conditions import conditions
+from fuzzer.triage.discovery import describe
+from fuzzer.triage.evidence import evidence_of
+from fuzzer.vocabulary import Symptom
+from storage.records import Evidence
+
+
+def placed_again(stored: Evidence, case: Case, engines: Engines) -> Evidence | None:
+    """What identifies the signature stays as it is. None if its case no longer fails."""
+    tester = Tester(engines, TvmPath.FAST)
+    if (diagnosis := confirm(case, Symptom(stored.symptom), tester)) is None:
+        return None
+    held = conditions(diagnosis.failure.case)
+    needed = [condition for key, condition in held.items() if key in stored.condition_keys]
+    today = evidence_of(describe(diagnosis, needed, case, tester, stored.is_shrunk))
+    return replace(
+        stored,
+        title=today.title,
+        place=today.place,
+        cause=today.cause,
+        source=today.source,
+        raised_at=today.raised_at,
+    )

@@ -1,0 +1,124 @@
+"""Where the importer goes astray: what it makes of each value, against ONNX Runtime's."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from enum import StrEnum
+
+import onnx_ir as ir
+
+from fuzzer.execute.traces import Imported, Trace
+from fuzzer.graph.case import Case, name_of
+from fuzzer.graph.cuts import Values
+from fuzzer.graph.draft import is_read
+from fuzzer.graph.extents import open_dims, with_static_dims
+from fuzzer.judge.compare import compare, graph_tolerance
+from fuzzer.judge.failure import Failure
+from fuzzer.judge.tester import Tester
+from fuzzer.vocabulary import Stage
+
+
+class Astray(StrEnum):
+    """In the words of a sentence: "it returns ..."."""
+
+    NO_VALUE = "nothing for one of its outputs"
+    NO_SEQUENCE = "no sequence where one belongs"
+    NO_TENSOR = "no tensor where one belongs"
+    DTYPE = "the wrong dtype"
+    SHAPE = "the wrong shape"
+    VALUE = "a wrong constant"
+    SCALAR = "a scalar that is no tensor"
+    UNKNOWN_SHAPE = "a tensor of unknown shape"
+
+    @property
+    def may_be_harmless(self) -> bool:
+        """Some converters cope with these."""
+        return self in (Astray.SCALAR, Astray.UNKNOWN_SHAPE)
+
+
+@dataclass(frozen=True)
+class Stray:
+    value: ir.Value
+    node: ir.Node
+    how: Astray
+
+
+def strays(case: Case, trace: Trace, expected: Values) -> Iterator[Stray]:
+    """In the order of import, so the nodes of a branch come before their If."""
+    for node in _in_order(case.graph):
+        outputs = [value for value in node.outputs if value.name]
+        span = trace.span_that_made(name_of(outputs[0])) if outputs else None
+        for value in outputs:
+            if (made := trace.values.get(name_of(value))) is None:
+                how = Astray.NO_VALUE if span and span.has_returned else None
+            else:
+                how = _compared(case, value, made, expected) if is_read(value) else None
+            if how:
+                yield Stray(value, node, how)
+
+
+def misreads_dims(failure: Failure, tester: Tester) -> bool:
+    """Whether the importer gives an input dims that do not fit it, and the failure needs them."""
+    case = failure.case
+    opened = open_dims(case)
+    if all(name and name.isidentifier() for _, name in opened) and not _has_empty_input(case):
+        return False
+    if (trace := tester.engines.tvm.trace(case)) is None:
+        return False
+    made = ((trace.values.get(name), data) for name, data in case.input_sets[0].items())
+    if all(not its or its.shape in (None, list(data.shape)) for its, data in made):
+        return False
+    static = with_static_dims(case, [dim for dim, _ in opened])
+    return tester.reproduce(failure, static) is None
+
+
+def origin(failure: Failure, tester: Tester) -> str:
+    """What goes astray first. A late check raises in the same words for many of those."""
+    case = failure.case
+    if failure.culprit or not failure.symptom.is_error or failure.stage is Stage.IMPORT:
+        return ""
+    if misreads_dims(failure, tester):
+        return "dims"
+    if (trace := tester.engines.tvm.trace(case)) is None:
+        return ""
+    found = strays(case, trace, tester.oracle.values(case))
+    stray = next((each for each in found if each.how is not Astray.SCALAR), None)
+    return f"{stray.node.op_type} {stray.how}" if stray else ""
+
+
+def _has_empty_input(case: Case) -> bool:
+    """The importer takes an extent of 0 for an unnamed dim."""
+    return any(data.size == 0 for data in case.feeds[0])
+
+
+def _in_order(graph: ir.Graph) -> Iterator[ir.Node]:
+    for node in graph:
+        for attribute in node.attributes.values():
+            if attribute.type == ir.AttributeType.GRAPH:
+                yield from _in_order(attribute.as_graph())
+        yield node
+
+
+def _compared(case: Case, value: ir.Value, made: Imported, expected: Values) -> Astray | None:
+    if isinstance(value.type, ir.SequenceType):
+        # What is not spelt out will do as the model's result, but other converters index it.
+        will_do = made.kind == "sequence" or (made.kind == "tuple" and not value.uses())
+        return None if will_do else Astray.NO_SEQUENCE
+    if not isinstance(value.type, ir.TensorType):
+        return None
+    if made.kind not in ("tensor", "shape", "scalar"):
+        return Astray.NO_TENSOR
+    if (right := expected.get(name_of(value))) is not None:
+        if made.shape is not None and not _fits(made.shape, right.shape):
+            return Astray.SHAPE
+        if made.dtype and made.dtype != right.dtype.name and right.dtype.isbuiltin == 1:
+            return Astray.DTYPE
+        if made.data is not None and compare(made.data, right, graph_tolerance(case)):
+            return Astray.VALUE
+    if made.kind == "scalar":
+        return Astray.SCALAR
+    return Astray.UNKNOWN_SHAPE if made.kind == "tensor" and made.shape is None else None
+
+
+def _fits(dims: list[int | None], shape: tuple[int, ...]) -> bool:
+    pairs = zip(dims, shape, strict=False)
+    return len(dims) == len(shape) and all(dim in (None, extent) for dim, extent in pairs)

@@ -1,0 +1,9 @@
+"""A place, in words."""
+
+from storage.records import Place
+
+
+def place_text(place: Place) -> str:
+    where = place.function and f"{place.function} ({place.layer})."
+    others = f"Other candidates: {', '.join(place.candidates[1:])}." if place.candidates else ""
+    return " ".join(filter(None, [where, place.why, others]))

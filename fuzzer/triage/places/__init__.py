@@ -1,0 +1,60 @@
+"""A failure's cause: its place in TVM, and the key that it shares with others of that cause.
+
+What made the bad value is to blame, not what trips over it. So the rules follow TVM's own order
+of work, and the first that has evidence decides.
+"""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from fuzzer.execute.traces import Line
+from fuzzer.judge.context import Diagnosis
+from fuzzer.judge.diagnose import cheapest_tester
+from fuzzer.judge.messages import operator_frame
+from fuzzer.judge.tester import Tester
+from fuzzer.triage.conditions import Condition
+from fuzzer.triage.places import errors, importer, kernels, passes
+from fuzzer.triage.places.inquiry import Cause, Inquiry
+from fuzzer.triage.places.source import place_of_line
+from fuzzer.triage.signature import Signature
+from fuzzer.vocabulary import Symptom
+from storage.records import Place
+
+__all__ = ["Cause", "cause_of"]
+
+_RULES = [
+    importer.misread_dims,
+    importer.ignored_argument,
+    importer.wrong_kind_of_value,
+    passes.needs_the_fused_pipeline,
+    importer.unexpected_scalar,
+    kernels.wrong_call,
+    importer.wrong_shape,
+    importer.unknown_shape,
+    errors.refused_call,
+    errors.raised_in_python,
+    errors.not_legalised,
+    errors.failed_to_compile,
+]
+
+
+def cause_of(diagnosis: Diagnosis, needed: Sequence[Condition], tester: Tester) -> Cause:
+    failure, signature = diagnosis.failure, Signature.of(diagnosis, needed)
+    inquiry = Inquiry(failure, needed, tester)
+    if failure.culprit:
+        cause = passes.culprit_of_the_recipe(inquiry, signature)
+    elif not diagnosis.verdict.is_worth_shrinking:
+        cause = Cause(_where_declined(inquiry), (signature.identity_on_any_build,))
+    else:
+        if failure.symptom is not Symptom.TIMEOUT:
+            inquiry.tester = cheapest_tester(failure, tester)
+        found = next(filter(None, (rule(inquiry) for rule in _RULES)), None)
+        cause = found or kernels.converter_or_kernel(inquiry)
+    return replace(cause, key=(diagnosis.verdict, diagnosis.topic, *cause.key))
+
+
+def _where_declined(inquiry: Inquiry) -> Place:
+    is_error = inquiry.failure.symptom.is_error
+    if frame := operator_frame(inquiry.frames if is_error else ()):
+        return place_of_line(Line(frame.file, frame.line), "This line declines the model.")
+    return Place(None, None, None, None, "It is no bug, so no place was looked for.")

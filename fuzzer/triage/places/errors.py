@@ -1,0 +1,109 @@
+"""What an error's traceback says of its place."""
+
+from fuzzer.execute.compiler import TvmPath
+from fuzzer.execute.outcome import Fault, Frame
+from fuzzer.execute.traces import Line
+from fuzzer.judge.messages import offending_call, operator_frame, raising_frame, relax_operator
+from fuzzer.triage.places.inquiry import Cause, Inquiry, site
+from fuzzer.triage.places.passes import pass_that_matters
+from fuzzer.triage.places.source import (
+    functions_around,
+    is_importer,
+    name_in_cpp,
+    place_of_check,
+    place_of_line,
+    text_of,
+)
+from fuzzer.vocabulary import Layer, Stage
+from storage.records import Place
+
+
+def raised_in_python(inquiry: Inquiry) -> Cause | None:
+    """In the importer, a legaliser or TOPI, or by something that a line of theirs calls."""
+    frame, check = _frame_at_fault(inquiry.frames), _check(inquiry)
+    if frame is None or _is_refused_call(inquiry):
+        return None
+    line = Line(frame.file, frame.line)
+    if check and "cpp." in text_of(line):
+        place = place_of_check(check, Layer.OPERATOR, f"TOPI's {frame.function} raises in C++.")
+        return Cause(place, (check.short_file, *inquiry.trigger.words))
+    verb = "raises" if inquiry.failure.symptom.is_error else "never returns"
+    place = place_of_line(line, f"This line {verb}, on operands that are as they should be.")
+    span = inquiry.last_converter
+    operator = span.name if span and not span.has_returned else ""
+    return Cause(place, (site(place), text_of(line)), operator=operator)
+
+
+def refused_call(inquiry: Inquiry) -> Cause | None:
+    """Relax checks each call that a converter makes."""
+    span, check = inquiry.last_converter, _check(inquiry)
+    if not (span and check and _is_refused_call(inquiry)):
+        return None
+    if inquiry.needs("open dim", "unnamed dim") and "/relax/op/" in check.file:
+        why = "Relax's type inference refuses a symbolic dim, and takes the call with a number."
+        place = place_of_check(check, Layer.OPERATOR, why)
+        return Cause(place, (name_in_cpp(check), "symbolic"))
+    call = relax_operator(inquiry.failure.message or "") or "call"
+    why = f"The converter makes a {call} that Relax's {name_in_cpp(check)} refuses."
+    frame = operator_frame(inquiry.frames)
+    place = (
+        place_of_line(Line(frame.file, frame.line), why)
+        if frame and is_importer(frame.file)
+        else inquiry.converter_place(span, why)
+    )
+    return Cause(place, (site(place), name_in_cpp(check)), operator=span.name)
+
+
+def not_legalised(inquiry: Inquiry) -> Cause | None:
+    if (name := offending_call(inquiry.failure.message or "")) is None:
+        return None
+    why = f"No pass lowers {name}, though its shapes are known."
+    lines = inquiry.likeliest_lines(inquiry.kernel_lines(name))
+    place = place_of_line(lines[0], why) if lines else Place(Layer.OPERATOR, None, name, None, why)
+    return Cause(place, (name, "not legalised"))
+
+
+def failed_to_compile(inquiry: Inquiry) -> Cause | None:
+    """In a pass or in code generation, unless an earlier pass has spoilt the module."""
+    if inquiry.failure.stage is not Stage.COMPILE:
+        return None
+    if inquiry.failure.symptom.is_error and (cause := pass_that_matters(inquiry, relax_only=True)):
+        return cause
+    with inquiry.tester.engines.tvm.hurried():
+        fault = inquiry.tester.engines.tvm.run(inquiry.case, TvmPath.STOCK, trace_passes=True)
+    running = fault.compiler_pass if isinstance(fault, Fault) else ""
+    layer, check = Layer.PASS if running else Layer.CODEGEN, _check(inquiry)
+    why = f"It fails in {running or 'code generation'}, and all that we can see before is right."
+    if check is None:
+        place = Place(layer, None, running or None, None, why)
+        return Cause(place, (running, inquiry.failure.symptom, inquiry.failure.operator))
+    place = Place(layer, check.short_file, running or name_in_cpp(check), check.line, why)
+    return Cause(place, (running, name_in_cpp(check), *inquiry.trigger.words))
+
+
+def _check(inquiry: Inquiry) -> Frame | None:
+    frame = raising_frame(inquiry.frames)
+    return frame if frame and not frame.is_python else None
+
+
+def _is_refused_call(inquiry: Inquiry) -> bool:
+    check = _check(inquiry)
+    is_of_relax = check is not None and "/relax/" in check.file
+    return is_of_relax and inquiry.failure.stage is Stage.IMPORT
+
+
+def _frame_at_fault(frames: tuple[Frame, ...]) -> Frame | None:
+    """A helper that raises on purpose has been given something bad by its converter."""
+    frame = operator_frame(frames)
+    if frame is None:  # the importer's loop itself, or a converter that fails as it returns
+        own = (each for each in reversed(frames) if is_importer(each.file))
+        return next((each for each in own if not text_of(_line(each)).startswith("raise e")), None)
+    around = functions_around(_line(frame))
+    is_helper = bool(around) and "." not in around[0].name and is_importer(frame.file)
+    if is_helper and text_of(_line(frame)).startswith("raise"):
+        return operator_frame(frames[: frames.index(frame)]) or frame
+    return frame
+
+
+def _line(frame: Frame) -> Line:
+    return Line(frame.file, frame.line)

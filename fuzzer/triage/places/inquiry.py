@@ -1,0 +1,150 @@
+"""A minimal failure, and the evidence about its place that has been gathered so far."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from fuzzer.execute.outcome import Fault, Frame
+from fuzzer.execute.traces import Line, Span, SpanKind, Trace
+from fuzzer.graph.case import Case
+from fuzzer.graph.cuts import Values
+from fuzzer.judge.failure import Failure
+from fuzzer.judge.strays import Stray, strays
+from fuzzer.judge.tester import Tester
+from fuzzer.operators.families import WRITTEN_ALIKE, family
+from fuzzer.triage.conditions import Condition
+from fuzzer.triage.places.source import (
+    Function,
+    functions_around,
+    is_importer,
+    place_of_line,
+    text_of,
+)
+from fuzzer.triage.places.trigger import Trigger, trigger_of
+from fuzzer.triage.signature import telling_operator
+from storage.records import Place
+
+NO_TRACE = Trace((), {}, None, ())
+# What runs for every node or kernel says nothing about one of them.
+_SHARED_FILES = ("/common.py", "/utils.py", "/tag.py")
+_SHARED_FUNCTIONS = ("ONNXGraphImporter.", "OnnxOpConverter.", "onnx_input.", "_get_convert_map")
+
+
+@dataclass(frozen=True)
+class Cause:
+    place: Place
+    key: tuple[str, ...]  # of names and words, since line numbers differ between builds
+    headline: str = ""  # where the place says more than the symptom does
+    operator: str = ""  # at fault, if it is not the one that trips
+
+
+@dataclass
+class Inquiry:
+    failure: Failure
+    needed: Sequence[Condition]
+    tester: Tester
+
+    @property
+    def case(self) -> Case:
+        return self.failure.case
+
+    @property
+    def frames(self) -> tuple[Frame, ...]:
+        fault = self.failure.evidence
+        return (fault.frames or self.trace.stuck) if isinstance(fault, Fault) else ()
+
+    def needs(self, *keys: str) -> bool:
+        return any(condition.key in keys for condition in self.needed)
+
+    @cached_property
+    def trigger(self) -> Trigger:
+        return trigger_of(self.case, self.needed)
+
+    @cached_property
+    def trace(self) -> Trace:
+        return self.trace_of(self.case)
+
+    def trace_of(self, case: Case | None) -> Trace:
+        valid = self.tester.oracle.accept(case)
+        return (valid and self.tester.engines.tvm.trace(valid.case)) or NO_TRACE
+
+    @cached_property
+    def expected(self) -> Values:
+        return self.tester.oracle.values(self.case)
+
+    @cached_property
+    def strays(self) -> list[Stray]:
+        return list(strays(self.case, self.trace, self.expected))
+
+    @cached_property
+    def cured(self) -> dict[Condition, Trace]:
+        """The trace of the case without each condition."""
+        traces = {c: map(self.trace_of, c.undo()) for c in self.needed}
+        first = {c: next((t for t in its if t.spans), None) for c, its in traces.items()}
+        return {condition: trace for condition, trace in first.items() if trace}
+
+    @cached_property
+    def own_lines(self) -> set[Line]:
+        """Those that only the failing case runs."""
+        if not self.cured:
+            return set()
+        return self.trace.lines.difference(*(trace.lines for trace in self.cured.values()))
+
+    @cached_property
+    def last_converter(self) -> Span | None:
+        """The one that raised, or else that of the node that the failure was blamed on."""
+        spans = [span for span in self.trace.spans if span.kind is SpanKind.NODE]
+        if spans and not spans[-1].has_returned:
+            return spans[-1]
+        operator = telling_operator(self.failure)
+        return next((span for span in reversed(spans) if span.name == operator), None)
+
+    def kernel_lines(self, name: str | None = None) -> list[Line]:
+        """Of one Relax operator or of all. A converter may call TOPI itself, for a `call_tir`."""
+        own = name in (None, "relax.call_tir")
+        return [
+            line
+            for span in self.trace.spans
+            if name in (None, span.name) or (own and span.kind is SpanKind.NODE)
+            for line in span.lines
+            if not is_importer(line.file)
+        ]
+
+    def likeliest_lines(self, lines: Iterable[Line]) -> list[Line]:
+        """One for each function: first those with a line of their own, then the busiest."""
+        by_function: dict[Function, list[Line]] = defaultdict(list)
+        for line in dict.fromkeys(lines):
+            for function in functions_around(line)[:1]:
+                by_function[function].append(line)
+
+        def rank(function: Function) -> tuple[bool, bool, int]:
+            its = by_function[function]
+            return _is_shared(function), self.own_lines.isdisjoint(its), -len(its)
+
+        ranked = (by_function[function] for function in sorted(by_function, key=rank))
+        return [
+            next((line for line in its if line in self.own_lines), its[-1])
+            for its in ranked
+            if not any("cpp." in text_of(line) for line in its[-1:])  # a wrapper of C++
+        ]
+
+    def converter_place(self, span: Span, why: str) -> Place:
+        lines = self.likeliest_lines(line for line in span.lines if is_importer(line.file))
+        return place_of_line(lines[0], why)
+
+
+def site(place: Place, with_siblings: bool = True) -> str:
+    """A converter in all its versions, or a function by itself."""
+    owner = (place.function or "").partition(".")[0]
+    return family(owner) if with_siblings and owner in WRITTEN_ALIKE else owner
+
+
+def among(candidates: Sequence[Place], why: str) -> Place:
+    """The first, with all of them named if there is a choice."""
+    names = tuple(dict.fromkeys(each.function for each in candidates if each.function))
+    return replace(candidates[0], why=why, candidates=names[:4] if len(names) > 1 else ())
+
+
+def _is_shared(function: Function) -> bool:
+    return function.file.endswith(_SHARED_FILES) or function.name.startswith(_SHARED_FUNCTIONS)

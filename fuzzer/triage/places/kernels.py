@@ -1,0 +1,109 @@
+"""Evidence from running each Relax call against its meaning."""
+
+import numpy as np
+
+from fuzzer.execute.compiler import TvmPath
+from fuzzer.execute.traces import RelaxCall
+from fuzzer.graph.tensors import is_tensor
+from fuzzer.judge.compare import compare, graph_tolerance
+from fuzzer.judge.failure import Mismatch
+from fuzzer.operators.dtypes import as_real, extremes, is_number
+from fuzzer.triage.places.importer import converter_chooses_wrongly, wrong_shape
+from fuzzer.triage.places.inquiry import Cause, Inquiry, among, site
+from fuzzer.triage.places.passes import pass_that_matters
+from fuzzer.triage.places.source import place_of_line
+from fuzzer.triage.places.standing import Standing, standing_of
+from fuzzer.triage.places.trigger import EMPTY, EXTREME
+from fuzzer.vocabulary import Layer, Symptom
+from storage.records import Place
+
+_CANNOT_TELL = "The evidence does not tell the converter from the kernel."
+
+
+def wrong_call(inquiry: Inquiry) -> Cause | None:
+    mismatch, tester = inquiry.failure.evidence, inquiry.tester
+    if not isinstance(mismatch, Mismatch) or mismatch.damage:
+        return None
+    if (run := tester.engines.tvm.run_calls(inquiry.case, tester.path)) is None:
+        return None
+    tolerance = graph_tolerance(inquiry.case)
+    outputs = [run.result] if len(inquiry.case.graph.outputs) == 1 else run.result
+    if compare(outputs[mismatch.position], mismatch.expected, tolerance) is None:
+        return pass_that_matters(inquiry, relax_only=True)  # keeping each result has cured it
+    unknown = []
+    for call in run.calls:
+        standing = standing_of(call, tester.oracle)
+        if standing is Standing.WRONG:
+            return _of_call(inquiry, call)
+        if standing is Standing.LEFT_OPEN and inquiry.last_converter:
+            why = f"The converter calls {call.name} on values for which Relax promises nothing."
+            return converter_chooses_wrongly(inquiry, inquiry.last_converter, why)
+        unknown += [call.name] * (standing is Standing.UNKNOWN)
+    if cause := wrong_shape(inquiry):
+        return cause
+    if unknown or not inquiry.last_converter:
+        return converter_or_kernel(inquiry, *unknown[:1])
+    why = "Each Relax call computes what it means, so the converter has chosen the wrong ones."
+    return converter_chooses_wrongly(inquiry, inquiry.last_converter, why)
+
+
+def converter_or_kernel(inquiry: Inquiry, call: str | None = None) -> Cause:
+    """What is left when nothing else tells. A converter sees settings, and only a kernel values."""
+    span, trigger = inquiry.last_converter, inquiry.trigger
+    lines = inquiry.likeliest_lines(inquiry.kernel_lines(call))
+    kernels = [place_of_line(line, "") for line in lines]
+    if span is None:
+        nowhere = Place(None, None, None, None, "")
+        place = among(kernels or [nowhere], "The evidence does not tell where the fault is.")
+        return Cause(place, (inquiry.failure.operator, "result", *trigger.words))
+    converter = converter_chooses_wrongly(inquiry, span, "")
+    needs_values = any(each.key.startswith("values=") for each in inquiry.needed)
+    is_of_kernel = needs_values or not inquiry.failure.symptom.is_wrong_result
+    ranked = [*kernels[:2], converter.place] if is_of_kernel else [converter.place, *kernels]
+    return Cause(among(ranked, _CANNOT_TELL), (span.name, "result", *trigger.words))
+
+
+def _of_call(inquiry: Inquiry, call: RelaxCall) -> Cause:
+    why = f"The imported Relax is right up to {call.name}, which computes something else."
+    words = inquiry.trigger.words
+    if (constant := _special_constant(call)) is not None:
+        why += f" Its operand {constant} is written into the kernel, where TIR simplifies with it."
+        place = Place(Layer.PASS, None, "TIR's constant folding", None, why)
+        return Cause(place, ("folding", constant))
+    if inquiry.tester.path is not TvmPath.FAST and (cause := pass_that_matters(inquiry, False)):
+        return cause  # the fast path is right, and it skips passes
+    kernels = [
+        place_of_line(x, "") for x in inquiry.likeliest_lines(inquiry.kernel_lines(call.name))
+    ]
+    in_cpp = Place(Layer.OPERATOR, None, call.name, None, "")
+    # A legaliser that is made for many operators only hands each to TOPI.
+    own = [each for each in kernels if not (each.function or "").endswith("_call_te")]
+    place = among(own or [in_cpp], why)
+    if inquiry.failure.symptom is Symptom.WRONG_VALUE and _keeps_its_start_value(call, words):
+        kind = "index" if call.name.startswith("relax.arg") else "value"
+        return Cause(place, ("start of a reduction", kind, EMPTY * (EMPTY in words)))
+    return Cause(place, (site(place) if own else call.name, "result", *words))
+
+
+def _special_constant(call: RelaxCall) -> str | None:
+    """Zero or an extreme, for which an elementwise kernel has been simplified."""
+    factors = [np.array(v, "float32") for v in call.attributes.values() if isinstance(v, float)]
+    shapes = {np.shape(each) for each in call.operands if is_tensor(each)} - {()}
+    if not is_tensor(call.result) or not shapes <= {call.result.shape}:
+        return None
+    for each in (*call.constants, *factors):
+        if each.ndim == 0 and is_number(each.dtype) and as_real(each) in (0, *extremes(each.dtype)):
+            return "0" if as_real(each) == 0 else "an extreme value"
+    return None
+
+
+def _keeps_its_start_value(call: RelaxCall, words: tuple[str, ...]) -> bool:
+    """A reduction of nothing, or of nothing that beats the value that it starts from."""
+    data = call.operands[0]
+    if not (is_tensor(data) and is_tensor(call.result)):
+        return False
+    is_selecting = any(word in call.name for word in ("max", "min")) and len(call.operands) == 1
+    lowest, highest = extremes(data.dtype) if is_number(data.dtype) else (0, 1)
+    has_extreme = np.any((as_real(data) <= lowest) | (as_real(data) >= highest))
+    is_selecting = is_selecting and "softmax" not in call.name
+    return EMPTY in words or (is_selecting and (EXTREME in words or bool(has_extreme)))

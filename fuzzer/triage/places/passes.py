@@ -1,0 +1,65 @@
+"""Evidence that a fault lies in a pass, or in a step of a recipe."""
+
+from fuzzer.judge.messages import raising_frame
+from fuzzer.operators.families import family
+from fuzzer.recipes.steps import Form
+from fuzzer.shrink.size import STAND_INS
+from fuzzer.triage.conditions import subject
+from fuzzer.triage.places.inquiry import Cause, Inquiry
+from fuzzer.triage.signature import Signature, telling_operator
+from fuzzer.vocabulary import Focus, Layer, Stage, Symptom, Verdict
+from storage.records import Place
+
+
+def needs_the_fused_pipeline(inquiry: Inquiry) -> Cause | None:
+    return pass_that_matters(inquiry, relax_only=True) if inquiry.needs("pipeline=fused") else None
+
+
+def pass_that_matters(inquiry: Inquiry, relax_only: bool) -> Cause | None:
+    """The last pass without which the case is right. Those before it only prepare its work."""
+    tester, failure = inquiry.tester, inquiry.failure
+    tvm, valid = tester.engines.tvm, tester.oracle.accept(inquiry.case)
+    if valid is None or failure.symptom is Symptom.TIMEOUT:
+        return None
+    for name, is_of_relax in reversed(tvm.changing_passes(valid.case).items()):
+        if relax_only and not is_of_relax:
+            continue
+        if not tester.compare(valid, tvm.run_without_pass(valid.case, name)):
+            why = f"TVM is right when {name} is left out."
+            # A wrong result goes by what the pass had to work on, and an error by what it needs.
+            operators = [telling_operator(failure)] * failure.symptom.is_wrong_result
+            key = (name, *operators, *inquiry.trigger.words)
+            return Cause(_in_pass(inquiry, Layer.PASS, name, why), key)
+    return None
+
+
+def culprit_of_the_recipe(inquiry: Inquiry, signature: Signature) -> Cause:
+    culprit, kind = signature.culprit or "", inquiry.case.recipe.steps[-1].kind
+    layer = Layer.SCHEDULE if kind.focus is Focus.SCHEDULES else Layer.PASS
+    layer = Layer.CODEGEN if kind.form is Form.SETTING else layer
+    why = f"TVM is right with the recipe up to {culprit}, and wrong with it."
+    return Cause(_in_pass(inquiry, layer, culprit, why), (culprit, *_what_goes_wrong(signature)))
+
+
+def _in_pass(inquiry: Inquiry, layer: Layer, name: str, why: str) -> Place:
+    """The line that raised counts only if it is in the pass's own file."""
+    frame = raising_frame(inquiry.frames)
+    stem = frame.short_file.rpartition("/")[2].partition(".")[0] if frame else ""
+    if frame and stem.replace("_", "") in name.lower().replace("_", ""):
+        return Place(layer, frame.short_file, name, frame.line, why)
+    return Place(layer, None, name, None, why)
+
+
+def _what_goes_wrong(signature: Signature) -> tuple[str, ...]:
+    """An error goes by its check. A wrong result goes by what the step had to work on."""
+    is_told_apart = signature.symptom.is_error or signature.verdict is not Verdict.BUG
+    if signature.holds_for_any_graph and not is_told_apart:
+        # Memory that was never written gives wrong values, a spoilt second call or a crash.
+        when = "as it compiles" if signature.identity == Stage.COMPILE else "as it runs"
+        return when, "after others" * signature.follows_other_actions
+    if signature.identity and signature.symptom is not Symptom.CRASH:
+        return (signature.identity_on_any_build,)
+    nodes = {key.removeprefix("node=") for key in signature.conditions if subject(key) == "node"}
+    operators = {family(each) for each in {signature.operator, *nodes} - {*STAND_INS}}
+    options = (key for key in signature.conditions if key.startswith(("option", "step=")))
+    return (*sorted(operators), *sorted(options))

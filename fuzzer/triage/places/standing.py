@@ -1,0 +1,89 @@
+"""Whether a Relax call has computed what it means."""
+
+from enum import Enum, auto
+from typing import Any
+
+import numpy as np
+import onnx
+
+from fuzzer.execute.oracle import Oracle
+from fuzzer.execute.traces import RelaxCall
+from fuzzer.graph.case import Case
+from fuzzer.graph.tensors import Array, cast, is_tensor
+from fuzzer.judge.compare import Tolerance, compare
+from fuzzer.operators.dtypes import as_real, extremes, is_float
+from fuzzer.triage.places.meanings import MEANINGS, AsOnnx, LeftOpen
+
+OPSET = 22
+
+
+class Standing(Enum):
+    RIGHT = auto()
+    WRONG = auto()
+    LEFT_OPEN = auto()
+    UNKNOWN = auto()
+
+
+def standing_of(call: RelaxCall, oracle: Oracle) -> Standing:
+    results = call.result if isinstance(call.result, list) else [call.result]
+    try:
+        with np.errstate(all="ignore"):
+            meaning = MEANINGS[call.name.removeprefix("relax.")]
+            operands = list(map(_widened, call.operands))
+            meant = meaning(*operands, **call.attributes, shape=np.shape(results[0]))
+    except LeftOpen:
+        return Standing.LEFT_OPEN
+    except (LookupError, TypeError, ValueError, AttributeError):  # such as a symbolic operand
+        return Standing.UNKNOWN
+    if isinstance(meant, AsOnnx):
+        meant = _computed(meant, call, oracle)
+    if meant is None:
+        return Standing.UNKNOWN
+    for result, its in zip(results, meant if isinstance(meant, list) else [meant], strict=False):
+        if compare(result, _rounded(its, np.asarray(result).dtype), Tolerance()):
+            return Standing.WRONG
+    return Standing.WRONG if _changes_dtype(call) else Standing.RIGHT
+
+
+def _changes_dtype(call: RelaxCall) -> bool:
+    return is_tensor(call.result) and call.dtype not in (None, call.result.dtype.name)
+
+
+def _widened(operand: Any) -> Any:
+    if isinstance(operand, list):
+        return list(map(_widened, operand))
+    return as_real(operand) if is_tensor(operand) and is_float(operand.dtype) else operand
+
+
+def _rounded(values: Any, dtype: np.dtype) -> Array:
+    """A narrow float with no infinity saturates."""
+    rounded = cast(values, dtype)
+    if is_float(dtype) and dtype.itemsize == 1:
+        return cast(np.clip(values, *extremes(dtype)), dtype)
+    return rounded
+
+
+def _computed(node: AsOnnx, call: RelaxCall, oracle: Oracle) -> Array | None:
+    """In the dtypes that TVM had, since ONNX Runtime has few kernels for doubles."""
+    own = [*call.operands, *node.operands[len(call.operands) :]]
+    given = {
+        f"x{position}": cast(data, its.dtype) if is_tensor(its) else data
+        for position, (data, its) in enumerate(zip(node.operands, own, strict=False))
+        if is_tensor(data)
+    }
+    names = [f"x{n}" if f"x{n}" in given else "" for n in range(len(node.operands))]
+    helper = onnx.helper
+    attributes: dict[str, Any] = {
+        k: int(v) if isinstance(v, bool) else v for k, v in node.attributes.items()
+    }
+    graph = helper.make_graph(
+        [helper.make_node(node.operator, names, ["y"], **attributes)],
+        "meaning",
+        inputs=[],
+        outputs=[onnx.ValueInfoProto(name="y")],
+        initializer=[onnx.numpy_helper.from_array(data, name) for name, data in given.items()],
+    )
+    model = helper.make_model(graph, opset_imports=[helper.make_opsetid("", OPSET)], ir_version=10)
+    case = Case(model.SerializeToString(), ({},))
+    outputs = [y] if (y := oracle.values(case).get("y")) is not None else oracle.reference(case)
+    return outputs[0] if outputs and is_tensor(outputs[0]) else None
