@@ -1,7 +1,9 @@
 """Plant faults at random places in TVM, and see whether triage names those places."""
 
 import tempfile
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from random import Random
@@ -12,6 +14,7 @@ from benchmarks.tvm_copy import python_with_sources
 from fuzzer.campaign.observer import Observer
 from fuzzer.campaign.plan import BUILTIN
 from fuzzer.campaign.seeding.gathering import gather
+from fuzzer.errors import MutagraphError
 from fuzzer.execute.compiler import TvmPath
 from fuzzer.execute.engines import Engines
 from fuzzer.execute.traces import Line
@@ -24,7 +27,8 @@ from fuzzer.vocabulary import Pipeline, Verdict
 from storage.records import Place
 
 AREAS = ("/relax/frontend/onnx/", "/legalize_ops/", "/topi/")
-DRAWN_AT_ONCE = 6  # for each fault that is still wanted, since most slips change no result
+SEEDS_TRACED = 600
+ROUNDS = 5  # each tries one more slip in every function, since most slips change no result
 
 
 @dataclass(frozen=True)
@@ -47,18 +51,19 @@ def planted_figures(
 ) -> Iterator[Figure]:
     """A third of the faults lie in each area. Each is in a function of its own."""
     seeds = [seed.case for seed in gather([BUILTIN], [], engines.oracle, observer)]
+    observer.step("Tracing seeds")
+    possible = _faults(rng.sample(seeds, min(SEEDS_TRACED, len(seeds))), engines)
     found: dict[Function, tuple[Fault, Place]] = {}
     for number, area in enumerate(AREAS, 1):
-        while (missing := count * number // len(AREAS) - len(found)) > 0:
-            observer.step("Planting faults", len(found), count)
-            drawn = _faults(area, seeds, engines, rng)
-            fresh = (fault for fault in drawn if fault.function not in found)
-            for batch in _batches([next(fresh) for _ in range(missing * DRAWN_AT_ONCE)]):
-                wanted = count * number // len(AREAS) - len(found)
-                unseen = [fault for fault in batch if fault.function not in found]
-                for fault, place in _placed(unseen, wanted, engines.tvm.python):
+        goal = count * number // len(AREAS)
+        functions = [function for function in possible if area in function.file]
+        for _ in range(ROUNDS):
+            drawn = [rng.choice(possible[f]) for f in rng.sample(functions, len(functions))]
+            for batch in _batches([fault for fault in drawn if fault.function not in found]):
+                observer.step("Planting faults", len(found), count)
+                for fault, place in _placed(batch, goal - len(found), engines.tvm.python):
                     found[fault.function] = fault, place
-    results = list(found.values())
+    results, count = list(found.values()), len(found)
     wrong = [(fault, place) for fault, place in results if not _names(fault, place.function)]
     yield share("planted faults with the right function", count, [*map(_miss, wrong)])
     unlisted = [(f, p) for f, p in wrong if not any(_names(f, each) for each in p.candidates)]
@@ -67,22 +72,18 @@ def planted_figures(
     yield share("with the right layer", count, [*map(_miss, elsewhere)])
 
 
-def _faults(area: str, seeds: Sequence[Case], engines: Engines, rng: Random) -> Iterator[Fault]:
-    """Draw a seed, then a function that it runs, then a slip on a line that it runs there."""
-    tester = Tester(engines, TvmPath.FAST)
-    while True:
-        seed = rng.choice(seeds)
-        lines = trace.lines if (trace := engines.tvm.trace(seed)) else set()
-        slips: dict[Function, list[Slip]] = {}
-        for line in sorted(lines):
-            for function in functions_around(line)[:1]:
-                own = [
-                    s for s in slips_in(line.file) if s.line == line.number and area in line.file
-                ]
-                slips.setdefault(function, []).extend(own)
-        if (choice := [each for each in slips if slips[each]]) and tester.test(seed) == []:
-            function = rng.choice(choice)
-            yield Fault(function, rng.choice(slips[function]), seed, frozenset(slips))
+def _faults(seeds: Sequence[Case], engines: Engines) -> dict[Function, list[Fault]]:
+    """Each slip on a line that a passing seed runs."""
+    tester, faults = Tester(engines, TvmPath.FAST), defaultdict(list)
+    for seed in seeds:
+        if tester.test(seed) != [] or (trace := engines.tvm.trace(seed)) is None:
+            continue
+        owners = {line: f for line in sorted(trace.lines) for f in functions_around(line)[:1]}
+        reached = frozenset(owners.values())
+        for line, function in owners.items():
+            for slip in slips_in(line.file).get(line.number, ()):
+                faults[function].append(Fault(function, slip, seed, reached))
+    return faults
 
 
 def _batches(faults: list[Fault]) -> list[list[Fault]]:
@@ -106,6 +107,7 @@ def _placed(faults: list[Fault], wanted: int, python: str) -> Iterator[tuple[Fau
         sources[file] = fault.slip.made_in(sources.get(file) or file.read_text(encoding="utf-8"))
     tvm = next(parent for parent in file.parents if parent.name == "tvm")
     with (
+        suppress(MutagraphError),  # a slip can keep TVM from starting
         tempfile.TemporaryDirectory() as folder,
         Engines(python_with_sources(python, tvm, sources, Path(folder))) as engines,
     ):
@@ -124,4 +126,4 @@ def _names(fault: Fault, function: str | None) -> bool:
 def _miss(result: tuple[Fault, Place]) -> str:
     fault, place = result
     planted = f"{fault.slip.text} in {fault.function.name}, line {fault.slip.line}"
-    return f"{planted}: put down to {place.function}"
+    return f"{planted}: put down to {place.function}. {place.why}"

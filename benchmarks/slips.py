@@ -38,9 +38,12 @@ class Slip(NamedTuple):
 
 
 @cache
-def slips_in(file: str) -> list[Slip]:
-    """Each keeps the line numbers. A changed check that raises would be too easy to place."""
-    return list(_slips(ast.parse(Path(file).read_text(encoding="utf-8"))))
+def slips_in(file: str) -> dict[int, list[Slip]]:
+    """By line. Each keeps the line numbers. A changed check would be too easy to place."""
+    by_line: dict[int, list[Slip]] = {}
+    for slip in _slips(ast.parse(Path(file).read_text(encoding="utf-8"))):
+        by_line.setdefault(slip.line, []).append(slip)
+    return by_line
 
 
 def _slips(node: ast.AST) -> Iterator[Slip]:

@@ -82,9 +82,10 @@ class Compiler:
 
     def trace(self, case: Case) -> Trace | None:
         """Without its recipe, and with no build. None if TVM dies on the way."""
-        inputs = dict(case.input_sets[0])
-        with self.hurried():
-            told = self._call("trace", case.with_recipe(NO_RECIPE), TvmPath.STOCK, inputs=inputs)
+        # The child stops itself in good time, so that it can say where it was stuck.
+        seconds = self.limits.scaled_to(case).cpu_seconds / 4
+        plain, inputs = case.with_recipe(NO_RECIPE), dict(case.input_sets[0])
+        told = self._call("trace", plain, TvmPath.STOCK, inputs=inputs, cpu_seconds=seconds)
         return None if isinstance(told, Fault) else Trace.of(told)
 
     def run_calls(self, case: Case, path: TvmPath) -> RelaxRun | None:

@@ -53,9 +53,20 @@ class Imported:
 
 
 @dataclass(frozen=True)
+class RelaxCall:
+    name: str
+    operands: list[Any]
+    attributes: dict[str, Any]
+    constants: list[Array]  # among the operands
+    result: Any = None
+    dtype: str | None = None  # that Relax has inferred for it
+
+
+@dataclass(frozen=True)
 class Trace:
     spans: tuple[Span, ...]
     values: dict[str, Imported]
+    last_calls: dict[str, RelaxCall]  # for each value; an operand may be {"value": its name}
     module: int | None  # a hash, if the model imports
     stuck: tuple[Frame, ...]  # where Python was, if it would not stop
 
@@ -64,6 +75,7 @@ class Trace:
         return Trace(
             tuple(map(Span.of, told["spans"])),
             {name: Imported(**value) for name, value in told["values"].items()},
+            {name: RelaxCall(**call) for name, call in told["last_calls"].items()},
             told["module"],
             tuple(Frame(*frame) for frame in told["stuck"]),
         )
@@ -75,16 +87,6 @@ class Trace:
     def span_that_made(self, value: str) -> Span | None:
         """None for an If, which the loop over the nodes converts itself."""
         return next((span for span in self.spans if value in span.outputs), None)
-
-
-@dataclass(frozen=True)
-class RelaxCall:
-    name: str
-    operands: list[Any]
-    attributes: dict[str, Any]
-    constants: list[Array]  # among the operands
-    result: Any
-    dtype: str | None  # that Relax has inferred for it
 
 
 @dataclass(frozen=True)

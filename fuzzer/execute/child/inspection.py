@@ -29,9 +29,9 @@ _ARITHMETIC: dict[str, Callable[[int, int], int]] = {
 _KINDS = {"Tensor": "tensor", "Shape": "shape", "Prim": "scalar", "Tuple": "tuple"}
 
 
-def trace(build: Build, inputs: dict[str, Any]) -> dict[str, Any]:
+def trace(build: Build, inputs: dict[str, Any], cpu_seconds: float) -> dict[str, Any]:
     """Import and legalise as far as TVM comes, with no build."""
-    tracer, module, stuck = Tracer(), None, []
+    tracer, module, stuck = Tracer(cpu_seconds), None, []
     try:
         with suppress(Exception), build.context([]) as target, tracer.tracing():
             module = build.imported().module
@@ -49,6 +49,7 @@ def trace(build: Build, inputs: dict[str, Any]) -> dict[str, Any]:
     return {
         "spans": [span | {"lines": list(span["lines"])} for span in tracer.spans],
         "values": {name: _described(value, extents) for name, value in values.items()},
+        "last_calls": _last_calls(module, values) if module else {},
         "module": module and tvm_ffi.structural_hash(module),
         "stuck": stuck,
     }
@@ -62,25 +63,40 @@ def run_calls(build: Build, inputs: list[Any], fast: bool) -> dict[str, Any]:
         main = built.module["main"]
         bindings = [binding for block in main.body.blocks for binding in block.bindings]
         names = [*main.params, *(binding.var for binding in bindings)]
-        body = relax.SeqExpr(main.body.blocks, relax.Tuple([main.body.body, *names]))
+        builder = relax.BlockBuilder(built.module)
+        builder.begin_scope(main.params)
+        everything = relax.Tuple([main.body.body, *names])
+        body = builder.normalize(relax.SeqExpr(main.body.blocks, everything))
         built.module["main"] = relax.Function(main.params, body, None, main.is_pure, main.attrs)
-        built.module = relax.transform.Normalize()(built.module)
         function = build.loaded(built, target, fast)
     result, *results = export(function(list(map(tvm.runtime.tensor, inputs))))
     known = dict(zip(names, results, strict=True))
     calls = [
-        {
-            "name": str(getattr(getattr(each.value, "op", None), "name", "a branch or a function")),
-            "operands": _plain(getattr(each.value, "args", []), known),
-            "attributes": _attributes(getattr(each.value, "attrs", None)),
-            "constants": [a.data.numpy() for a in getattr(each.value, "args", []) if _is_data(a)],
-            "result": known[each.var],
-            "dtype": _described(each.var, {}).get("dtype"),
-        }
+        _call(each.value, known)
+        | {"result": known[each.var], "dtype": _described(each.var, {}).get("dtype")}
         for each in bindings
         if type(each.value).__name__ in ("Call", "If") and _kind(each.var) != "scalar"
     ]
     return {"calls": calls, "result": result}
+
+
+def _last_calls(module: Any, values: dict[str, Any]) -> dict[str, Any]:
+    """The call that gives each ONNX value. An operand that is such a value goes by its name."""
+    bound = {b.var: b.value for block in module["main"].body.blocks for b in block.bindings}
+    variables = {name: value for name, value in values.items() if isinstance(value, relax.Var)}
+    names = {variable: {"value": name} for name, variable in variables.items()}
+    made = {name: bound.get(each) if name in variables else each for name, each in values.items()}
+    return {name: _call(each, names) for name, each in made.items() if hasattr(each, "op")}
+
+
+def _call(call: Any, known: dict[Any, Any]) -> dict[str, Any]:
+    operands = getattr(call, "args", [])
+    return {
+        "name": str(getattr(getattr(call, "op", None), "name", "a branch or a function")),
+        "operands": _plain(operands, known),
+        "attributes": _attributes(getattr(call, "attrs", None)),
+        "constants": [data for data in map(_data, operands) if data is not None],
+    }
 
 
 def _type(value: Any) -> Any:
@@ -99,8 +115,10 @@ def _dims(of_type: Any) -> list[Any] | None:
     return None if dims is None else list(dims)
 
 
-def _is_data(value: Any) -> bool:
-    return hasattr(getattr(value, "data", None), "numpy")
+def _data(value: Any) -> Any:
+    """A constant's array, and None for anything else. Releases differ in the field's name."""
+    held: list[Any] = [getattr(value, field, None) for field in ("data", "value")]
+    return next((each.numpy() for each in held if hasattr(each, "numpy")), None)
 
 
 def _described(value: Any, extents: dict[Any, int]) -> dict[str, Any]:
@@ -111,7 +129,7 @@ def _described(value: Any, extents: dict[Any, int]) -> dict[str, Any]:
     if kind == "tensor" and (dims := _dims(its_type)) is not None:
         described["shape"] = [_number(dim, extents) for dim in dims]
         with suppress(Exception):  # TVM does not give every narrow dtype back
-            described["data"] = value.data.numpy()
+            described["data"] = _data(value)
     elif kind == "shape" and its_type.values is not None:
         numbers = [_number(dim, extents) for dim in its_type.values]
         described["shape"] = [len(numbers)]
@@ -147,8 +165,8 @@ def _plain(value: Any, known: dict[Any, Any]) -> Any:
         return value
     if isinstance(value, relax.Var):
         return known.get(value)
-    if _is_data(value):
-        return value.data.numpy()
+    if (data := _data(value)) is not None:
+        return data
     if isinstance(value, relax.Tuple | relax.ShapeExpr | tvm_ffi.Array | list | tuple):
         return [_plain(item, known) for item in getattr(value, "fields", value)]
     return _plain(getattr(value, "value", None), known)

@@ -1,6 +1,7 @@
 """Which lines of TVM's Python run, and on behalf of which node or Relax call."""
 
 import sys
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from types import FrameType
@@ -8,7 +9,6 @@ from typing import Any
 
 IMPORTER = "/tvm/relax/frontend/onnx/"
 KERNELS = ("/legalize_ops/", "/tvm/topi/", "/tvm/relax/backend/dispatch_")
-MOST_LINES = 200_000  # a converter runs a few hundred
 
 Span = dict[str, Any]
 
@@ -20,11 +20,11 @@ class Endless(BaseException):
 class Tracer:
     """A *span* is the work on one thing: the graph itself, a node, or a Relax call's kernel."""
 
-    def __init__(self) -> None:
+    def __init__(self, cpu_seconds: float) -> None:
         self.spans: list[Span] = []
         self._tables: list[dict[str, Any]] = []  # a branch of an If has one of its own
         self._open: list[tuple[Span, FrameType]] = []
-        self._lines_run = 0
+        self._deadline = time.process_time() + cpu_seconds
 
     @property
     def values(self) -> dict[str, Any]:
@@ -41,6 +41,7 @@ class Tracer:
             self._open.clear()
 
     def _on_call(self, frame: FrameType, *_: Any) -> Any:
+        self._check_time()
         file = frame.f_code.co_filename
         if IMPORTER in file:
             self._enter_importer(frame)
@@ -52,6 +53,10 @@ class Tracer:
                 return None
             self._start(frame, "kernel", str(name))
         return self._on_event
+
+    def _check_time(self) -> None:
+        if self._open and time.process_time() > self._deadline:
+            raise Endless
 
     def _enter_importer(self, frame: FrameType) -> None:
         if not self._open:
@@ -76,9 +81,7 @@ class Tracer:
         span, first = self._open[-1]
         if event == "line":
             span["lines"][frame.f_code.co_filename, frame.f_lineno] = None
-            self._lines_run += 1
-            if self._lines_run > MOST_LINES:
-                raise Endless
+            self._check_time()
         elif event == "return":
             if frame.f_code.co_name == "_convert_subgraph":
                 self._note_table(frame)

@@ -120,8 +120,10 @@ def inspect_recipe(announce: Announce, as_text: bool, **case: Any) -> dict[str, 
     return {"options": options, "module": module.script() if as_text else None}
 
 
-def trace(announce: Announce, inputs: dict[str, Any], **case: Any) -> dict[str, Any]:
-    return inspection.trace(Build(announce, **case), inputs)
+def trace(
+    announce: Announce, inputs: dict[str, Any], cpu_seconds: float, **case: Any
+) -> dict[str, Any]:
+    return inspection.trace(Build(announce, **case), inputs, cpu_seconds)
 
 
 def run_calls(announce: Announce, inputs: list[Any], fast: bool, **case: Any) -> dict[str, Any]:

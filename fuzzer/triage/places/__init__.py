@@ -28,6 +28,7 @@ _RULES = [
     importer.wrong_kind_of_value,
     passes.needs_the_fused_pipeline,
     importer.unexpected_scalar,
+    kernels.wrongly_inferred,
     kernels.wrong_call,
     importer.wrong_shape,
     importer.unknown_shape,

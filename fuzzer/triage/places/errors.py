@@ -1,10 +1,13 @@
 """What an error's traceback says of its place."""
 
+from collections.abc import Iterator
+from dataclasses import replace
+
 from fuzzer.execute.compiler import TvmPath
 from fuzzer.execute.outcome import Fault, Frame
 from fuzzer.execute.traces import Line
 from fuzzer.judge.messages import offending_call, operator_frame, raising_frame, relax_operator
-from fuzzer.triage.places.inquiry import Cause, Inquiry, site
+from fuzzer.triage.places.inquiry import Cause, Inquiry, among, is_shared, site
 from fuzzer.triage.places.passes import pass_that_matters
 from fuzzer.triage.places.source import (
     functions_around,
@@ -28,7 +31,8 @@ def raised_in_python(inquiry: Inquiry) -> Cause | None:
         place = place_of_check(check, Layer.OPERATOR, f"TOPI's {frame.function} raises in C++.")
         return Cause(place, (check.short_file, *inquiry.trigger.words))
     verb = "raises" if inquiry.failure.symptom.is_error else "never returns"
-    place = place_of_line(line, f"This line {verb}, on operands that are as they should be.")
+    why = f"This line {verb}, and the node's operands are as they should be."
+    place = among([place_of_line(line, why), *_callers(frame, inquiry.frames)], why)
     span = inquiry.last_converter
     operator = span.name if span and not span.has_returned else ""
     return Cause(place, (site(place), text_of(line)), operator=operator)
@@ -58,9 +62,7 @@ def not_legalised(inquiry: Inquiry) -> Cause | None:
     if (name := offending_call(inquiry.failure.message or "")) is None:
         return None
     why = f"No pass lowers {name}, though its shapes are known."
-    lines = inquiry.likeliest_lines(inquiry.kernel_lines(name))
-    place = place_of_line(lines[0], why) if lines else Place(Layer.OPERATOR, None, name, None, why)
-    return Cause(place, (name, "not legalised"))
+    return Cause(replace(inquiry.kernel_places(name)[0], why=why), (name, "not legalised"))
 
 
 def failed_to_compile(inquiry: Inquiry) -> Cause | None:
@@ -90,6 +92,14 @@ def _is_refused_call(inquiry: Inquiry) -> bool:
     check = _check(inquiry)
     is_of_relax = check is not None and "/relax/" in check.file
     return is_of_relax and inquiry.failure.stage is Stage.IMPORT
+
+
+def _callers(frame: Frame, frames: tuple[Frame, ...]) -> Iterator[Place]:
+    """A helper may only trip over what it is given."""
+    while caller := operator_frame(frames := frames[: frames.index(frame)]):
+        frame = caller
+        if not any(map(is_shared, functions_around(_line(frame)))):
+            yield place_of_line(_line(frame), "")
 
 
 def _frame_at_fault(frames: tuple[Frame, ...]) -> Frame | None:

@@ -132,8 +132,8 @@ def _headline(inquiry: Inquiry, stray: Stray) -> str:
     schema, position = schema_of(inquiry.case, stray.node), stray.value.index() or 0
     operator = stray.node.op_type
     output = schema and parameter(schema.outputs, position).name
-    if stray.how is Astray.NO_VALUE:
-        return f"{operator} lacks its {output} output"
+    if stray.how is Astray.NO_VALUE:  # then the importer keeps none of them
+        return f"{operator} returns too few outputs"
     if position:
         return f"{operator} gives {stray.how} for its {output} output"
     is_shown = stray.how in (Astray.SHAPE, Astray.DTYPE, Astray.VALUE)

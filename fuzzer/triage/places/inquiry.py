@@ -1,5 +1,6 @@
 """A minimal failure, and the evidence about its place that has been gathered so far."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
@@ -23,12 +24,14 @@ from fuzzer.triage.places.source import (
 )
 from fuzzer.triage.places.trigger import Trigger, trigger_of
 from fuzzer.triage.signature import telling_operator
+from fuzzer.vocabulary import Layer
 from storage.records import Place
 
-NO_TRACE = Trace((), {}, None, ())
+NO_TRACE = Trace((), {}, {}, None, ())
 # What runs for every node or kernel says nothing about one of them.
 _SHARED_FILES = ("/common.py", "/utils.py", "/tag.py")
 _SHARED_FUNCTIONS = ("ONNXGraphImporter.", "OnnxOpConverter.", "onnx_input.", "_get_convert_map")
+_MAKES_A_TENSOR = r"\b(te\.(compute|extern)|topi\.[\w.]+)\("
 
 
 @dataclass(frozen=True)
@@ -108,26 +111,33 @@ class Inquiry:
             for span in self.trace.spans
             if name in (None, span.name) or (own and span.kind is SpanKind.NODE)
             for line in span.lines
-            if not is_importer(line.file)
+            if not is_importer(line.file) and "/dispatch_" not in line.file  # which sees every call
         ]
 
     def likeliest_lines(self, lines: Iterable[Line]) -> list[Line]:
-        """One for each function: first those with a line of their own, then the busiest."""
+        """One for each function. First come those with a line that only the failing case runs,
+        then those that make tensors, and then the busiest."""
         by_function: dict[Function, list[Line]] = defaultdict(list)
         for line in dict.fromkeys(lines):
             for function in functions_around(line)[:1]:
                 by_function[function].append(line)
 
-        def rank(function: Function) -> tuple[bool, bool, int]:
+        def rank(function: Function) -> tuple[bool, bool, bool, int]:
             its = by_function[function]
-            return _is_shared(function), self.own_lines.isdisjoint(its), -len(its)
+            makes_tensors = any(re.search(_MAKES_A_TENSOR, text_of(line)) for line in its)
+            is_usual = self.own_lines.isdisjoint(its)
+            return is_shared(function), is_usual, not makes_tensors, -len(its)
 
         ranked = (by_function[function] for function in sorted(by_function, key=rank))
-        return [
-            next((line for line in its if line in self.own_lines), its[-1])
-            for its in ranked
-            if not any("cpp." in text_of(line) for line in its[-1:])  # a wrapper of C++
-        ]
+        return [next((line for line in its if line in self.own_lines), its[-1]) for its in ranked]
+
+    def kernel_places(self, call: str | None) -> list[Place]:
+        """The likeliest first. The Relax operator itself stands for whatever it has in C++."""
+        lines = self.likeliest_lines(self.kernel_lines(call))
+        hands_on = [line for line in lines if _only_hands_on(line)]
+        in_cpp = [Place(Layer.OPERATOR, None, call, None, "")] if call else []
+        own = [place_of_line(line, "") for line in lines if line not in hands_on]
+        return [*own, *in_cpp, *(place_of_line(line, "") for line in hands_on)]
 
     def converter_place(self, span: Span, why: str) -> Place:
         lines = self.likeliest_lines(line for line in span.lines if is_importer(line.file))
@@ -146,5 +156,11 @@ def among(candidates: Sequence[Place], why: str) -> Place:
     return replace(candidates[0], why=why, candidates=names[:4] if len(names) > 1 else ())
 
 
-def _is_shared(function: Function) -> bool:
+def is_shared(function: Function) -> bool:
     return function.file.endswith(_SHARED_FILES) or function.name.startswith(_SHARED_FUNCTIONS)
+
+
+def _only_hands_on(line: Line) -> bool:
+    """To C++, or to a function that it was given."""
+    around = functions_around(line)
+    return is_shared(around[0]) or around[-1].name.endswith("call_te") or "cpp." in text_of(line)

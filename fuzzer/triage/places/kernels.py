@@ -1,17 +1,21 @@
 """Evidence from running each Relax call against its meaning."""
 
+import re
+from dataclasses import replace
+
 import numpy as np
 
 from fuzzer.execute.compiler import TvmPath
 from fuzzer.execute.traces import RelaxCall
+from fuzzer.graph.case import name_of
 from fuzzer.graph.tensors import is_tensor
 from fuzzer.judge.compare import compare, graph_tolerance
 from fuzzer.judge.failure import Mismatch
+from fuzzer.judge.strays import Astray
 from fuzzer.operators.dtypes import as_real, extremes, is_number
 from fuzzer.triage.places.importer import converter_chooses_wrongly, wrong_shape
-from fuzzer.triage.places.inquiry import Cause, Inquiry, among, site
+from fuzzer.triage.places.inquiry import Cause, Inquiry, among
 from fuzzer.triage.places.passes import pass_that_matters
-from fuzzer.triage.places.source import place_of_line
 from fuzzer.triage.places.standing import Standing, standing_of
 from fuzzer.triage.places.trigger import EMPTY, EXTREME
 from fuzzer.vocabulary import Layer, Symptom
@@ -47,11 +51,27 @@ def wrong_call(inquiry: Inquiry) -> Cause | None:
     return converter_chooses_wrongly(inquiry, inquiry.last_converter, why)
 
 
+def wrongly_inferred(inquiry: Inquiry) -> Cause | None:
+    """The call that a converter returns means the right value, and is given another shape."""
+    stray = next((each for each in inquiry.strays if not each.how.may_be_harmless), None)
+    name = name_of(stray.value) if stray and stray.how is Astray.SHAPE else ""
+    if (call := inquiry.trace.last_calls.get(name)) is None:
+        return None
+    right = inquiry.expected
+    operands = [right.get(x["value"]) if isinstance(x, dict) else x for x in call.operands]
+    meant = replace(call, operands=operands, result=right[name])
+    inferred = inquiry.trace.values[name].shape
+    if standing_of(meant, inquiry.tester.oracle, inferred) is not Standing.RIGHT:
+        return None
+    why = "The converter makes the right call, and Relax infers the wrong shape for it."
+    place = Place(Layer.OPERATOR, None, call.name, None, why)
+    return Cause(place, (call.name, "inferred shape", *inquiry.trigger.words))
+
+
 def converter_or_kernel(inquiry: Inquiry, call: str | None = None) -> Cause:
     """What is left when nothing else tells. A converter sees settings, and only a kernel values."""
     span, trigger = inquiry.last_converter, inquiry.trigger
-    lines = inquiry.likeliest_lines(inquiry.kernel_lines(call))
-    kernels = [place_of_line(line, "") for line in lines]
+    kernels = inquiry.kernel_places(None if call == "relax.call_tir" else call)
     if span is None:
         nowhere = Place(None, None, None, None, "")
         place = among(kernels or [nowhere], "The evidence does not tell where the fault is.")
@@ -72,17 +92,12 @@ def _of_call(inquiry: Inquiry, call: RelaxCall) -> Cause:
         return Cause(place, ("folding", constant))
     if inquiry.tester.path is not TvmPath.FAST and (cause := pass_that_matters(inquiry, False)):
         return cause  # the fast path is right, and it skips passes
-    kernels = [
-        place_of_line(x, "") for x in inquiry.likeliest_lines(inquiry.kernel_lines(call.name))
-    ]
-    in_cpp = Place(Layer.OPERATOR, None, call.name, None, "")
-    # A legaliser that is made for many operators only hands each to TOPI.
-    own = [each for each in kernels if not (each.function or "").endswith("_call_te")]
-    place = among(own or [in_cpp], why)
     if inquiry.failure.symptom is Symptom.WRONG_VALUE and _keeps_its_start_value(call, words):
         kind = "index" if call.name.startswith("relax.arg") else "value"
+        place = Place(Layer.OPERATOR, None, call.name, None, f"{why} It starts from a wrong value.")
         return Cause(place, ("start of a reduction", kind, EMPTY * (EMPTY in words)))
-    return Cause(place, (site(place) if own else call.name, "result", *words))
+    place = among(inquiry.kernel_places(call.name), why)
+    return Cause(place, (re.sub(r"\dd", "", call.name), "result", *words))
 
 
 def _special_constant(call: RelaxCall) -> str | None:

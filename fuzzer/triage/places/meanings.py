@@ -79,6 +79,12 @@ def _slice(data: Array, axes: Any, starts: Any, ends: Any, steps: Any = None, **
     return data[tuple(parts)]
 
 
+def _take(data: Array, indices: Array, axis: int, mode: str, **_: Any) -> Any:
+    if mode == "fast" and np.any((indices < 0) | (indices >= data.shape[axis])):
+        raise LeftOpen("an index out of bounds")
+    return np.take(data, indices, axis, mode="clip" if mode == "clip" else "wrap")
+
+
 def _cumsum(data: Array, axis: int, exclusive: bool, **_: Any) -> Any:
     return np.cumsum(data, axis) - (data if exclusive else 0)
 
@@ -200,7 +206,7 @@ MEANINGS: dict[str, Meaning] = {
     "split": lambda x, indices_or_sections, axis, **_: np.split(x, indices_or_sections, axis),
     "strided_slice": _slice,
     "dynamic_strided_slice": lambda x, *bounds, **_: _slice(x, range(x.ndim), *map(list, bounds)),
-    "take": lambda x, indices, axis, **_: np.take(x, indices, axis, mode="wrap"),
+    "take": _take,
     "shape_of": _plainly(np.shape),
     "shape_to_tensor": _plainly(np.asarray),
     "tensor_to_shape": _plainly(np.asarray),

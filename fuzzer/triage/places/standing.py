@@ -24,13 +24,14 @@ class Standing(Enum):
     UNKNOWN = auto()
 
 
-def standing_of(call: RelaxCall, oracle: Oracle) -> Standing:
+def standing_of(call: RelaxCall, oracle: Oracle, shape: Any = None) -> Standing:
+    """`shape` is what Relax has inferred, where that is not the result's."""
     results = call.result if isinstance(call.result, list) else [call.result]
     try:
         with np.errstate(all="ignore"):
             meaning = MEANINGS[call.name.removeprefix("relax.")]
             operands = list(map(_widened, call.operands))
-            meant = meaning(*operands, **call.attributes, shape=np.shape(results[0]))
+            meant = meaning(*operands, **call.attributes, shape=shape or np.shape(results[0]))
     except LeftOpen:
         return Standing.LEFT_OPEN
     except (LookupError, TypeError, ValueError, AttributeError):  # such as a symbolic operand
