@@ -9,11 +9,15 @@ from pathlib import Path
 
 import psutil
 
-from fuzzer.findings.recording import record_failure
+from fuzzer.execute.compiler import TvmPath
+from fuzzer.findings.recording import record_failure, record_results
+from fuzzer.findings.registry import FindingRegistry
 from fuzzer.graph.files import case_from_text
 from fuzzer.graph.text import case_text
 from fuzzer.judge.check import judge_case
+from fuzzer.judge.tester import Tester
 from fuzzer.recipes.parsing import parse_recipe
+from fuzzer.triage.work import triage_failure, work_on
 from storage import findings
 from storage.database import Database
 from storage.records import Origin
@@ -71,7 +75,19 @@ def write_model(path, graph, opset=18):
 
 
 def enter(model, engines, db):
-    return record_failure(judge_case(model, engines).diagnosis, model, Origin("test"), engines, db)
+    """As a campaign does, which counts hits of what it knows. Return the finding's id."""
+    tester, diagnosis = Tester(engines, TvmPath.FAST), judge_case(model, engines).diagnosis
+    with db.writing() as transaction:
+        registry = FindingRegistry(transaction, engines.tvm.identity)
+    results = triage_failure(diagnosis, model, Origin("test"), registry.signatures, tester)
+    own, due = results.signature, []
+    while True:
+        with db.writing() as transaction:
+            due += record_results(transaction, registry, results).due
+        if not due:
+            return registry.row(own).finding_id
+        results = work_on(due.pop(), registry.signatures, tester)
+        own = results.signature or own  # an audit knows better than the hit that called for it
 
 
 def entered(db):

@@ -53,7 +53,7 @@ def gist(message: str) -> str:
 def first_sentence(message: str) -> str:
     """Without the exception's class, or the C++ condition that failed."""
     text = re.sub(r"^\w+: (?:Check failed: .*?(?: is false:| :)(?: :)?)?", "", readable(message))
-    return re.split(r"(?<=[a-z)\]])\.(?:\s|$)|,? However\b", text)[0].strip()
+    return re.split(r"(?<!vs)\.(?:\s+(?=[A-Z])|$)|,? However\b", text)[0].strip()
 
 
 def without_quotations(message: str) -> str:
@@ -111,5 +111,5 @@ def error_identity(message: str, frames: Sequence[Frame]) -> str:
     if frame.is_python:  # a line of Python has one reason to raise, but may quote any name
         return f"{frame} {message.partition(':')[0]}"
     # Templates and macros repeat a check on many lines, and C++ quotes the model's own symbols.
-    check = gist(message).partition(" is false:")[0]
+    check = re.split(r" is false:| \(N vs\. N\)", gist(message))[0]
     return f"{frame.short_file} {without_quotations(check)}"

@@ -4,16 +4,17 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from fuzzer.execute.compiler import TvmPath
-from fuzzer.execute.outcome import Fault
+from fuzzer.execute.outcome import Fault, Frame
 from fuzzer.graph.case import Case
 from fuzzer.judge.context import Diagnosis
-from fuzzer.judge.messages import raising_frame
+from fuzzer.judge.messages import operator_frame, raising_frame
 from fuzzer.judge.tester import Tester
 from fuzzer.triage.conditions import Condition
 from fuzzer.triage.places import Cause, cause_of
 from fuzzer.triage.signature import Signature, telling_operator
 from fuzzer.triage.titles import title
 from fuzzer.vocabulary import Symptom
+from storage.records import Place
 
 
 @dataclass(frozen=True)
@@ -25,7 +26,7 @@ class Discovery:
     original: Case
     is_shrunk: bool
     cause: Cause
-    source: str | None  # the place as file:line; where none is known, the operator's converter
+    source: str | None  # a line of Python; where no place is known, the operator's converter
     raised_at: str | None
     compiler_pass: str | None
 
@@ -39,11 +40,11 @@ def describe(
 ) -> Discovery:
     failure, tvm = diagnosis.failure, tester.engines.tvm
     cause = cause_of(diagnosis, needed, tester)
-    source = f"{cause.place.file}:{cause.place.line}" if cause.place.file else None
+    frames = failure.evidence.frames if isinstance(failure.evidence, Fault) else ()
+    source = _source(cause.place, frames)
     if cause.place.layer is None and not failure.culprit:
         converter = tvm.converter(telling_operator(failure), failure.case.opset)
         source = str(converter) if converter else None
-    frames = failure.evidence.frames if isinstance(failure.evidence, Fault) else ()
     raised_at = str(raising_frame(frames) or "")
     traced = None
     if failure.stage == "compile" and is_shrunk and failure.symptom is not Symptom.TIMEOUT:
@@ -60,3 +61,10 @@ def describe(
         raised_at=raised_at if raised_at not in ("", source) else None,
         compiler_pass=(traced.compiler_pass or None) if isinstance(traced, Fault) else None,
     )
+
+
+def _source(place: Place, frames: Sequence[Frame]) -> str | None:
+    """For a place in C++, the line of Python that leads there."""
+    if (place.file or "").endswith(".py"):
+        return f"{place.file}:{place.line}"
+    return str(frame) if (frame := operator_frame(frames)) else None

@@ -18,7 +18,7 @@ from fuzzer.triage.places.trigger import trigger_of
 from fuzzer.triage.signature import telling_operator
 from fuzzer.vocabulary import Symptom, Verdict
 
-MAX_QUOTE = 90
+MAX_QUOTE = 140
 MAX_VALUES = 4
 
 _WHAT: dict[str, str] = {
@@ -50,16 +50,18 @@ def title(diagnosis: Diagnosis, needed: Sequence[Condition], cause: Cause) -> st
     others = [c.text for c in needed if c.key.startswith("node=") and c.text != operator]
     others = [] if cause.operator and cause.operator != telling_operator(failure) else others
     details = _details(failure, needed)
-    if failure.symptom is Symptom.WRONG_VALUE and not others and not details:
-        details = _odd_operands(failure.case) or ["ordinary inputs"]
+    if failure.symptom is Symptom.WRONG_VALUE and not others:
+        names_values = any(subject(each.key) == "values" for each in needed)
+        details += [] if names_values else _odd_operands(failure.case)
+        details = details or ["ordinary inputs"]
     words = [operator]
     if others:
         words.append(f"after {_listed(others)}")
-    words.append(_what(diagnosis))
+    words.append(cause.effect or _what(diagnosis))
     if details:
         words.append(f"with {_listed(details)}")
-    elif failure.symptom.is_error:
-        words[-1] += _quote(failure) or f" in {cause.place.function or 'TVM'}"
+    elif failure.symptom.is_error and not cause.effect:
+        words[-1] += _quote(failure) or f": {(failure.message or '').partition(':')[0]}"
     return " ".join(words)
 
 

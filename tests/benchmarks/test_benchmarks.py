@@ -2,6 +2,7 @@ import json
 import subprocess
 import sys
 
+from benchmarks.slips import slips_in
 from tests.support import objects, write_model
 
 
@@ -29,10 +30,32 @@ def test_triage_counts_a_wrong_label_as_a_miss(tmp_path, engines):
         write_model(tmp_path / name / "model.onnxtxt", graph).with_name("case.json").write_text(
             json.dumps(label)
         )
-    figures = {each["figure"]: each for each in benchmark("triage", "--cases", tmp_path)}
+    figures = {
+        each["figure"]: each for each in benchmark("triage", "--cases", tmp_path, "--planted", 0)
+    }
     assert figures["false alarms not called bug"]["value"] is None  # there are none
     assert figures["controls that agree"]["misses"] == ["Acos: bug"]
     assert figures["failing bugs called bug"]["value"] == figures["findings a cause"]["value"] == 1
+
+
+def test_triage_counts_causes_and_places_by_their_labels(tmp_path):
+    for name, cause, function in [("Asin", "one", "Asin._impl_v7"), ("Acos", "other", "no")]:
+        graph = f"(float16[1] x) => (float16[1] y) {{ y = {name}(x) }}"
+        label = {"truth": "bug", "cause": cause, "symptom": "compile-error", "pipeline": "default"}
+        label |= {"file": "python/tvm/relax/frontend/onnx/onnx_frontend.py", "function": function}
+        model = write_model(tmp_path / name / "model.onnxtxt", graph)
+        model.with_name("label.json").write_text(json.dumps(label))
+    figures = benchmark("triage", "--cases", tmp_path, "--planted", 0)
+    values = {each["figure"]: each["value"] for each in figures}
+    assert values["causes merged into another"] == 1
+    assert values["faults in Python with the right function"] == 0
+
+
+def test_a_slip_changes_one_expression_and_leaves_checks_alone(tmp_path):
+    source = "def f(é, b):\n    assert é > 0\n    return é + b\n"
+    (tmp_path / "f.py").write_text(source, encoding="utf-8")
+    [[slip]] = slips_in(str(tmp_path / "f.py")).values()
+    assert slip.made_in(source) == source.replace("é + b", "(é - b)")
 
 
 def test_reach_samples_a_campaign_and_asks_the_scorer(tmp_path, recorded):

@@ -88,7 +88,7 @@ def test_the_list_of_bugs_has_a_row_for_each_with_its_release_and_link(db_copy):
     script = DOCS.parent / "scripts/list_bugs.py"
     page = subprocess.check_output([sys.executable, script, "--db", db_copy], text=True)
     assert [line for line in page.splitlines() if re.match(r"\| \d", line)] == [
-        "| 3 | ScatterElements gives wrong values with reduction=add | wrong-value | 0.27 | "
+        "| 3 | ScatterElements ignores reduction=add | wrong-value | 0.27 | "
         "[#19564](https://github.com/apache/tvm/issues/19564) |",
         "| 4 | Asin fails to compile with float16 | compile-error | 0.27 |  |",
     ]

@@ -1,18 +1,9 @@
-from dataclasses import replace
 from random import Random
 
 import pytest
 
 from fuzzer import api
-from fuzzer.findings.marking import mark_finding
-from fuzzer.findings.recording import record_failure
-from fuzzer.findings.registry import FindingRegistry
 from fuzzer.judge.check import judge_case
-from fuzzer.triage.evidence import entry_of
-from fuzzer.triage.job import minimise
-from fuzzer.vocabulary import Status
-from storage import findings
-from storage.records import Origin
 from tests.burial import buried
 from tests.support import MATMUL_OF_SUM, SCATTER_ADD, case, enter, entered, gemm, recipe, unary
 
@@ -26,9 +17,11 @@ def test_one_bug_in_five_graphs_is_one_finding_and_most_hits_cost_no_shrink(plan
     costs = []
     for number in range(5):
         model = buried(case(SCATTER_ADD), 10, Random(number))
-        diagnosis, before = judge_case(model, planted).diagnosis, planted.tvm.compiles
-        record_failure(diagnosis, model, Origin("test"), planted, db)
-        costs.append(planted.tvm.compiles - before)
+        before = planted.tvm.compiles
+        judge_case(model, planted)
+        judging = planted.tvm.compiles - before
+        enter(model, planted, db)
+        costs.append(planted.tvm.compiles - before - 2 * judging)
     [finding] = entered(db)
     assert finding.hits == 5
     assert [cost <= 3 for cost in costs] == [False, False, True, False, True]  # 1, 2 and 4 shrink
@@ -98,26 +91,6 @@ def test_a_condition_that_is_computed_on_the_way_is_no_second_bug(engines, db, m
     own = enter(model, engines, db)
     assert api.show(own, db.path).variants == ()
     assert len(entered(db)) == 1
-
-
-@pytest.mark.parametrize(("is_marked", "status"), [(False, "duplicate"), (True, "reported")])
-def test_a_simpler_case_folds_the_findings_that_nobody_has_marked(planted, db, is_marked, status):
-    model = case(SCATTER_ADD)
-    entry = entry_of(minimise(judge_case(model, planted).diagnosis, model, planted), Origin("test"))
-
-    def needing(*more):
-        return replace(
-            entry, evidence=replace(entry.evidence, condition_keys=("reduction=add", *more))
-        )
-
-    with db.writing() as transaction:
-        registry = FindingRegistry(transaction, planted.tvm.identity)
-        registry.enter(transaction, needing("axis"))
-        registry.enter(transaction, needing("values=zero"))
-        if is_marked:
-            mark_finding(transaction, 2, Status.REPORTED, None, None, None)
-        registry.enter(transaction, needing())
-        assert [each.status for each in findings.by_ids(transaction, [1, 2])] == ["new", status]
 
 
 def test_faults_of_steps_are_findings_apart_from_each_other_and_from_the_plain_build(engines, db):

@@ -19,11 +19,13 @@ from fuzzer.report.folder import write_report
 from fuzzer.report.issue import Report
 from fuzzer.report.reproduction import reproduction
 from fuzzer.report.source import model_source
+from fuzzer.report.survey_rows import survey_rows
 from fuzzer.triage.evidence import evidence_of
 from fuzzer.triage.job import minimise
 from fuzzer.triage.survey import survey
 from fuzzer.vocabulary import Pipeline, Reproduction
 from seeds import OWN_GRAPHS
+from storage.records import Neighbour
 from tests.support import SCATTER_ADD, case, unary
 
 HOSTILE = '"""\'\nraise SystemExit(7)\n```\n<b>@maintainer \x1b[2J'
@@ -66,8 +68,8 @@ def test_the_regression_test_fails_until_the_bug_is_fixed(folder, planted_python
 
 def test_the_issue_follows_tvms_template_and_holds_the_evidence(folder):
     issue = (folder / "issue.md").read_text()
-    assert [line for line in issue.splitlines() if line.startswith("#")] == [
-        "# [Bug][Relax][ONNX] ScatterElements gives wrong values with reduction=add",
+    assert [line for line in issue.splitlines() if line.startswith(("# [", "###"))] == [
+        "# [Bug][Relax][ONNX] ScatterElements ignores reduction=add",
         "### Expected behavior",
         "### Actual behavior",
         "### Environment",
@@ -81,6 +83,43 @@ def test_the_issue_follows_tvms_template_and_holds_the_evidence(folder):
     assert "- Source: `python/tvm/relax/frontend/onnx/onnx_frontend.py:" in issue
     assert str(folder) not in issue
     assert sys.prefix not in issue
+
+
+def test_the_issue_quotes_the_faulty_lines_and_the_imported_relax(engines, tmp_path):
+    model = case("(float[1] x) => (bool[1] y) { y = IsInf<detect_positive = 0>(x) }", x=[np.inf])
+    write_report(report_of(model, engines), tmp_path, engines)
+    issue = (tmp_path / "issue.md").read_text()
+    assert "The fault lies in `IsInf._impl_v10`. The model imports to the same Relax" in issue
+    assert re.search(r"^> +\d+ +return relax.op.isinf", issue, re.MULTILINE)
+    assert "= R.isinf(X)" in issue
+    assert "Traceback" not in issue
+
+
+def test_the_survey_never_passes_an_operator_that_the_fault_shows_in():
+    neighbours = [Neighbour("operator", name, fails=False) for name in ("ReduceL1", "ReduceMax")]
+    [row] = survey_rows(neighbours, affects=["ReduceL1"])
+    assert (row.passes, row.otherwise) == (["ReduceMax"], ["ReduceL1 (fails on other inputs)"])
+
+
+def test_a_title_needs_no_escapes():
+    title = "Resize gives wrong values with scales=[1.0, 0.5] and equation=ij,j->i"
+    assert markdown.plain(title) == title
+    assert markdown.plain("[a](https://b) *c* #1") == "[a] (https: //b) c 1"
+
+
+def test_a_script_needs_no_c_compiler(engines, tmp_path, monkeypatch):
+    model = case("() => (float[1] y) <float[1] a = {2}, float[1] b = {3}> { y = Pow(a, b) }")
+    write_report(
+        replace(report_of(unary("Asin", "float16"), engines), case=model), tmp_path, engines
+    )
+    monkeypatch.setenv("PATH", "")
+    assert run_script(sys.executable, tmp_path / "repro.py", 120).exit_code == 0
+
+
+def test_a_transcript_has_no_colours_or_logged_warnings(tmp_path):
+    script = tmp_path / "noisy.py"
+    script.write_text(r"print('[08:54:25] llvm.cc:1: Warning: unknown\n\x1b[31mred\x1b[0m')")
+    assert run_script(sys.executable, script, 60).output == "red"
 
 
 def test_a_fault_of_many_operators_says_so_in_its_title(planted, tmp_path):
@@ -107,19 +146,19 @@ def test_the_folder_holds_the_small_case_and_the_original(folder):
         ),
         (
             case("(float[1] x) => (float[1] y) { d = Sub(x, x) y = Neg(d) }", x=[np.inf]),
-            "nan location mismatch",
+            "[0]: TVM -0.0, expected nan",
         ),
         (
             case(
                 """(float[1,2,4] b, float[1,1,2] s) => (seq(int64[?,?]) y) {
                     kept = NonMaxSuppression(b, s) y = SplitToSequence(kept) }"""
             ),
-            "AssertionError: wrong shape: a sequence of another length",
+            "Mismatch: a sequence of another length",
         ),
         (
             case("""(float[2] x) => (seq(float) y) <int64 i = {0}> {
                 s = Shape(x) n = Gather(s, i) f = Cast<to = 1>(n) y = SequenceConstruct(f) }"""),
-            "AssertionError: wrong shape or dtype",
+            "Mismatch: wrong shape or dtype",
         ),
         (
             case(
@@ -201,7 +240,9 @@ def test_a_transcript_keeps_an_error_that_pages_of_text_surround(tmp_path):
 def test_a_case_too_large_to_write_out_is_loaded_from_its_files(planted, tmp_path):
     large = case(SCATTER_ADD.replace("[3]", "[999]")).with_pipeline(Pipeline.KEEP_PARAMS)
     report = replace(report_of(case(SCATTER_ADD), planted), case=large)
-    assert "Mismatched elements: 2 / 999" in write_report(report, tmp_path, planted).output
+    assert "Mismatch: in 2 of 999 cells" in write_report(report, tmp_path, planted).output
+    (tmp_path / "model.onnx").unlink()
+    assert run_script(sys.executable, tmp_path / "repro.py", 120).exit_code == 2
 
 
 def test_names_from_a_model_stay_text(planted, tmp_path):
@@ -209,11 +250,11 @@ def test_names_from_a_model_stay_text(planted, tmp_path):
     hostile = renamed(report.case, {"data": HOSTILE, "output": HOSTILE + "2"}, {})
     report = replace(report, case=hostile, evidence=replace(report.evidence, title=HOSTILE))
     transcript = write_report(report, tmp_path, planted)
-    assert (transcript.exit_code, "Mismatched elements" in transcript.output) == (1, True)
+    assert (transcript.exit_code, "Mismatch: in" in transcript.output) == (1, True)
     compile((tmp_path / "test_regression.py").read_text(), "test", "exec")
     issue = (tmp_path / "issue.md").read_text()
     assert "\x1b" not in issue
-    assert r"\<b\>@<!---->maintainer" in issue.splitlines()[0]
+    assert not set(issue.splitlines()[0]) & set("<@`\\")
 
 
 def test_a_code_block_cannot_be_closed_from_inside():

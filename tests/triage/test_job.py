@@ -12,7 +12,7 @@ from tests.support import SCATTER_ADD, case, lines, unary
 def test_shrinking_keeps_only_the_attribute_that_matters(planted):
     large = buried(case(SCATTER_ADD), 30, Random(0))
     found = minimise(judge_case(large, planted).diagnosis, large, planted)
-    assert found.title == "ScatterElements gives wrong values with reduction=add"
+    assert found.title == "ScatterElements ignores reduction=add"
     assert lines(found.diagnosis.failure.case) == [
         "input data: float32[1] [1.0]",
         "input indices: int64[1] [0]",

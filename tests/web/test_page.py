@@ -140,7 +140,7 @@ def test_a_finding_marks_its_node_and_its_cells_and_copies_its_issue(page, site)
     page.click("button:text('Copy')")
     expect(page.locator("button:text('Copied')")).to_be_visible()
     issue = page.request.get(site + "/findings/3/issue.md").text()
-    assert issue.startswith("# [Bug][Relax][ONNX] ScatterElements gives wrong values")
+    assert issue.startswith("# [Bug][Relax][ONNX] ScatterElements ignores")
     assert page.evaluate("navigator.clipboard.readText()") == issue
 
 

@@ -6,7 +6,14 @@ from dataclasses import replace
 from fuzzer.execute.compiler import TvmPath
 from fuzzer.execute.outcome import Fault, Frame
 from fuzzer.execute.traces import Line
-from fuzzer.judge.messages import offending_call, operator_frame, raising_frame, relax_operator
+from fuzzer.judge.messages import (
+    gist,
+    offending_call,
+    operator_frame,
+    raising_frame,
+    relax_operator,
+    without_quotations,
+)
 from fuzzer.triage.places.inquiry import Cause, Inquiry, among, is_shared, site
 from fuzzer.triage.places.passes import pass_that_matters
 from fuzzer.triage.places.source import (
@@ -35,7 +42,10 @@ def raised_in_python(inquiry: Inquiry) -> Cause | None:
     place = among([place_of_line(line, why), *_callers(frame, inquiry.frames)], why)
     span = inquiry.last_converter
     operator = span.name if span and not span.has_returned else ""
-    return Cause(place, (site(place), text_of(line)), operator=operator)
+    # A line that the converters of unlike operators share can fail in many ways.
+    is_own = site(place, with_siblings=False) == operator or not is_importer(line.file)
+    way = "" if is_own else without_quotations(gist(inquiry.failure.message or ""))
+    return Cause(place, (site(place), text_of(line), way), operator=operator)
 
 
 def refused_call(inquiry: Inquiry) -> Cause | None:

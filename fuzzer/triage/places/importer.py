@@ -56,7 +56,7 @@ def ignored_argument(inquiry: Inquiry) -> Cause | None:
         else:
             continue
         place = inquiry.converter_place(span, why)
-        headline = f"{span.name} ignores {condition.text if argument.is_attribute else name}"
+        headline = f"{span.name} ignores {condition.key if argument.is_attribute else name}"
         return Cause(place, (site(place), "ignores", first_twin(inquiry.case, name)), headline)
     return None
 
@@ -125,7 +125,7 @@ def _of_stray(inquiry: Inquiry, stray: Stray) -> Cause:
     has_ways = stray.how in (Astray.SHAPE, Astray.VALUE) and site(place) == operator
     ways = inquiry.trigger.words if has_ways and not position else ()
     key = (site(place) if span else operator, stray.how.name, "extra output" * bool(position))
-    return Cause(place, (*key, *ways), _headline(inquiry, stray), operator)
+    return Cause(place, (*key, *ways), _headline(inquiry, stray), operator=operator)
 
 
 def _headline(inquiry: Inquiry, stray: Stray) -> str:

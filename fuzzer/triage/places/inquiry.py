@@ -39,6 +39,7 @@ class Cause:
     place: Place
     key: tuple[str, ...]  # of names and words, since line numbers differ between builds
     headline: str = ""  # where the place says more than the symptom does
+    effect: str = ""  # for a title, in place of the symptom
     operator: str = ""  # at fault, if it is not the one that trips
 
 
@@ -82,10 +83,15 @@ class Inquiry:
 
     @cached_property
     def cured(self) -> dict[Condition, Trace]:
-        """The trace of the case without each condition."""
-        traces = {c: map(self.trace_of, c.undo()) for c in self.needed}
-        first = {c: next((t for t in its if t.spans), None) for c, its in traces.items()}
-        return {condition: trace for condition, trace in first.items() if trace}
+        """The trace of the case without each condition, where that cures it."""
+        cures = {condition: self._cure(condition) for condition in self.needed}
+        traces = {condition: self.trace_of(cure) for condition, cure in cures.items()}
+        return {condition: trace for condition, trace in traces.items() if trace.spans}
+
+    def _cure(self, condition: Condition) -> Case | None:
+        valid = (case for case in condition.undo() if self.tester.oracle.accept(case))
+        first = next(valid, None)
+        return None if self.tester.reproduce(self.failure, first) else first
 
     @cached_property
     def own_lines(self) -> set[Line]:

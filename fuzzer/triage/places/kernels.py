@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from fuzzer.execute.compiler import TvmPath
-from fuzzer.execute.traces import RelaxCall
+from fuzzer.execute.traces import RelaxCall, Span
 from fuzzer.graph.case import name_of
 from fuzzer.graph.tensors import is_tensor
 from fuzzer.judge.compare import compare, graph_tolerance
@@ -14,8 +14,9 @@ from fuzzer.judge.failure import Mismatch
 from fuzzer.judge.strays import Astray
 from fuzzer.operators.dtypes import as_real, extremes, is_number
 from fuzzer.triage.places.importer import converter_chooses_wrongly, wrong_shape
-from fuzzer.triage.places.inquiry import Cause, Inquiry, among
+from fuzzer.triage.places.inquiry import Cause, Inquiry, among, is_shared, site
 from fuzzer.triage.places.passes import pass_that_matters
+from fuzzer.triage.places.source import functions_around, place_of_line
 from fuzzer.triage.places.standing import Standing, standing_of
 from fuzzer.triage.places.trigger import EMPTY, EXTREME
 from fuzzer.vocabulary import Layer, Symptom
@@ -40,8 +41,7 @@ def wrong_call(inquiry: Inquiry) -> Cause | None:
         if standing is Standing.WRONG:
             return _of_call(inquiry, call)
         if standing is Standing.LEFT_OPEN and inquiry.last_converter:
-            why = f"The converter calls {call.name} on values for which Relax promises nothing."
-            return converter_chooses_wrongly(inquiry, inquiry.last_converter, why)
+            return _unguarded(inquiry.last_converter, call)
         unknown += [call.name] * (standing is Standing.UNKNOWN)
     if cause := wrong_shape(inquiry):
         return cause
@@ -54,8 +54,9 @@ def wrong_call(inquiry: Inquiry) -> Cause | None:
 def wrongly_inferred(inquiry: Inquiry) -> Cause | None:
     """The call that a converter returns means the right value, and is given another shape."""
     stray = next((each for each in inquiry.strays if not each.how.may_be_harmless), None)
-    name = name_of(stray.value) if stray and stray.how is Astray.SHAPE else ""
-    if (call := inquiry.trace.last_calls.get(name)) is None:
+    if stray is None or stray.how is not Astray.SHAPE:
+        return None
+    if (call := inquiry.trace.last_calls.get(name := name_of(stray.value))) is None:
         return None
     right = inquiry.expected
     operands = [right.get(x["value"]) if isinstance(x, dict) else x for x in call.operands]
@@ -65,7 +66,9 @@ def wrongly_inferred(inquiry: Inquiry) -> Cause | None:
         return None
     why = "The converter makes the right call, and Relax infers the wrong shape for it."
     place = Place(Layer.OPERATOR, None, call.name, None, why)
-    return Cause(place, (call.name, "inferred shape", *inquiry.trigger.words))
+    key = (call.name, "inferred shape", *inquiry.trigger.words)
+    effect = f"gets the wrong shape from {call.name}"
+    return Cause(place, key, effect=effect, operator=stray.node.op_type)
 
 
 def converter_or_kernel(inquiry: Inquiry, call: str | None = None) -> Cause:
@@ -81,6 +84,13 @@ def converter_or_kernel(inquiry: Inquiry, call: str | None = None) -> Cause:
     is_of_kernel = needs_values or not inquiry.failure.symptom.is_wrong_result
     ranked = [*kernels[:2], converter.place] if is_of_kernel else [converter.place, *kernels]
     return Cause(among(ranked, _CANNOT_TELL), (span.name, "result", *trigger.words))
+
+
+def _unguarded(span: Span, call: RelaxCall) -> Cause:
+    why = f"The converter calls {call.name} on values for which Relax promises nothing."
+    own = (line for line in span.lines if not any(map(is_shared, functions_around(line))))
+    place = place_of_line(next(own, span.lines[-1]), why)
+    return Cause(place, (site(place), "unguarded"))
 
 
 def _of_call(inquiry: Inquiry, call: RelaxCall) -> Cause:

@@ -79,6 +79,13 @@ def _slice(data: Array, axes: Any, starts: Any, ends: Any, steps: Any = None, **
     return data[tuple(parts)]
 
 
+def _split(data: Array, indices_or_sections: Any, axis: int, **_: Any) -> Any:
+    """The last of a number of sections may be smaller."""
+    if isinstance(parts := indices_or_sections, int):
+        parts = math.ceil(data.shape[axis] / parts) * np.arange(1, parts)
+    return np.split(data, parts, axis)
+
+
 def _take(data: Array, indices: Array, axis: int, mode: str, **_: Any) -> Any:
     if mode == "fast" and np.any((indices < 0) | (indices >= data.shape[axis])):
         raise LeftOpen("an index out of bounds")
@@ -203,10 +210,12 @@ MEANINGS: dict[str, Meaning] = {
     "flip": lambda x, axis, **_: np.flip(x, axis),
     "concat": lambda parts, axis, **_: np.concatenate(parts, axis),
     "stack": lambda parts, axis, **_: np.stack(parts, axis),
-    "split": lambda x, indices_or_sections, axis, **_: np.split(x, indices_or_sections, axis),
+    "split": _split,
     "strided_slice": _slice,
     "dynamic_strided_slice": lambda x, *bounds, **_: _slice(x, range(x.ndim), *map(list, bounds)),
     "take": _take,
+    "size": _plainly(np.size),
+    "nonzero": lambda x, **_: np.array(np.nonzero(x)),
     "shape_of": _plainly(np.shape),
     "shape_to_tensor": _plainly(np.asarray),
     "tensor_to_shape": _plainly(np.asarray),

@@ -27,8 +27,8 @@ def pass_that_matters(inquiry: Inquiry, relax_only: bool) -> Cause | None:
         if not tester.compare(valid, tvm.run_without_pass(valid.case, name)):
             why = f"TVM is right when {name} is left out."
             # A wrong result goes by what the pass had to work on, and an error by what it needs.
-            operators = [telling_operator(failure)] * failure.symptom.is_wrong_result
-            key = (name, *operators, *inquiry.trigger.words)
+            is_silent = failure.symptom.is_wrong_result
+            key = (name, telling_operator(failure)) if is_silent else (name, *inquiry.trigger.words)
             return Cause(_in_pass(inquiry, Layer.PASS, name, why), key)
     return None
 
@@ -43,7 +43,7 @@ def culprit_of_the_recipe(inquiry: Inquiry, signature: Signature) -> Cause:
 
 def _in_pass(inquiry: Inquiry, layer: Layer, name: str, why: str) -> Place:
     """The line that raised counts only if it is in the pass's own file."""
-    frame = raising_frame(inquiry.frames)
+    frame, name = raising_frame(inquiry.frames), name.removesuffix("Inner")  # as users know it
     stem = frame.short_file.rpartition("/")[2].partition(".")[0] if frame else ""
     if frame and stem.replace("_", "") in name.lower().replace("_", ""):
         return Place(layer, frame.short_file, name, frame.line, why)

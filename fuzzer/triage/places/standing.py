@@ -29,21 +29,26 @@ def standing_of(call: RelaxCall, oracle: Oracle, shape: Any = None) -> Standing:
     results = call.result if isinstance(call.result, list) else [call.result]
     try:
         with np.errstate(all="ignore"):
-            meaning = MEANINGS[call.name.removeprefix("relax.")]
-            operands = list(map(_widened, call.operands))
-            meant = meaning(*operands, **call.attributes, shape=shape or np.shape(results[0]))
+            meant = _meant(call, oracle, shape or np.shape(results[0]))
+            pairs = zip(results, meant if isinstance(meant, list) else [meant], strict=False)
+            rounded = [(got, _rounded(its, np.asarray(got).dtype)) for got, its in pairs]
     except LeftOpen:
         return Standing.LEFT_OPEN
     except (LookupError, TypeError, ValueError, AttributeError):  # such as a symbolic operand
         return Standing.UNKNOWN
-    if isinstance(meant, AsOnnx):
-        meant = _computed(meant, call, oracle)
-    if meant is None:
-        return Standing.UNKNOWN
-    for result, its in zip(results, meant if isinstance(meant, list) else [meant], strict=False):
-        if compare(result, _rounded(its, np.asarray(result).dtype), Tolerance()):
-            return Standing.WRONG
-    return Standing.WRONG if _changes_dtype(call) else Standing.RIGHT
+    differs = any(compare(got, right, Tolerance()) for got, right in rounded)
+    return Standing.WRONG if differs or _changes_dtype(call) else Standing.RIGHT
+
+
+def _meant(call: RelaxCall, oracle: Oracle, shape: Any) -> Any:
+    meaning = MEANINGS[call.name.removeprefix("relax.")]
+    if any(operand is None for operand in call.operands):
+        raise LookupError("only TVM can work out an operand")
+    meant = meaning(*map(_widened, call.operands), **call.attributes, shape=shape)
+    meant = _computed(meant, call, oracle) if isinstance(meant, AsOnnx) else meant
+    if meant is None or getattr(meant, "dtype", None) == np.dtype(object):
+        raise LookupError("an operand is not known, or no engine computes it")
+    return meant
 
 
 def _changes_dtype(call: RelaxCall) -> bool:

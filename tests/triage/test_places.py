@@ -1,0 +1,129 @@
+"""Where triage puts TVM's real faults, and faults that are planted in it."""
+
+import sys
+from importlib.util import find_spec
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from benchmarks.tvm_copy import python_with_sources
+from fuzzer.execute.compiler import TvmPath
+from fuzzer.execute.engines import Engines
+from fuzzer.graph.files import case_paths, load_case
+from fuzzer.graph.names import symbols
+from fuzzer.judge.check import judge_case
+from fuzzer.triage.job import minimise
+from fuzzer.triage.places.standing import Standing, standing_of
+from seeds import OWN_GRAPHS
+from tests.support import case, unary
+
+SCALAR = "(float[2] x) => (%s y) <int64 i = {0}> { s = Shape(x) n = Gather(s, i) y = %s(n) }"
+SMALLER_INDICES = """(float[1,2,2] d, int64[1,2,1] i, float[1,2,1] u) => (float[1,2,2] y) {
+    y = ScatterElements(d, i, u) }"""
+EMPTY_RANGE = """(float[2] x) => (float[?] y) <int64[1] from = {1}, int64[1] to = {0}> {
+    y = Slice(x, from, to) }"""
+
+
+def found(model, engines):
+    return minimise(judge_case(model, engines).diagnosis, model, engines)
+
+
+@pytest.mark.parametrize(
+    ("model", "layer", "function", "title"),
+    [
+        (
+            case("(float[2] x) => (int64 y) { s = SplitToSequence(x) y = SequenceLength(s) }"),
+            "importer",
+            "SplitToSequence._impl_v11",
+            "SplitToSequence returns no sequence where one belongs",
+        ),
+        (
+            case(SCALAR % ("int64[?,?]", "NonZero")),
+            "importer",
+            "ONNXGraphImporter._construct_nodes",
+            "A scalar taken from a shape reaches converters that expect a tensor",
+        ),
+        (
+            case("(float[?,?] x) => (float[?,?] y) { y = Relu(x) }", x=np.ones([2, 3])),
+            "importer",
+            "get_info",
+            "The importer takes different unnamed or empty dims for one",
+        ),
+        (
+            case("(float[1,1] x) => (int32[1,1] y) { y = EyeLike<dtype = 6>(x) }"),
+            "importer",
+            "EyeLike._impl_v9",
+            "EyeLike fails to import with dtype=int32",
+        ),
+        (
+            case(SMALLER_INDICES, i=[[[0], [0]]]),
+            "operator",
+            "scatter_elements.gen_ir",
+            "ScatterElements gives wrong values with indices smaller than data",
+        ),
+        (
+            case(EMPTY_RANGE),
+            "operator",
+            "relax.strided_slice",
+            "Slice gets the wrong shape from relax.strided_slice",
+        ),
+        (
+            case("(float[1] x) => (float[1] y) { d = Sub(x, x) y = Exp(d) }", x=[np.inf]),
+            "pass",
+            "FuseTIR",
+            "Sub gives wrong values with a repeated operand",
+        ),
+        (
+            unary("Asin", "float16"),
+            "codegen",
+            "CodeGenLLVM::CreateIntrinsic",
+            "Asin fails to compile with float16",
+        ),
+    ],
+    ids=lambda value: value if isinstance(value, str) and " " not in value else "",
+)
+def test_a_fault_is_put_down_to_what_made_the_bad_value(engines, model, layer, function, title):
+    discovery = found(model, engines)
+    assert (discovery.cause.place.layer, discovery.cause.place.function) == (layer, function)
+    assert discovery.title.startswith(title)
+
+
+def test_a_wrong_converter_and_a_wrong_kernel_of_one_operator_are_told_apart(tmp_path):
+    tvm = Path(find_spec("tvm").origin).parent
+    edits = {
+        "relax/frontend/onnx/onnx_frontend.py": ("relax.op.tan(", "relax.op.sin("),
+        "topi/math.py": ("te.cos(x(*i))", "te.sin(x(*i))"),
+    }
+    sources = {tvm / file: (tvm / file).read_text().replace(*edit) for file, edit in edits.items()}
+    with Engines(python_with_sources(sys.executable, tvm, sources, tmp_path)) as engines:
+        converter, kernel = (found(unary(name), engines).cause.place for name in ("Tan", "Cos"))
+    assert (converter.layer, converter.function) == ("importer", "Tan._impl_v7")
+    assert (kernel.file, kernel.function) == ("python/tvm/topi/math.py", "cos")
+    assert "te.sin(x(*i))" in kernel.excerpt
+
+
+def test_a_converter_that_never_returns_is_placed_and_costs_few_time_limits(engines):
+    model = case("""(float[1] x) => (float[?] y) {
+        s = SplitToSequence(x) y = ConcatFromSequence<axis = 0>(s) }""")
+    diagnosis, before = judge_case(model, engines, model.pipeline).diagnosis, engines.tvm.compiles
+    discovery = minimise(diagnosis, model, engines)
+    assert (diagnosis.failure.symptom, discovery.diagnosis.is_slow) == ("timeout", False)
+    assert discovery.cause.place.function == "SplitToSequence._impl_v11"
+    assert engines.tvm.compiles - before < 30
+
+
+def test_shrinking_keeps_a_misread_dim(engines):
+    graph = """(float[a] x, float[b] z, float["a + 2*b"] w) => (float[?] y) {
+        c = Concat<axis = 0>(x, z, z) y = Add(c, w) }"""
+    discovery = found(case(graph, x=[1], z=[1, 2], w=[1, 2, 3, 4, 5]), engines)
+    assert discovery.cause.place.function == "parse_shape_name"
+    assert any("*" in name for name in symbols(discovery.diagnosis.failure.case))
+
+
+def test_no_call_of_a_model_that_passes_is_taken_for_wrong(tester):
+    passing = [c for c in map(load_case, case_paths(OWN_GRAPHS)) if tester.test(c) == []]
+    calls = [k for c in passing for k in tester.engines.tvm.run_calls(c, TvmPath.FAST).calls]
+    standings = [standing_of(call, tester.oracle) for call in calls]
+    assert [c.name for c, s in zip(calls, standings, strict=True) if s is Standing.WRONG] == []
+    assert standings.count(Standing.RIGHT) > 0.8 * len(calls) > 50
