@@ -1,9 +1,9 @@
-"""One line of a benchmark's output."""
+"""A benchmark's output."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
-from fuzzer.cli.terminal import out, print_json
+from fuzzer.cli.terminal import out, print_json, text
 
 
 @dataclass(frozen=True)
@@ -27,3 +27,11 @@ def print_figures(figures: Mapping[str, object], json: bool) -> None:
         return
     shown = {k: f"{v:,.1f}" if isinstance(v, float) else v for k, v in figures.items()}
     out.print("; ".join(f"{k.replace('_', ' ')} {v}" for k, v in shown.items() if v is not None))
+
+
+def print_listed(figures: Iterable[Figure], json: bool) -> None:
+    for figure in figures:
+        if json:
+            print_json({"figure": figure.name, "value": figure.value, "misses": figure.misses})
+        else:
+            out.print(text("\n  ".join([f"{figure.name}: {figure.text}", *figure.misses])))

@@ -7,14 +7,13 @@ from typing import Annotated
 
 import typer
 
-from benchmarks.figures import Figure, share
+from benchmarks.figures import Figure, print_listed, share
 from benchmarks.known_cases import KnownCase, known_cases
 from benchmarks.planted import planted_figures
 from benchmarks.root_causes import cause_figures
 from fuzzer.campaign.observer import Observer
 from fuzzer.cli.live import watching
 from fuzzer.cli.options import Json, Python
-from fuzzer.cli.terminal import out, print_json, text
 from fuzzer.execute.engines import Engines
 from fuzzer.judge.check import judge_case
 from fuzzer.vocabulary import Verdict
@@ -38,11 +37,7 @@ def triage(
             figures += cause_figures(_watched(bugs, "Grouping", observer), engines)
         if planted:
             figures += planted_figures(planted, engines, Random(seed), observer)
-    for figure in figures:
-        if json:
-            print_json({"figure": figure.name, "value": figure.value, "misses": figure.misses})
-        else:
-            out.print(text("\n  ".join([f"{figure.name}: {figure.text}", *figure.misses])))
+    print_listed(figures, json)
 
 
 def _watched(cases: list[KnownCase], activity: str, observer: Observer) -> Iterator[KnownCase]:

@@ -93,6 +93,7 @@ def shrink(
                 report=folder,
                 recipe=case.recipe.as_objects(),
                 culprit=evidence.culprit,
+                changes=judged.changes,
             )
 
 
@@ -108,7 +109,7 @@ def _judge_each(
     engines: Engines,
     step: Callable[[str], None] = lambda _: None,
 ) -> Iterator[tuple[str, Judgement | Unreadable]]:
-    from fuzzer.graph.files import load_case, load_recipe
+    from fuzzer.graph.files import load, load_recipe
     from fuzzer.judge.check import judge_case
 
     only = word(Pipeline, pipeline) if pipeline else None
@@ -116,12 +117,12 @@ def _judge_each(
     for path in map(str, _each(paths)):
         step(f"Checking {path}")
         try:
-            case = load_case(Path(path), Path(inputs) if inputs else None, steps)
+            case, changes = load(Path(path), Path(inputs) if inputs else None, steps)
         except UsageError as error:
             yield path, Unreadable(path, str(error))
         else:
             engines.tvm.sandbox.wait_until_ready()
-            yield path, judge_case(case, engines, only)
+            yield path, replace(judge_case(case, engines, only), changes=changes)
 
 
 def _checked(path: str, judged: Judgement) -> Checked:
@@ -135,6 +136,7 @@ def _checked(path: str, judged: Judgement) -> Checked:
         operator,
         judged.pipeline,
         caveat=judged.caveat,
+        changes=judged.changes,
         recipe=judged.recipe.as_objects(),
         culprit=judged.diagnosis.failure.culprit if judged.diagnosis else None,
     )

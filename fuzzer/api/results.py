@@ -26,6 +26,7 @@ class Checked:
     caveat: str | None = None  # why an agreement shows little
     recipe: list[dict[str, Any]] = field(default_factory=list, hash=False)  # as in a recipe file
     culprit: str | None = None  # the step or schedule primitive at fault
+    changes: tuple[str, ...] = ()  # without which an engine could not take the file's own graph
 
 
 @dataclass(frozen=True)

@@ -24,6 +24,7 @@ def print_checked(result: Checked) -> None:
     lines = [
         result.title,
         result.caveat if result.verdict is Verdict.AGREES else result.reason,
+        *result.changes,
         result.finding and f"Recorded as finding {result.finding}.",
         result.report and f"Report: {result.report}",
     ]

@@ -12,6 +12,7 @@ from fuzzer.execute.sandbox import Sandbox
 from fuzzer.graph.case import Case
 from fuzzer.graph.cuts import exposing_every_value
 from fuzzer.graph.draft import with_output_ranks
+from fuzzer.graph.inputs import dim_with_two_sizes
 from fuzzer.graph.tensors import Array, is_tensor
 
 LIMITS = Limits(cpu_seconds=3)
@@ -39,6 +40,8 @@ class Oracle:
         self.limits = LIMITS
 
     def validate(self, case: Case) -> Valid | Invalid:
+        if name := dim_with_two_sizes(case):
+            return Invalid(f"The inputs give the dim {name!r} two sizes.")
         answer = self._run("run_and_check", case)
         if isinstance(answer, Fault):
             verb = "rejects" if answer.ending is Ending.RAISED else "dies on"
@@ -52,7 +55,7 @@ class Oracle:
         if ranked is not case:
             case = ranked
             complaint = self.sandbox.call(
-                "check", self.limits.scaled_to(case), "ort", model=case.model
+                "check", self.limits.scaled_to(case), "ort", model=case.plain_model
             )
         if complaint:
             message = complaint.message if isinstance(complaint, Fault) else complaint
@@ -71,13 +74,17 @@ class Oracle:
 
     def values(self, case: Case) -> dict[str, Array]:
         """Every tensor of the main graph, by name, for the first input set."""
+        every = self.values_and_sequences(case)
+        return {name: value for name, value in every.items() if is_tensor(value)}
+
+    def values_and_sequences(self, case: Case) -> dict[str, Any]:
         known = {leaf.name: case.data(leaf) for leaf in case.leaves}
         exposed = exposing_every_value(case)
         outputs = self._run("run", exposed)
         if not isinstance(outputs, Fault):
             names = (output.name for output in exposed.proto.graph.output)
             known.update(zip(names, outputs[0], strict=True))
-        return {name: value for name, value in known.items() if name and is_tensor(value)}
+        return {name: value for name, value in known.items() if name and value is not None}
 
     def kernel_versions(self) -> list[tuple[str, int, int]]:
         """Each kernel's operator, with the first and last schema version that it serves."""
@@ -86,4 +93,4 @@ class Oracle:
 
     def _run(self, call: str, case: Case, limits: Limits | None = None) -> Any | Fault:
         limits = (limits or self.limits).scaled_to(case)
-        return self.sandbox.call(call, limits, "ort", model=case.model, input_sets=case.feeds)
+        return self.sandbox.call(call, limits, "ort", model=case.plain_model, input_sets=case.feeds)

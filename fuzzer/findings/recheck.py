@@ -10,6 +10,7 @@ from fuzzer.findings.history import State
 from fuzzer.graph.case import Case
 from fuzzer.graph.packing import restored
 from fuzzer.judge.appearance import Appearance
+from fuzzer.judge.failure import BOTH_ENGINES
 from fuzzer.judge.tester import Tester
 from storage import replays, signatures
 from storage.database import Database
@@ -36,7 +37,7 @@ def replay_all(
 def _replay(finding: Finding, case: Case, engines: Engines) -> Replay:
     if case.recipe.culprit in engines.tvm.missing_actions:
         return Replay(engines.tvm.identity, State.LACKS_THE_STEP, is_same_failure=False)
-    failures = Tester(engines, TvmPath.FRESH).test(case)
+    failures = Tester(engines, TvmPath.FRESH, finding.evidence.identity == BOTH_ENGINES).test(case)
     if failures is None:
         raise MutagraphError(f"this ONNX Runtime rejects the case of finding {finding.id}")
     own, tvm = Appearance.on_any_build(finding.evidence), engines.tvm.identity

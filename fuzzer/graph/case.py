@@ -9,20 +9,30 @@ from typing import Any
 import onnx
 import onnx_ir as ir
 
+from fuzzer.graph.spellings import Spelling, all_values, plainly_spelt, spellings_in
 from fuzzer.graph.tensors import Array
 from fuzzer.recipes.recipe import NO_RECIPE, Recipe
 from fuzzer.vocabulary import Pipeline
 
 InputSet = Mapping[str, Array]
-_MODEL_VIEWS = {"proto", "typed", "nodes", "node_count", "values", "leaves"}
+_MODEL_VIEWS = {
+    "written",
+    "proto",
+    "plain_model",
+    "typed",
+    "nodes",
+    "node_count",
+    "values",
+    "leaves",
+}
 
 
 @dataclass(frozen=True, eq=False)
 class Case:
     """Immutable: the nodes and values that it hands out are for reading. Edit through a Draft.
 
-    Value names are unique across all its graphs, so a name finds the same value, or the node that
-    makes it, in an edited case too. No initializer is also listed as an input.
+    `model` is as it was written, for TVM. In all other views, no initializer is listed as an input,
+    and names are unique across the graphs, so a name finds the same value in an edited case too.
     """
 
     model: bytes
@@ -34,13 +44,25 @@ class Case:
         return Case, (self.model, self.input_sets, self.pipeline, self.recipe)  # without the views
 
     @cached_property
-    def proto(self) -> onnx.ModelProto:
+    def written(self) -> onnx.ModelProto:
         return onnx.load_model_from_string(self.model)
+
+    @cached_property
+    def proto(self) -> onnx.ModelProto:
+        return plainly_spelt(self.written)
+
+    @cached_property
+    def plain_model(self) -> bytes:
+        return self.model if self.proto is self.written else self.proto.SerializeToString()
+
+    @property
+    def spellings(self) -> frozenset[Spelling]:
+        return frozenset() if self.proto is self.written else spellings_in(self.written)
 
     @cached_property
     def typed(self) -> ir.Model:
         """The model with every type and shape that can be inferred."""
-        return ir.from_proto(onnx.shape_inference.infer_shapes(self.model, data_prop=True))
+        return ir.from_proto(onnx.shape_inference.infer_shapes(self.plain_model, data_prop=True))
 
     @property
     def graph(self) -> ir.Graph:
@@ -160,18 +182,6 @@ def count_nodes(graph: onnx.GraphProto) -> int:
 
 def values_by_name(model: ir.Model) -> dict[str, ir.Value]:
     return {value.name: value for value in all_values(model) if value.name}
-
-
-def all_values(model: ir.Model) -> list[ir.Value]:
-    return [
-        value
-        for graph in model.graphs()
-        for value in (
-            *graph.inputs,
-            *graph.initializers.values(),
-            *(output for node in graph for output in node.outputs),
-        )
-    ]
 
 
 def _constant(value: ir.Value) -> ir.TensorProtocol | None:

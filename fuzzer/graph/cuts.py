@@ -15,7 +15,7 @@ Values = Mapping[str, Array]
 
 def exposing_every_value(case: Case) -> Case:
     """The same model with every value of its main graph as an output, of a type left open."""
-    proto = onnx.ModelProto.FromString(case.model)
+    proto = onnx.ModelProto.FromString(case.plain_model)
     proto.graph.ClearField("output")
     for node in proto.graph.node:
         proto.graph.output.extend(onnx.ValueInfoProto(name=name) for name in node.output if name)

@@ -11,6 +11,7 @@ import onnx_ir as ir
 
 from fuzzer.graph.arguments import Argument, dtype_of
 from fuzzer.graph.case import Case, bodies, name_of, values_by_name
+from fuzzer.graph.spellings import Spelling, ir_version_for, spell
 from fuzzer.graph.tensors import Array, as_ir_tensor, cast, short_attribute
 from fuzzer.operators import schemas
 from fuzzer.operators.dtypes import FLOAT32, INT64, to_code
@@ -28,6 +29,7 @@ class Draft:
         self.model = case.typed.clone()
         self.graph = self.model.graph
         self.input_sets = [dict(inputs) for inputs in case.input_sets]
+        self.spellings = case.spellings
         self._values = values_by_name(self.model)
 
     def value(self, value: ir.Value) -> ir.Value:
@@ -169,6 +171,10 @@ class Draft:
         self.graph.outputs.extend(own)
         return self
 
+    def set_spellings(self, spellings: Iterable[Spelling]) -> Self:
+        self.spellings = frozenset(spellings)
+        return self
+
     def finish(self) -> Case | None:
         """Drop what no output needs and infer the types anew. None if they cannot be inferred."""
         self._prune()
@@ -184,6 +190,7 @@ class Draft:
             proto.ClearField(field)
         names = [value.name for value in proto.graph.input]
         input_sets = tuple({name: inputs[name] for name in names} for inputs in self.input_sets)
+        spell(proto, self.spellings)
         return Case(proto.SerializeToString(), input_sets, self.case.pipeline, self.case.recipe)
 
     def _prune(self) -> None:
@@ -201,12 +208,6 @@ class Draft:
 
 def is_read(value: ir.Value) -> bool:
     return bool(value.uses()) or value.is_graph_output()
-
-
-def ir_version_for(model: onnx.ModelProto) -> int:
-    """The oldest IR version that fits the opset: ONNX Runtime refuses the newest."""
-    needed = onnx.helper.find_min_ir_version_for(model.opset_import, ignore_unknown=True)
-    return max(needed, 4)  # 3 requires initializers to be inputs too
 
 
 def operand_dtype(argument: Argument) -> np.dtype:

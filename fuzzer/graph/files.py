@@ -6,6 +6,7 @@ import zipfile
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 import onnx
@@ -16,8 +17,10 @@ from google.protobuf.message import DecodeError
 from fuzzer.errors import UsageError, first_line
 from fuzzer.graph import bounds, inputs
 from fuzzer.graph.case import Case, InputSet
+from fuzzer.graph.functions import foreign_operator, with_functions_inlined
 from fuzzer.graph.lowering import lowered
-from fuzzer.graph.normalise import foreign_operator, normalised
+from fuzzer.graph.spellings import ir_version_for, plainly_spelt
+from fuzzer.operators.schemas import NEWEST_OPSET
 from fuzzer.recipes.parsing import MAX_BYTES, parse_recipe
 from fuzzer.recipes.recipe import NO_RECIPE, Recipe
 
@@ -39,7 +42,16 @@ _READING_ERRORS = (
 )
 
 
+class Loaded(NamedTuple):
+    case: Case
+    changes: tuple[str, ...]  # without which an engine could not take the file's own graph
+
+
 def load_case(path: Path, inputs_file: Path | None = None, recipe: Recipe | None = None) -> Case:
+    return load(path, inputs_file, recipe).case
+
+
+def load(path: Path, inputs_file: Path | None = None, recipe: Recipe | None = None) -> Loaded:
     """Read a model. Its inputs and its recipe are those given, or else those in its folder."""
     if recipe is None and (path / RECIPE_FILE).exists():
         recipe = load_recipe(path / RECIPE_FILE)
@@ -48,15 +60,17 @@ def load_case(path: Path, inputs_file: Path | None = None, recipe: Recipe | None
         if model_file is None:
             raise ValueError("the folder holds no model.onnx or model.onnxtxt")
     with _blaming(model_file):
-        model = _read_model(model_file)
+        model, changes = _made_runnable(_read_model(model_file))
+        plain = plainly_spelt(model)
     input_sets = []
     for source in [inputs_file] if inputs_file else _numbered(path, "test_data_set_*"):
         with _blaming(source):
-            input_sets.append(_read_npz(source) if inputs_file else _read_data_set(source, model))
-            inputs.verify(model, input_sets[-1])
+            input_sets.append(_read_npz(source) if inputs_file else _read_data_set(source, plain))
+            inputs.verify(plain, input_sets[-1])
     with _blaming(model_file):
-        inputs.declare_missing_ranks(model, input_sets[0] if input_sets else None)
-        return _case(model, input_sets).with_recipe(recipe or NO_RECIPE)
+        if ranked := inputs.declare_missing_ranks(model, input_sets[0] if input_sets else None):
+            changes.append(f"Inputs with no shape were given a rank: {', '.join(ranked)}.")
+        return Loaded(_case(model, input_sets).with_recipe(recipe or NO_RECIPE), tuple(changes))
 
 
 def load_recipe(file: Path) -> Recipe:
@@ -69,14 +83,15 @@ def load_recipe(file: Path) -> Recipe:
 
 def case_from_text(text: str, **given: object) -> Case:
     """A case from ONNX text. Inputs that are not given are generated."""
-    model = normalised(onnx.parser.parse_model(text))
-    made_up = inputs.generate(model)
+    model = with_functions_inlined(onnx.parser.parse_model(text))
+    model.ir_version = ir_version_for(model)
+    made_up = inputs.generate(plainly_spelt(model))
     chosen = {name: np.asarray(value, made_up[name].dtype) for name, value in given.items()}
     return _case(model, [{**made_up, **chosen}])
 
 
 def case_from_protos(model: bytes, tensors: Sequence[bytes]) -> Case:
-    proto = normalised(onnx.ModelProto.FromString(model))
+    proto = plainly_spelt(with_functions_inlined(onnx.ModelProto.FromString(model)))
     return _case(proto, [_by_name(proto, list(map(onnx.TensorProto.FromString, tensors)))])
 
 
@@ -126,7 +141,8 @@ def _blaming(path: Path) -> Iterator[None]:
 
 
 def _case(model: onnx.ModelProto, input_sets: list[InputSet]) -> Case:
-    return Case(model.SerializeToString(), tuple(input_sets) or (inputs.generate(model),))
+    given = input_sets or [inputs.generate(plainly_spelt(model))]
+    return Case(model.SerializeToString(), tuple(given))
 
 
 def _read_model(file: Path) -> onnx.ModelProto:
@@ -140,10 +156,17 @@ def _read_model(file: Path) -> onnx.ModelProto:
     bounds.check_model(model, file)
     # Given bytes, ONNX Runtime would look for external data in the working directory.
     onnx.load_external_data_for_model(model, str(file.parent))
-    model = normalised(model)
-    if operator := foreign_operator(model):
+    return model
+
+
+def _made_runnable(model: onnx.ModelProto) -> tuple[onnx.ModelProto, list[str]]:
+    changes = ["Local functions were inlined, since TVM imports none."] * bool(model.functions)
+    model = with_functions_inlined(model)
+    if operator := foreign_operator(plainly_spelt(model)):
         raise ValueError(f"{operator!r} is not a standard ONNX operator, and only those are tested")
-    return lowered(model)
+    if older := lowered(model):
+        return older, [*changes, f"The opset was lowered to {NEWEST_OPSET}, for ONNX Runtime."]
+    return model, changes
 
 
 def _parse_binary(file: Path) -> onnx.ModelProto:

@@ -10,7 +10,9 @@ import onnx_ir as ir
 
 from fuzzer.graph.arguments import role_of
 from fuzzer.graph.case import Case, InputSet, name_of
+from fuzzer.graph.dim_names import extent_of
 from fuzzer.graph.draft import INFERENCE_ERRORS
+from fuzzer.graph.spellings import plainly_spelt
 from fuzzer.graph.tensors import Array, cast, varied
 from fuzzer.operators.dtypes import from_code, is_integer
 from fuzzer.operators.roles import Role
@@ -31,7 +33,9 @@ def generate(model: onnx.ModelProto) -> InputSet:
     inputs, total = {}, 0
     for info, value in zip(model.graph.input, case.graph.inputs, strict=True):
         dtype, declared = _declared(info)
-        shape = [dim if isinstance(dim, int) else OPEN_EXTENT for dim in declared or ()]
+        shape = [
+            d if isinstance(d, int) else extent_of(d or "", {}, OPEN_EXTENT) for d in declared or ()
+        ]
         total += math.prod(shape)
         if total > MAX_GENERATED_ELEMENTS:
             raise InputError(
@@ -42,12 +46,17 @@ def generate(model: onnx.ModelProto) -> InputSet:
     return inputs
 
 
-def declare_missing_ranks(model: onnx.ModelProto, given: InputSet | None) -> None:
-    """The checker and TVM need a rank: the data's, or else the first that the operators accept."""
+def declare_missing_ranks(model: onnx.ModelProto, given: InputSet | None) -> list[str]:
+    """The checker and TVM need a rank: the data's, or else the first that the operators accept.
+
+    Return the names of the inputs that lacked one.
+    """
+    weights = {tensor.name for tensor in model.graph.initializer}
     shapeless = [
         info
         for info in model.graph.input
         if info.type.HasField("tensor_type") and not info.type.tensor_type.HasField("shape")
+        if info.name not in weights
     ]
     for rank in LIKELY_RANKS if shapeless else ():
         for info in shapeless:
@@ -55,10 +64,11 @@ def declare_missing_ranks(model: onnx.ModelProto, given: InputSet | None) -> Non
             info.type.tensor_type.shape.CopyFrom(onnx.TensorShapeProto(dim=dims))
         with suppress(*INFERENCE_ERRORS):
             if not given:
-                onnx.shape_inference.infer_shapes(model, strict_mode=True)
-            return
+                onnx.shape_inference.infer_shapes(plainly_spelt(model), strict_mode=True)
+            return [repr(info.name) for info in shapeless]
     if shapeless:
         raise InputError(f"input {shapeless[0].name!r} has no shape to go by; pass --inputs")
+    return []
 
 
 def _plausible(
@@ -95,6 +105,18 @@ def verify(model: onnx.ModelProto, inputs: InputSet) -> None:
                 f"input {info.name!r} has shape {list(data.shape)}, but the model takes "
                 f"{[symbols.get(dim, dim) if isinstance(dim, str) else dim for dim in declared]}"
             )
+
+
+def dim_with_two_sizes(case: Case) -> str | None:
+    """ONNX Runtime does not check that dims of one name are equal."""
+    for inputs in case.input_sets:
+        sizes: dict[str, int] = {}
+        for info in case.proto.graph.input:
+            dims = zip(info.type.tensor_type.shape.dim, inputs[info.name].shape, strict=False)
+            for dim, extent in dims:
+                if dim.dim_param and sizes.setdefault(dim.dim_param, extent) != extent:
+                    return str(dim.dim_param)
+    return None
 
 
 def _shape_fits(

@@ -1,4 +1,4 @@
-"""Plain names for a case's values."""
+"""Plain names for a case's values and dims, and its plain spelling."""
 
 from collections import Counter
 
@@ -7,6 +7,7 @@ import onnx_ir as ir
 from fuzzer.graph.arguments import operands, schema_of
 from fuzzer.graph.case import Case, name_of
 from fuzzer.graph.draft import Draft
+from fuzzer.graph.spellings import Spelling
 from fuzzer.operators.schemas import parameter
 
 
@@ -56,3 +57,7 @@ def renamed(case: Case, names: dict[str, str], new_symbols: dict[str, str]) -> C
 
 def with_plain_names(case: Case) -> Case | None:
     return renamed(case, plain_names(case), plain_symbols(case))
+
+
+def without_spelling(case: Case, spelling: Spelling) -> Case | None:
+    return Draft(case).set_spellings(case.spellings - {spelling}).finish()

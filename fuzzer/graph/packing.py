@@ -5,6 +5,7 @@ import onnx
 from fuzzer.errors import UsageError
 from fuzzer.graph.bounds import constants
 from fuzzer.graph.case import Case
+from fuzzer.graph.spellings import plainly_spelt
 from fuzzer.recipes.parsing import parse_recipe
 from fuzzer.vocabulary import Pipeline
 from storage.records import StoredCase
@@ -20,7 +21,7 @@ def restored(case: StoredCase) -> Case:
     tensors = [*constants(proto), *(tensor for feed in feeds for tensor in feed.tensor_values)]
     if any(tensor.data_location == onnx.TensorProto.EXTERNAL for tensor in tensors):
         raise UsageError("a case in the database refers to a file, which none of ours does")
-    names = [value.name for value in proto.graph.input]
+    names = [value.name for value in plainly_spelt(proto).graph.input]
     input_sets = tuple(
         dict(zip(names, map(onnx.numpy_helper.to_array, feed.tensor_values), strict=True))
         for feed in feeds

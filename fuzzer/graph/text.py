@@ -43,7 +43,9 @@ def attribute_text(attribute: ir.Attr) -> str:
 
 
 def case_text(case: Case) -> str:
-    lines = [f"opset {case.opset}, pipeline {case.pipeline}"]
+    lines = [
+        ", ".join([f"opset {case.opset}", f"pipeline {case.pipeline}", *sorted(case.spellings)])
+    ]
     for leaf in case.leaves:
         if leaf.producer() is None:
             is_open = case.is_input(leaf) and leaf.shape is not None and not leaf.shape.is_static()

@@ -21,7 +21,7 @@ def blame(failure: Failure, tester: Tester) -> Iterator[Failure]:
     if failure.culprit:  # which nodes it takes to make a step go wrong, the shrinker finds out
         yield failure
         return
-    failure = _one_output(failure, tester)
+    failure = _one_output(_with_dead_nodes_read(failure, tester), tester)
     case = failure.case
     # A part would get dims of its own, and with them lose what is wrong.
     if len(case.main_nodes) <= 1 or (failure.symptom.is_error and misreads_dims(failure, tester)):
@@ -75,6 +75,14 @@ def _shortest_recipe(failure: Failure, tester: Tester) -> Failure:
         if found := tester.test(case.with_recipe(recipe)):
             return next((each for each in found if each.explains(failure)), found[0])
     return failure
+
+
+def _with_dead_nodes_read(failure: Failure, tester: Tester) -> Failure:
+    """TVM imports a node that nothing reads, and every edit would drop it."""
+    case = failure.case
+    dead = [node.outputs[0] for node in case.main_nodes if not read_outputs(node)]
+    exposed = ending_at(case, [*case.graph.outputs, *dead]) if dead else None
+    return tester.reproduce(failure, exposed) or failure
 
 
 def _one_output(failure: Failure, tester: Tester) -> Failure:

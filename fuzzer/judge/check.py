@@ -32,6 +32,7 @@ class Judgement:
     diagnosis: Diagnosis | None = None
     caveat: str | None = None
     recipe: Recipe = NO_RECIPE
+    changes: tuple[str, ...] = ()  # that loading had to make to the file's graph
 
 
 def judge_case(case: Case, engines: Engines, pipeline: Pipeline | None = None) -> Judgement:
@@ -43,7 +44,7 @@ def _worst(case: Case, engines: Engines, pipeline: Pipeline | None) -> Judgement
     valid = engines.oracle.validate(case)
     if isinstance(valid, Invalid):
         return Judgement(Verdict.INVALID, valid.reason)
-    tester = Tester(engines, TvmPath.FRESH)
+    tester = Tester(engines, TvmPath.FRESH, asks_reference=True)
     pipelines = [pipeline] if pipeline else list(_pipelines_that_differ(case))
     worst = Judgement(Verdict.AGREES, AGREEMENT, pipelines[0], caveat=_caveat(valid))
     for each in pipelines:

@@ -2,26 +2,16 @@
 
 from dataclasses import dataclass
 
-import ml_dtypes
 import numpy as np
 
 from fuzzer.execute.outcome import Output
-from fuzzer.graph.arguments import arguments, dtype_of, setting
-from fuzzer.graph.case import Case
 from fuzzer.graph.tensors import Array
 from fuzzer.graph.text import python_values
-from fuzzer.operators.dtypes import as_real, from_code, is_float
-from fuzzer.operators.families import members
-from fuzzer.operators.roles import Role
+from fuzzer.judge.tolerance import Tolerance
+from fuzzer.operators.dtypes import as_real, is_float
 from fuzzer.vocabulary import Symptom
 
 CELLS_SHOWN = 4
-
-
-@dataclass(frozen=True, order=True)
-class Tolerance:
-    relative: float = 0
-    absolute: float = 0
 
 
 @dataclass(frozen=True)
@@ -30,43 +20,11 @@ class Difference:
     description: str
 
 
-_TOLERANCES = {
-    "float64": Tolerance(1e-9, 1e-12),
-    "float32": Tolerance(1e-3, 1e-5),
-    "float16": Tolerance(1e-2, 2e-3),
-    "bfloat16": Tolerance(5e-2, 1e-2),
-}
-# A factor such as alpha=0.01 may be taken as written or as the float32 that ONNX stores.
-_FLOAT_ATTRIBUTE = Tolerance(1e-6, 1e-9)
-_WITH_CONSTANTS = members("activation")  # ONNX defines them with float32 constants, such as 1/6
-
-
-def tolerance_of(dtype: np.dtype) -> Tolerance:
-    if not is_float(dtype):
-        return Tolerance()
-    return _TOLERANCES.get(dtype.name) or Tolerance(float(ml_dtypes.finfo(dtype).eps) / 4)
-
-
-def graph_tolerance(case: Case) -> Tolerance:
-    """That of the narrowest float that is computed with. A cast is exact, so it does not count."""
-    dtypes = [
-        dtype_of(value)
-        for node in case.nodes
-        if node.op_type not in ("Cast", "CastLike")
-        for value in node.inputs
-    ]
-    stashes = (setting(case, node, "stash_type") for node in case.nodes)
-    dtypes += [from_code(code) for code in stashes if code]
-    has_factors = any(argument.role is Role.FACTOR for argument in arguments(case))
-    rounded = [_FLOAT_ATTRIBUTE] if has_factors or _WITH_CONSTANTS & {*case.operators} else []
-    return max([Tolerance(), *rounded, *(tolerance_of(d) for d in dtypes if d is not None)])
-
-
 def differing_cells(actual: Array, expected: Array, tolerance: Tolerance) -> Array:
     """NaN equals NaN, and the sign of zero is ignored."""
     if not is_float(expected.dtype):
         return np.asarray(actual != expected)
-    loosest = max(tolerance, tolerance_of(expected.dtype))
+    loosest = tolerance.in_dtype(expected.dtype)
     with np.errstate(all="ignore"):
         close = np.isclose(
             as_real(actual), as_real(expected), loosest.relative, loosest.absolute, equal_nan=True

@@ -9,9 +9,13 @@ from fuzzer.execute.outcome import Output
 from fuzzer.graph.case import Case
 from fuzzer.graph.tensors import cast, is_tensor
 from fuzzer.judge.calls import calls
-from fuzzer.judge.compare import compare, graph_tolerance
+from fuzzer.judge.compare import compare
 from fuzzer.judge.failure import Failure, Mismatch
 from fuzzer.judge.tester import Tester
+from fuzzer.judge.tolerance import (
+    EXACT,
+    Tolerance,
+)
 from fuzzer.operators.call import Call
 from fuzzer.vocabulary import Verdict
 
@@ -45,6 +49,10 @@ class VerdictContext:
         evidence = self.failure.evidence
         return evidence if isinstance(evidence, Mismatch) and not evidence.damage else None
 
+    @property
+    def tolerance(self) -> Tolerance:
+        return self.mismatch.tolerance if self.mismatch else EXACT
+
     @cached_property
     def calls(self) -> list[tuple[ir.Node, Call]]:
         return calls(self.case, self.tester.oracle)
@@ -61,7 +69,7 @@ class VerdictContext:
             return False
         if is_tensor(reference) and is_tensor(output) and self.failure.symptom != "wrong-dtype":
             reference = cast(reference, output.dtype)
-        return compare(output, reference, graph_tolerance(self.case)) is None
+        return compare(output, reference, self.tolerance) is None
 
     def rule(self, verdict: Verdict, topic: str, reason: str) -> Diagnosis:
         return Diagnosis(self.failure, verdict, reason, topic)

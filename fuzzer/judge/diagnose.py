@@ -14,7 +14,7 @@ from fuzzer.vocabulary import Symptom, Verdict
 
 def diagnose(failure: Failure, tester: Tester) -> Diagnosis:
     """The worst verdict on any part that fails: an excusable node must not hide a faulty one."""
-    diagnoses = []
+    diagnoses, tester = [], tester.able_to_see(failure)
     for part in blame(failure, tester):
         diagnoses.append(give_verdict(part, tester))
         if diagnoses[-1].verdict is Verdict.BUG:
@@ -24,9 +24,9 @@ def diagnose(failure: Failure, tester: Tester) -> Diagnosis:
 
 def cheapest_tester(failure: Failure, tester: Tester) -> Tester:
     """The fast path if the failure shows on it too, and otherwise fresh forks of the stock path."""
-    fast = tester.on(TvmPath.FAST)
+    fast = tester.able_to_see(failure).on(TvmPath.FAST)
     shows = failure.path is TvmPath.FAST or fast.reproduce(failure, failure.case)
-    return fast if shows else tester.on(TvmPath.FRESH)
+    return fast if shows else fast.on(TvmPath.FRESH)
 
 
 def diagnose_confirmed(failure: Failure, tester: Tester) -> Diagnosis:
@@ -40,7 +40,7 @@ def diagnose_confirmed(failure: Failure, tester: Tester) -> Diagnosis:
 
 def confirm(case: Case, symptom: Symptom, tester: Tester) -> Diagnosis | None:
     """What the stock path makes of a case in a fresh fork, by preference with this symptom."""
-    failures = tester.on(TvmPath.FRESH).test(case) or []
+    failures = replace(tester, path=TvmPath.FRESH, asks_reference=True).test(case) or []
     if symptom is Symptom.TIMEOUT:
         # It may only be slow. Whatever else it shows, a cheaper case will show too.
         failures = [failure for failure in failures if failure.symptom is symptom]

@@ -8,9 +8,11 @@ from fuzzer.execute.outcome import Fault, Output
 from fuzzer.graph.case import Case
 from fuzzer.judge.appearance import Appearance
 from fuzzer.judge.messages import error_identity, offending_call, readable
+from fuzzer.judge.tolerance import EXACT, Tolerance
 from fuzzer.vocabulary import Stage, Symptom
 
 NOT_A_SEQUENCE = "not a sequence"
+BOTH_ENGINES = "both engines"  # give one result, and the reference another
 SECOND_CALL = "second call"
 OVERWRITTEN_INPUT = "overwritten input"  # the position is then among the inputs
 
@@ -22,6 +24,8 @@ class Mismatch:
     actual: Output
     description: str
     damage: str = ""  # SECOND_CALL or OVERWRITTEN_INPUT, if the first call's outputs were right
+    tolerance: Tolerance = EXACT
+    is_with_reference: bool = False  # which is then what is expected, since TVM matches the oracle
 
 
 @dataclass(frozen=True)
@@ -80,6 +84,8 @@ class Failure:
         if isinstance(self.evidence, Mismatch):
             if self.evidence.damage:
                 return self.evidence.damage
+            if self.evidence.is_with_reference:
+                return BOTH_ENGINES
             if isinstance(self.evidence.actual, list) != isinstance(self.evidence.expected, list):
                 return NOT_A_SEQUENCE
             return "Python number" if self.is_untyped_scalar else ""

@@ -1,49 +1,94 @@
 """Can rounding alone explain wrong values? ONNX prescribes no precision and no order of sums."""
 
+from functools import partial
+
 import ml_dtypes
 import numpy as np
 
 from fuzzer.execute.outcome import Fault
-from fuzzer.graph.arguments import dtype_of
+from fuzzer.graph.arguments import dtype_of, role_of
 from fuzzer.graph.case import Case, name_of
 from fuzzer.graph.cuts import ending_at, isolate
+from fuzzer.graph.draft import Draft
 from fuzzer.graph.leaves import value_leaves, with_data
-from fuzzer.graph.tensors import Array, cast, is_tensor
-from fuzzer.judge.compare import compare, differing_cells, graph_tolerance
+from fuzzer.graph.tensors import Array, cast, counting, is_tensor, with_cells
+from fuzzer.judge.compare import compare, differing_cells
 from fuzzer.judge.failure import Mismatch
 from fuzzer.judge.tester import Tester
-from fuzzer.operators.dtypes import as_real, extremes, is_float
-from fuzzer.operators.families import members
-from fuzzer.operators.preconditions import ACCUMULATING
+from fuzzer.judge.tolerance import (
+    EXACT,
+    Tolerance,
+    rounding_of_sums,
+    tolerances,
+)
+from fuzzer.operators.dtypes import INT64, as_real, extremes, is_float, is_number
+from fuzzer.operators.families import members, named
+from fuzzer.operators.preconditions.values import ACCUMULATING
+from fuzzer.operators.roles import Role
 
 NUDGE_ULPS = 4
-NUDGES = 3
+NUDGES = 5
+FURTHER_THAN_THE_ORACLE = 16  # each step of a formula may add as much
+GROSS = 0.25
 EXACT_BITS = 8  # a number this short was chosen, not rounded, so a tie on it is meant
 ORDINARY_SIZE = 16
 MUCH_NEARER = 10
 WIDER = {"float16": "float32", "bfloat16": "float32", "float32": "float64"}
+SMOOTH = members("reduction", "convolution", "product", "normalisation", "global-pool") | named(
+    "Add Sub Mul Neg Sum Mean CumSum Einsum AveragePool AffineGrid BatchNormalization "
+    "InstanceNormalization GroupNormalization MeanVarianceNormalization"
+)
 
 
 def is_ill_conditioned(case: Case, mismatch: Mismatch, tester: Tester) -> bool:
-    """Whether the oracle's own answer moves, in every wrong cell, when the inputs are nudged."""
-    actual, expected = np.asarray(mismatch.actual), np.asarray(mismatch.expected)
-    tolerance, generator = graph_tolerance(case), np.random.default_rng(0)
-    unexplained = differing_cells(actual, expected, tolerance)
-    leaves = [leaf for leaf in value_leaves(case) if np.any(_is_rounded(case.data(leaf)))]
-    for _ in range(NUDGES if leaves else 0):
-        nudged = with_data(case, leaves, lambda data: _nudge(data, generator))
-        valid = tester.oracle.accept(nudged)
+    """Whether the oracle's own answer moves about as far, in every wrong cell, on nudged inputs."""
+    actual, expected = as_real(np.asarray(mismatch.actual)), np.asarray(mismatch.expected)
+    unexplained = differing_cells(np.asarray(mismatch.actual), expected, mismatch.tolerance)
+    # Where nothing jumps there is no tie to spoil, so even a short number may be nudged.
+    nudge = partial(_nudge, np.random.default_rng(0), SMOOTH.issuperset(case.operators))
+    leaves = [leaf for leaf in value_leaves(case) if is_float(case.data(leaf).dtype)]
+    # Terms that cancel move apart only if they are not nudged alike.
+    groups = [*([leaf] for leaf in leaves[:NUDGES]), *[leaves] * NUDGES] if leaves else []
+    for group in groups if mismatch.tolerance != EXACT else ():
+        valid = tester.oracle.accept(with_data(case, group, nudge))
         moved = valid.expected[0][mismatch.position] if valid else None
         if is_tensor(moved) and moved.shape == expected.shape:
-            unexplained = unexplained & ~differing_cells(moved, expected, tolerance)
-    return not unexplained.any()
+            with np.errstate(all="ignore"):
+                reach, error = (abs(each - as_real(expected)) for each in (as_real(moved), actual))
+                is_far = np.isfinite(error) & (error > FURTHER_THAN_THE_ORACLE * reach)
+            has_moved = differing_cells(moved, expected, mismatch.tolerance)
+            unexplained = unexplained & (is_far | ~has_moved)
+        if not unexplained.any():
+            return True
+    return False
+
+
+def fails_grossly_on_ordinary_values(case: Case, mismatch: Mismatch, tester: Tester) -> bool:
+    """Then neither rounding nor the size of the values can be to blame."""
+    draft = Draft(case)
+    for leaf in value_leaves(case):
+        data, is_position = case.data(leaf), role_of(case, leaf) is Role.COORDINATES
+        if is_number(data.dtype):
+            cells = ~(np.abs(as_real(data)) < ORDINARY_SIZE) if is_position else True
+            draft.set_data(leaf, with_cells(data, cells, counting(data.shape, INT64) % 3 + 1))
+    valid = tester.oracle.accept(draft.finish())
+    if valid is None or isinstance(results := tester.run(valid.case), Fault):
+        return False
+    actual, expected = results[0].outputs[mismatch.position], valid.expected[0][mismatch.position]
+    if not (is_tensor(actual) and is_tensor(expected)):
+        return False
+    # An integer may be rounded either way.
+    gross = Tolerance(max(GROSS, rounding_of_sums(case)), GROSS if is_float(expected.dtype) else 1)
+    return compare(as_real(actual), as_real(expected), gross) is not None
 
 
 def is_right_in_wider_floats(case: Case, mismatch: Mismatch, tester: Tester) -> bool:
     """Whether TVM gives the oracle's answer when it computes the same thing more precisely."""
     expected = np.asarray(mismatch.expected)
     leaves = [leaf for leaf in value_leaves(case) if case.data(leaf).dtype.name in WIDER]
-    if not (leaves and is_float(expected.dtype)):
+    if not (leaves and is_float(expected.dtype)) or mismatch.tolerance == EXACT:
+        return False
+    if fails_grossly_on_ordinary_values(case, mismatch, tester):
         return False
     if _is_function_of_one_number(case) and not _is_near(case, mismatch):
         return False  # it has no order of sums to plead
@@ -54,7 +99,7 @@ def is_right_in_wider_floats(case: Case, mismatch: Mismatch, tester: Tester) -> 
     actual = results[0].outputs[mismatch.position]
     if not is_tensor(actual) or actual.shape != expected.shape:
         return False
-    if not differing_cells(actual, expected, graph_tolerance(case)).any():
+    if not differing_cells(actual, expected, mismatch.tolerance).any():
         return True
     # The oracle's own narrow result may be the less precise one, or have overflowed.
     if not ACCUMULATING.issuperset(case.operators):
@@ -62,13 +107,15 @@ def is_right_in_wider_floats(case: Case, mismatch: Mismatch, tester: Tester) -> 
     valid = tester.oracle.accept(wider)
     if valid is None:
         return _is_much_nearer(actual, mismatch, case)
-    return not compare(actual, valid.expected[0][mismatch.position], graph_tolerance(valid.case))
+    return not compare(
+        actual, valid.expected[0][mismatch.position], tolerances(valid.case)[mismatch.position]
+    )
 
 
 def _is_much_nearer(wider: Array, mismatch: Mismatch, case: Case) -> bool:
     """For an operator that the oracle runs in one precision only, where both may underflow."""
     actual, expected = np.asarray(mismatch.actual), np.asarray(mismatch.expected)
-    wrong = differing_cells(actual, expected, graph_tolerance(case))
+    wrong = differing_cells(actual, expected, mismatch.tolerance)
     with np.errstate(all="ignore"):
         before, after = (np.abs(as_real(each) - as_real(expected)) for each in (actual, wider))
         return bool(np.all((after * MUCH_NEARER < before)[wrong]))
@@ -84,7 +131,7 @@ def _is_near(case: Case, mismatch: Mismatch) -> bool:
     assert operand is not None
     data = case.data(operand)
     actual, expected = np.asarray(mismatch.actual), np.asarray(mismatch.expected)
-    wrong = differing_cells(actual, expected, graph_tolerance(case))
+    wrong = differing_cells(actual, expected, mismatch.tolerance)
     with np.errstate(all="ignore"):
         errors = np.abs(as_real(actual) - as_real(expected))
         sizes = np.minimum(np.abs(as_real(data)), ORDINARY_SIZE)
@@ -110,7 +157,7 @@ def amplifies_rounding(case: Case, mismatch: Mismatch, tester: Tester) -> bool:
     if valid is None or len(valid.expected[0]) != 1:
         return False
     actual, replayed = np.asarray(mismatch.actual), np.asarray(valid.expected[0][0])
-    tolerance = graph_tolerance(case)
+    tolerance = mismatch.tolerance
     return actual.shape == replayed.shape and not differing_cells(actual, replayed, tolerance).any()
 
 
@@ -120,7 +167,7 @@ def sits_on_a_step(case: Case, mismatch: Mismatch, tester: Tester) -> bool:
     sums = [v for v in last.inputs if v and (n := v.producer()) and n.op_type in ACCUMULATING]
     values = tester.oracle.values(case) if sums else {}
     names = [v.name for v in sums if v.name in values and is_float(values[v.name].dtype)]
-    tolerance = graph_tolerance(case)
+    tolerance = mismatch.tolerance
     unexplained = differing_cells(actual, np.asarray(mismatch.expected), tolerance)
     for ulps in (-NUDGE_ULPS, NUDGE_ULPS) if names else ():
         moved = {name: _moved(values[name], ulps) for name in names}
@@ -144,5 +191,6 @@ def _is_rounded(data: Array) -> Array:
     return np.asarray(is_long & (np.abs(values) < extremes(data.dtype)[1]))
 
 
-def _nudge(data: Array, generator: np.random.Generator) -> Array:
-    return _moved(data, NUDGE_ULPS * generator.choice([-1, 1], data.shape) * _is_rounded(data))
+def _nudge(generator: np.random.Generator, every_cell: bool, data: Array) -> Array:
+    cells = _is_rounded(data) | (every_cell & (np.abs(as_real(data)) < extremes(data.dtype)[1]))
+    return _moved(data, NUDGE_ULPS * generator.choice([-1, 1], data.shape) * cells)

@@ -9,6 +9,7 @@ from fuzzer.graph.extents import open_dims
 from fuzzer.graph.leaves import computed_dtypes
 from fuzzer.judge.context import Diagnosis, VerdictContext
 from fuzzer.judge.messages import offending_call, sounds_deliberate
+from fuzzer.judge.refusals import is_raised_on_purpose
 from fuzzer.operators.dtypes import FLOAT32
 from fuzzer.recipes.order import unpromised_order
 from fuzzer.recipes.recipe import Step
@@ -22,7 +23,7 @@ def step_is_refused(context: VerdictContext) -> Diagnosis | None:
         return None
     last, message = context.case.recipe.steps[-1], failure.message or ""
     may_decline = fault.step == last.name or last.kind.focus is Focus.SCHEDULES
-    declines = may_decline and fault.ending is Ending.RAISED and sounds_deliberate(message)
+    declines = may_decline and is_raised_on_purpose(fault) and sounds_deliberate(message)
     if fault.is_refusal or declines:
         reason = f"TVM declines {failure.culprit} here: {message.removeprefix('Refusal: ')}"
         return context.rule(Verdict.UNSUPPORTED, "a refusal" if fault.is_refusal else "", reason)

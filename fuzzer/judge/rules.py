@@ -3,55 +3,35 @@
 from collections.abc import Callable
 
 import numpy as np
-import onnx_ir as ir
 
-from fuzzer.execute.outcome import Ending, Fault
-from fuzzer.graph.arguments import operands, shape_of
-from fuzzer.graph.case import Case
+from fuzzer.execute.outcome import Fault
+from fuzzer.graph.arguments import shape_of
 from fuzzer.graph.cuts import inline_branch
-from fuzzer.graph.draft import Draft
-from fuzzer.graph.extents import open_dims
-from fuzzer.graph.tensors import counting, is_tensor, with_cells
+from fuzzer.graph.names import without_spelling
+from fuzzer.graph.spellings import Spelling
+from fuzzer.graph.tensors import cast, is_tensor
 from fuzzer.judge import precision, recipe_rules
+from fuzzer.judge.compare import compare
 from fuzzer.judge.context import Diagnosis, VerdictContext
-from fuzzer.judge.failure import Failure, Mismatch
-from fuzzer.judge.messages import sounds_deliberate
+from fuzzer.judge.failure import BOTH_ENGINES, Failure, Mismatch
+from fuzzer.judge.refusals import is_declined
 from fuzzer.judge.tester import Tester
-from fuzzer.judge.undefined import broken_preconditions
+from fuzzer.judge.tolerance import Tolerance
+from fuzzer.judge.undefined import Excuse, excuse_or_remainder
 from fuzzer.operators.dtypes import LARGE, as_real, is_float, is_integer
-from fuzzer.operators.preconditions import Violation
-from fuzzer.operators.quirks import quirk
-from fuzzer.vocabulary import Symptom, Verdict
+from fuzzer.operators.preconditions import violations
+from fuzzer.operators.quirks import quirks
+from fuzzer.vocabulary import Stage, Symptom, Verdict
 
-MAX_REPAIRS = 3
+MAX_REPAIRS = 6
 
 
 def declined_on_purpose(context: VerdictContext) -> Diagnosis | None:
-    evidence, message = context.failure.evidence, context.failure.message or ""
     # After a step, what TVM declines is what the step has made of a model that it had accepted.
-    raised = isinstance(evidence, Fault) and evidence.ending is Ending.RAISED
-    raised &= not context.case.recipe
-    if raised and sounds_deliberate(message) and _uses_what_is_named(context.case, message):
-        return context.rule(Verdict.UNSUPPORTED, "", f"TVM declines on purpose: {message}")
+    if not context.case.recipe and is_declined(context.failure, context.tester):
+        reason = f"TVM declines on purpose: {context.failure.message}"
+        return context.rule(Verdict.UNSUPPORTED, "", reason)
     return None
-
-
-def _uses_what_is_named(case: Case, message: str) -> bool:
-    words = message.lower()
-    if "nonetype" in words:  # it misread the model and then complained about the result
-        return False
-    if "shapeexpr" in words:
-        return "Shape" in case.operators
-    if not any(word in words for word in ("dynamic", "constant", "symbolic", "static")):
-        return True
-    return (
-        case.keeps_parameters
-        or bool(open_dims(case))
-        or any(
-            not case.is_leaf(value) or (case.is_input(value) and argument.role.is_setting)
-            for argument, value in operands(case)
-        )
-    )
 
 
 def cannot_be_fed(context: VerdictContext) -> Diagnosis | None:
@@ -66,52 +46,70 @@ def cannot_be_fed(context: VerdictContext) -> Diagnosis | None:
     return None
 
 
-def has_a_branch_that_cannot_run(context: VerdictContext) -> Diagnosis | None:
-    """ONNX Runtime checks only the branch that it takes, while TVM imports both."""
-    case = context.case
-    for node in case.main_nodes if isinstance(context.failure.evidence, Fault) else ():
-        for branch in ("then_branch", "else_branch") if node.op_type == "If" else ():
-            if not context.tester.oracle.accept(inline_branch(case, node, branch)):
-                topic = "a branch that could not run if it were taken"
-                return context.rule(Verdict.UNSPECIFIED, topic, f"ONNX does not define {topic}.")
+def a_branch_is_not_for_tvm(context: VerdictContext) -> Diagnosis | None:
+    """ONNX Runtime checks only the branch that it takes, while TVM has to compile both."""
+    case, failure, tester = context.case, context.failure, context.tester
+    is_early = isinstance(failure.evidence, Fault) and failure.stage is not Stage.RUN
+    for node in case.main_nodes if is_early else ():
+        branches = ("then_branch", "else_branch") if node.op_type == "If" else ()
+        alone = [tester.test(inline_branch(case, node, branch)) for branch in branches]
+        found = [each for its in alone for each in its or []]
+        if same := next((each for each in found if each.is_same_as(failure)), None):
+            return give_verdict(same, tester, context.repairs_left)
+        if None in alone:
+            topic = "a branch that could not run if it were taken"
+            return context.rule(Verdict.UNSPECIFIED, topic, f"ONNX does not define {topic}.")
+        if declined := next((each for each in found if is_declined(each, tester)), None):
+            reason = f"TVM declines a branch on purpose when it stands alone: {declined.message}"
+            return context.rule(Verdict.UNSUPPORTED, "", reason)
     return None
 
 
 def breaks_a_precondition(context: VerdictContext) -> Diagnosis | None:
-    """Undefined values excuse TVM only if the failure goes away with them."""
-    broken = next(broken_preconditions(context.failure, context.calls), None)
-    if broken is None:
-        return None
-    if context.repairs_left and broken.leaf is not None:
-        repaired = _repaired(context.case, broken.leaf, broken.violation)
-        if remains := context.tester.reproduce(context.failure, repaired):
-            return give_verdict(remains, context.tester, context.repairs_left - 1)
-    topic = broken.violation.topic
-    reason = f"ONNX does not define {topic}, and {broken.operator} meets that here."
+    found = excuse_or_remainder(context, violations)
+    if not isinstance(found, Excuse):
+        return give_verdict(found, context.tester, context.repairs_left - 1) if found else None
+    topic = found.violation.topic
+    reason = f"ONNX does not define {topic}, and {found.node.op_type} meets that here."
     return context.rule(Verdict.UNSPECIFIED, topic, reason)
 
 
-def _repaired(case: Case, leaf: ir.Value, violation: Violation) -> Case | None:
-    data = case.data(leaf)
-    ordinary = counting(data.shape, np.dtype("int64")) % 3 + 1
-    return Draft(case).set_data(leaf, with_cells(data, violation.cells, ordinary)).finish()
+def needs_a_dim_of_minus_one(context: VerdictContext) -> Diagnosis | None:
+    if (spelling := Spelling.MINUS_ONE) not in context.case.spellings:
+        return None
+    if remains := context.tester.reproduce(
+        context.failure, without_spelling(context.case, spelling)
+    ):
+        return give_verdict(remains, context.tester, context.repairs_left)
+    reason = "ONNX has no negative dims. ONNX Runtime takes -1 for an open dim, and TVM does not."
+    return context.rule(Verdict.DISPUTED, spelling, reason)
 
 
 def returned_without_a_dtype(context: VerdictContext) -> Diagnosis | None:
-    if context.failure.is_untyped_scalar:
-        reason = "TVM returns the scalar as a Python number, which has no dtype to compare."
-        return context.rule(Verdict.DISPUTED, "a scalar is returned as a Python number", reason)
-    return None
+    mismatch = context.mismatch
+    if not (context.failure.is_untyped_scalar and mismatch and is_tensor(mismatch.expected)):
+        return None
+    if compare(cast(mismatch.actual, mismatch.expected.dtype), mismatch.expected, Tolerance()):
+        return None
+    reason = "TVM returns the scalar as a Python number, which has no dtype to compare."
+    return context.rule(Verdict.DISPUTED, "a scalar is returned as a Python number", reason)
 
 
 def oracle_has_a_quirk(context: VerdictContext) -> Diagnosis | None:
-    if context.failure.symptom is Symptom.WRONG_VALUE:
-        for _, call in context.calls:
-            if known := quirk(call):
-                return context.rule(
-                    Verdict.DISPUTED, "ONNX Runtime departs from the spec", known.evidence
-                )
+    if isinstance(found := excuse_or_remainder(context, quirks), Excuse):
+        topic = "ONNX Runtime departs from the spec"
+        return context.rule(Verdict.DISPUTED, topic, found.violation.topic)
     return None
+
+
+def witnesses_contradict_both_engines(context: VerdictContext) -> Diagnosis | None:
+    failure = context.failure
+    if failure.identity != BOTH_ENGINES:
+        return None
+    told = f"TVM and ONNX Runtime agree, but by the reference their {failure.description}."
+    if failure.symptom is Symptom.WRONG_SHAPE:
+        return context.rule(Verdict.BUG, "", f"{told} Shape inference says so too: both are wrong.")
+    return context.rule(Verdict.DISPUTED, "", told)
 
 
 def witnesses_side_with_tvm(context: VerdictContext) -> Diagnosis | None:
@@ -122,13 +120,13 @@ def witnesses_side_with_tvm(context: VerdictContext) -> Diagnosis | None:
         inferred = shape_of(context.case, context.case.graph.outputs[mismatch.position])
         if inferred == mismatch.expected.shape:
             return None
-        if inferred is not None and None not in inferred:
-            reason = f"ONNX's shape inference gives {list(inferred)}, and ONNX Runtime does not."
+        if is_tensor(mismatch.actual) and inferred == mismatch.actual.shape:
+            reason = f"ONNX Runtime is wrong: shape inference gives TVM's {list(inferred or ())}."
             return context.rule(
                 Verdict.DISPUTED, "shape inference contradicts ONNX Runtime", reason
             )
     if context.reference_gives(mismatch.actual) and not context.reference_gives(mismatch.expected):
-        reason = "ONNX's reference evaluator gives TVM's result, not ONNX Runtime's."
+        reason = "ONNX Runtime may be the one that is wrong: the reference gives TVM's result."
         return context.rule(Verdict.DISPUTED, "the reference sides with TVM", reason)
     return None
 
@@ -146,6 +144,8 @@ def oracles_differ_beyond_ordinary_numbers(context: VerdictContext) -> Diagnosis
     if all((np.abs(data) < LARGE).all() for data in fed):
         return None
     if context.reference_gives(mismatch.expected):
+        return None
+    if precision.fails_grossly_on_ordinary_values(context.case, mismatch, context.tester):
         return None
     topic = "the oracles differ on large values, NaN or infinity"
     if context.reference is not None:
@@ -168,6 +168,8 @@ def rounding_explains_it(context: VerdictContext) -> Diagnosis | None:
     mismatch, symptom = context.mismatch, context.failure.symptom
     if mismatch is None or not is_tensor(mismatch.expected) or symptom is Symptom.WRONG_DTYPE:
         return None
+    if not context.case.main_nodes:
+        return None
     tests = [
         (precision.is_ill_conditioned, "ONNX Runtime's own result moves if inputs move by 4 ulp"),
         (precision.is_right_in_wider_floats, "TVM is right when it computes in wider floats"),
@@ -189,8 +191,10 @@ RULES: list[Callable[[VerdictContext], Diagnosis | None]] = [
     recipe_rules.use_is_not_promised,
     declined_on_purpose,
     cannot_be_fed,
-    has_a_branch_that_cannot_run,
+    a_branch_is_not_for_tvm,
+    needs_a_dim_of_minus_one,
     breaks_a_precondition,
+    witnesses_contradict_both_engines,
     returned_without_a_dtype,
     oracle_has_a_quirk,
     witnesses_side_with_tvm,

@@ -11,9 +11,14 @@ from fuzzer.graph.case import Case, name_of
 from fuzzer.graph.cuts import Values
 from fuzzer.graph.draft import is_read
 from fuzzer.graph.extents import open_dims, with_static_dims
-from fuzzer.judge.compare import compare, graph_tolerance
+from fuzzer.judge.compare import compare
 from fuzzer.judge.failure import Failure
 from fuzzer.judge.tester import Tester
+from fuzzer.judge.tolerance import (
+    Tolerance,
+    loosest_tolerance,
+)
+from fuzzer.judge.witnesses import fits
 from fuzzer.vocabulary import Stage
 
 
@@ -108,17 +113,14 @@ def _compared(case: Case, value: ir.Value, made: Imported, expected: Values) -> 
     if made.kind not in ("tensor", "shape", "scalar"):
         return Astray.NO_TENSOR
     if (right := expected.get(name_of(value))) is not None:
-        if made.shape is not None and not _fits(made.shape, right.shape):
+        if made.shape is not None and not fits(tuple(made.shape), right.shape):
             return Astray.SHAPE
         if made.dtype and made.dtype != right.dtype.name and right.dtype.isbuiltin == 1:
             return Astray.DTYPE
-        if made.data is not None and compare(made.data, right, graph_tolerance(case)):
+        if made.data is not None and compare(
+            made.data, right, max(loosest_tolerance(case), Tolerance())
+        ):
             return Astray.VALUE
     if made.kind == "scalar":
         return Astray.SCALAR
     return Astray.UNKNOWN_SHAPE if made.kind == "tensor" and made.shape is None else None
-
-
-def _fits(dims: list[int | None], shape: tuple[int, ...]) -> bool:
-    pairs = zip(dims, shape, strict=False)
-    return len(dims) == len(shape) and all(dim in (None, extent) for dim, extent in pairs)

@@ -1,6 +1,8 @@
 """Take a case through TVM and compare each output with the oracle's."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from itertools import repeat
 
 from fuzzer.execute.compiler import TvmPath
 from fuzzer.execute.engines import Engines
@@ -8,8 +10,13 @@ from fuzzer.execute.oracle import Oracle, Valid
 from fuzzer.execute.outcome import Ending, Fault, Outputs, Returned
 from fuzzer.graph.arguments import shape_of
 from fuzzer.graph.case import Case
-from fuzzer.judge.compare import Tolerance, compare, graph_tolerance
-from fuzzer.judge.failure import OVERWRITTEN_INPUT, SECOND_CALL, Failure, Mismatch
+from fuzzer.judge.compare import compare
+from fuzzer.judge.failure import BOTH_ENGINES, OVERWRITTEN_INPUT, SECOND_CALL, Failure, Mismatch
+from fuzzer.judge.tolerance import (
+    Tolerance,
+    tolerances,
+)
+from fuzzer.judge.witnesses import contradictions
 from fuzzer.vocabulary import Symptom
 
 
@@ -19,6 +26,7 @@ class Tester:
 
     engines: Engines
     path: TvmPath
+    asks_reference: bool = False  # about values on which TVM and the oracle agree
 
     @property
     def oracle(self) -> Oracle:
@@ -26,6 +34,9 @@ class Tester:
 
     def on(self, path: TvmPath) -> "Tester":
         return replace(self, path=path)
+
+    def able_to_see(self, failure: Failure) -> "Tester":
+        return replace(self, asks_reference=failure.identity == BOTH_ENGINES)
 
     def run(self, case: Case) -> list[Returned] | Fault:
         return self.engines.tvm.run(case, self.path)
@@ -39,23 +50,32 @@ class Tester:
         if isinstance(results, Fault):
             shown_by = case.with_input_sets(case.input_sets[results.input_set])
             return [Failure(shown_by, _symptom(results), results, self.path)]
-        failures, tolerance = [], graph_tolerance(case)
+        failures, allowed = [], tolerances(case)
         for inputs, returned, expected in zip(
             case.input_sets, results, valid.expected, strict=True
         ):
             shown_by = case if len(results) == 1 else case.with_input_sets(inputs)
             failures += self._differences(
-                shown_by, returned.outputs, expected, tolerance
+                shown_by, returned.outputs, expected, allowed
             ) or self._damage(shown_by, returned)
-        return failures
+        return failures or self._contradicted(case, results[0].outputs)
+
+    def _contradicted(self, case: Case, outputs: Outputs) -> list[Failure]:
+        if case.recipe:  # its plain build would show the same
+            return []
+        case = case.with_input_sets(case.input_sets[0])
+        found = contradictions(case, outputs, self.oracle, self.asks_reference)
+        return [Failure(case, symptom, mismatch, self.path) for symptom, mismatch in found]
 
     def _damage(self, case: Case, returned: Returned) -> list[Failure]:
         if returned.inputs_after is not None:
             after: Outputs = [*returned.inputs_after]
-            return self._differences(case, after, [*case.feeds[0]], Tolerance(), OVERWRITTEN_INPUT)
+            return self._differences(
+                case, after, [*case.feeds[0]], repeat(Tolerance()), OVERWRITTEN_INPUT
+            )
         if returned.second_call is not None:
             return self._differences(
-                case, returned.second_call, returned.outputs, Tolerance(), SECOND_CALL
+                case, returned.second_call, returned.outputs, repeat(Tolerance()), SECOND_CALL
             )
         return []
 
@@ -64,15 +84,17 @@ class Tester:
         case: Case,
         actuals: Outputs,
         expecteds: Outputs,
-        tolerance: Tolerance,
+        allowed: Iterable[Tolerance],
         damage: str = "",
     ) -> list[Failure]:
         failures = []
-        for position, expected in enumerate(expecteds):
+        for position, (expected, tolerance) in enumerate(zip(expecteds, allowed, strict=False)):
             actual = actuals[position] if position < len(actuals) else []
             difference = compare(actual, expected, tolerance)
             if difference and (damage or not _may_be_lost(case, position, difference.symptom)):
-                mismatch = Mismatch(position, expected, actual, difference.description, damage)
+                mismatch = Mismatch(
+                    position, expected, actual, difference.description, damage, tolerance
+                )
                 failures.append(Failure(case, difference.symptom, mismatch, self.path))
         return failures
 
@@ -83,7 +105,8 @@ class Tester:
 
     def reproduce(self, failure: Failure, case: Case | None) -> Failure | None:
         """The same kind of failure in another case, if it shows there."""
-        return next((other for other in self.test(case) or [] if other.is_same_as(failure)), None)
+        found = self.able_to_see(failure).test(case) or []
+        return next((other for other in found if other.is_same_as(failure)), None)
 
 
 def _may_be_lost(case: Case, position: int, symptom: Symptom) -> bool:

@@ -1,17 +1,23 @@
 """Mutators that say the same thing in another way."""
 
 import string
+from dataclasses import replace
 from random import Random
 
 import numpy as np
+import onnx
 import onnx_ir as ir
 
 from fuzzer.graph.arguments import arguments, leaf_operands, shape_of
-from fuzzer.graph.case import Case, name_of
+from fuzzer.graph.case import Case, bodies, name_of
+from fuzzer.graph.dim_names import extent_of
 from fuzzer.graph.draft import Draft, operand_dtype
+from fuzzer.graph.extents import dims, with_symbolic_dims
 from fuzzer.graph.names import renamed, symbols
+from fuzzer.graph.spellings import Spelling
 from fuzzer.graph.tensors import short_attribute
 from fuzzer.operators.roles import Role
+from fuzzer.vocabulary import Pipeline
 
 # As exporters write them; and names that clash once a compiler has cleaned them up.
 NAMES = [
@@ -29,6 +35,8 @@ NAMES = [
     "_",
 ]
 SYMBOLS = ["batch size", "n + 1", "2*n", "n - 1", "n/2", "0", "?", "größe"]
+CLASHES = [("a.b", "a_b"), ("a/b", "a:b"), ("1", "input_1"), ("x.1", "x_1"), ("a b", "a-b")]
+EXPRESSIONS = ["a + b", "a*b", "a + 2*b", "2*a + b", "2*(a + b)", "a + 1", "2*a", "(a + 1)//2"]
 
 
 def awkward_names(case: Case, node: ir.Node, rng: Random) -> Case | None:
@@ -37,6 +45,55 @@ def awkward_names(case: Case, node: ir.Node, rng: Random) -> Case | None:
     new = [name for name in rng.sample(NAMES, len(NAMES)) if name not in case.values]
     new_symbols = dict(zip(symbols(case), rng.sample(SYMBOLS, len(SYMBOLS)), strict=False))
     return renamed(case, dict(zip(old, new, strict=False)), new_symbols)
+
+
+def clashing_names(case: Case, node: ir.Node, rng: Random) -> Case | None:
+    """Two leaves, or two dims, whose names differ only in what a compiler cleans away."""
+    leaves, pair = [name_of(leaf) for leaf in case.leaves], rng.choice(CLASHES)
+    if len(symbols(case)) > 1 and rng.random() < 0.5:
+        return renamed(case, {}, dict(zip(rng.sample(symbols(case), 2), pair, strict=True)))
+    if len(leaves) < 2 or case.values.keys() & pair:
+        return None
+    return renamed(case, dict(zip(rng.sample(leaves, 2), pair, strict=True)), {})
+
+
+def dim_expression(case: Case, node: ir.Node, rng: Random) -> Case | None:
+    """Name two dims of the inputs, and a third by an expression of them that gives its extent."""
+    fed = [dim for dim in dims(case) if case.is_input(dim.leaf) and dim.extent]
+    if len(fed) < 2:
+        return None
+    last, *terms = rng.sample(fed, min(len(fed), 3))
+    names = dict(zip("ab", terms, strict=False))
+    extents = {name: dim.extent for name, dim in names.items()}
+    form = rng.choice([each for each in EXPRESSIONS if "b" in names or "b" not in each])
+    rest = last.extent - extent_of(form, extents, otherwise=1)
+    names[f"{form} {'+' if rest > 0 else '-'} {abs(rest)}" if rest else form] = last
+    named: Case | None = case
+    for name, dim in names.items():
+        named = named and with_symbolic_dims(named, [dim], name)
+    return named
+
+
+def respell(case: Case, node: ir.Node, rng: Random) -> Case | None:
+    spelling = rng.choice(list(Spelling))
+    if spelling is Spelling.MINUS_ONE and (fed := [d for d in dims(case) if case.is_input(d.leaf)]):
+        case = with_symbolic_dims(case, [rng.choice(fed)], None) or case
+    if spelling is Spelling.WEIGHTS_AS_INPUTS and rng.random() < 0.5:
+        case = case.with_pipeline(Pipeline.KEEP_PARAMS)  # where the listing means something
+    spelt = Draft(case).set_spellings(case.spellings | {spelling}).finish()
+    return spelt if spelt and spelling in spelt.spellings else None
+
+
+def dead_copy(case: Case, node: ir.Node, rng: Random) -> Case | None:
+    """A copy of a node that nothing reads, and a weight that nothing uses. Any edit drops them."""
+    model = onnx.ModelProto.FromString(case.model)
+    own = (each for each in model.graph.node if name_of(node.outputs[0]) in each.output)
+    if bodies(node) or (original := next(own, None)) is None:
+        return None
+    model.graph.node.append(original)
+    model.graph.node[-1].output[:] = [name and f"unread_{name}" for name in original.output]
+    model.graph.initializer.append(onnx.numpy_helper.from_array(np.ones(1, "float32"), "unread"))
+    return replace(case, model=model.SerializeToString())
 
 
 def short_constant(case: Case, node: ir.Node, rng: Random) -> Case | None:

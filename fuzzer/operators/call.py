@@ -9,6 +9,9 @@ import numpy as np
 from fuzzer.operators.dtypes import Array
 from fuzzer.operators.roles import Role
 
+# New data for operands, by position, and new values for attributes, by name. None removes one.
+Changes = Mapping[Any, Any]
+
 
 @dataclass(frozen=True)
 class Operand:
@@ -26,6 +29,7 @@ class Call:
     opset: int
     operands: tuple[Operand, ...]
     attributes: Mapping[str, Any]
+    sequence: tuple[Array, ...] = ()  # if its first operand is one
 
     def __getitem__(self, position: int) -> Array:
         return self.at(position).data
@@ -41,6 +45,36 @@ class Call:
     @property
     def pads_to_same(self) -> bool:
         return self.get("auto_pad") in ("SAME_UPPER", "SAME_LOWER")
+
+    @property
+    def parts(self) -> list[Array]:
+        return [*self.sequence] or [operand.data for operand in self.operands]
+
+    @property
+    def window(self) -> Array:
+        """Of a pool or a convolution, with its dilations."""
+        kernel = np.array(self.get("kernel_shape") or self[1].shape[2:])
+        return np.asarray((kernel - 1) * np.array(self.get("dilations") or 1) + 1)
+
+    @property
+    def same_padding(self) -> Array:
+        """On each axis in all, by the spec's formula for SAME_UPPER and SAME_LOWER."""
+        left_for_the_last = (np.array(self[0].shape[2:]) - 1) % (self.get("strides") or 1) + 1
+        return np.asarray(self.window - left_for_the_last)
+
+    @property
+    def with_explicit_pads(self) -> Changes:
+        total = np.maximum(self.same_padding, 0)
+        before = (total + (self.get("auto_pad") == "SAME_LOWER")) // 2
+        return {"auto_pad": None, "ceil_mode": None, "pads": np.r_[before, total - before].tolist()}
+
+    def changed(self, **values: Array) -> Changes:
+        """Each by name, whether this version has it as an operand or an attribute."""
+        positions = {operand.name: operand.position for operand in self.operands}
+        return {
+            positions.get(name, name): value if name in positions else value.tolist()
+            for name, value in values.items()
+        }
 
     def numbers(self, kind: Callable[[np.dtype], bool]) -> list[Operand]:
         return [o for o in self.operands if kind(o.data.dtype)]

@@ -1,34 +1,31 @@
-"""Where ONNX Runtime cannot be trusted and the reference does not show it. Keep this list short."""
+"""Where ONNX Runtime cannot be trusted and the reference does not show it. Keep this list short.
 
-from collections.abc import Callable
-from dataclasses import dataclass
+A quirk is bounded as a broken precondition is, and its topic is the evidence.
+"""
+
+from collections.abc import Iterator
 
 from fuzzer.operators.call import Call
-from fuzzer.operators.families import members, named
+from fuzzer.operators.dtypes import as_real
+from fuzzer.operators.families import members
+from fuzzer.operators.preconditions import Violation
 
 
-@dataclass(frozen=True)
-class Quirk:
-    operators: frozenset[str]
-    applies: Callable[[Call], bool]
-    evidence: str
-
-
-_QUIRKS = [
-    Quirk(
-        named("RoiAlign"),
-        lambda call: call.get("mode") == "max",
-        "In max mode, ONNX Runtime and the reference take the largest of the four weighted "
-        "corners, where the spec interpolates first and then pools.",
-    ),
-    Quirk(
-        members("pool"),
-        lambda call: call.pads_to_same and max(call.get("dilations") or [1]) > 1,
-        "ONNX Runtime leaves the dilations out of the padding for SAME_UPPER and SAME_LOWER, "
-        "where the spec's formula has them.",
-    ),
-]
-
-
-def quirk(call: Call) -> Quirk | None:
-    return next((q for q in _QUIRKS if call.operator in q.operators and q.applies(call)), None)
+def quirks(call: Call) -> Iterator[Violation]:
+    if call.operator == "RoiAlign" and call.get("mode") == "max":
+        lowest, highest = as_real(call[0]).min(initial=0), as_real(call[0]).max(initial=0)
+        margin = (highest - lowest) / 100
+        yield Violation(
+            "In max mode, ONNX Runtime and the reference take the largest of the four weighted "
+            "corners, where the spec interpolates first and then pools.",
+            allows=lambda y: (lowest - margin <= y.actual) & (y.actual <= highest + margin),
+            values_only=True,
+        )
+    is_dilated = call.operator in members("pool") and max(call.get("dilations") or [1]) > 1
+    if is_dilated and call.pads_to_same:
+        yield Violation(
+            "ONNX Runtime leaves the dilations out of the padding for SAME_UPPER and SAME_LOWER, "
+            "where the spec's formula has them.",
+            reading=call.with_explicit_pads,
+            values_only=True,
+        )

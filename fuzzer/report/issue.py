@@ -10,6 +10,7 @@ from fuzzer.execute.scripts import Transcript
 from fuzzer.findings.history import History
 from fuzzer.graph.case import Case
 from fuzzer.graph.text import case_text, output_text
+from fuzzer.judge.failure import BOTH_ENGINES
 from fuzzer.recipes.steps import Form
 from fuzzer.report.reproduction import reproduction
 from fuzzer.report.spec import spec_quotes
@@ -72,6 +73,7 @@ def issue_text(
         quotes=[] if evidence.culprit else spec_quotes(report.case, evidence),
         area=_area(report),
         place=evidence.place,
+        by_reference=evidence.identity == BOTH_ENGINES,
         cells=None if transcript else _differing(report.cells),
         modules=modules,
         others=[operator for operator in report.affects if operator != evidence.operator],

@@ -7,8 +7,11 @@ from fuzzer.execute.limits import Limits
 from fuzzer.execute.outcome import Outputs
 from fuzzer.graph.case import Case
 from fuzzer.graph.tensors import is_tensor
-from fuzzer.judge.compare import graph_tolerance, tolerance_of
-from fuzzer.judge.failure import OVERWRITTEN_INPUT, SECOND_CALL
+from fuzzer.judge.failure import BOTH_ENGINES, OVERWRITTEN_INPUT, SECOND_CALL
+from fuzzer.judge.tolerance import (
+    loosest_tolerance,
+)
+from fuzzer.operators.dtypes import is_float
 from fuzzer.report.recipe_source import build_source
 from fuzzer.report.source import TooLarge, model_source
 from fuzzer.report.templates import render
@@ -62,7 +65,8 @@ class Scripts:
         tensors = [
             t for o in self.expected for t in (o if isinstance(o, list) else [o]) if is_tensor(t)
         ]
-        own = [tolerance_of(tensor.dtype) for tensor in tensors]
+        loosest = loosest_tolerance(self.case)
+        own = [loosest.in_dtype(tensor.dtype) for tensor in tensors if is_float(tensor.dtype)]
         limits, evidence = self.limits.scaled_to(self.case), self.evidence
         out_of_memory = re.search(r"bad_alloc|MemoryError|[Oo]ut of memory", evidence.message or "")
         # What outlasts the limit may only be slow, and its reader's machine may be faster.
@@ -84,9 +88,8 @@ class Scripts:
             is_lossy=self.case.recipe.is_lossy,
             damage=evidence.identity in (SECOND_CALL, OVERWRITTEN_INPUT) and evidence.identity,
             output_count=len(self.expected),
-            tolerance=max([graph_tolerance(self.case), *own])
-            if any(t.relative for t in own)
-            else None,
+            tolerance=max(own, default=None),
+            by_reference=evidence.identity == BOTH_ENGINES,
             **asdict(needs),
             **more,
         )

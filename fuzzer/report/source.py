@@ -11,6 +11,7 @@ import numpy as np
 import onnx
 
 from fuzzer.graph.case import Case
+from fuzzer.graph.spellings import Spelling
 from fuzzer.graph.tensors import Array
 from fuzzer.graph.text import python_values
 
@@ -64,12 +65,13 @@ def model_source(case: Case, indent: int = 0) -> str:
     """Statements that define `model` and `inputs`."""
     if len(case.nodes) > MAX_INLINE_NODES:
         raise TooLarge
-    opsets = f'opset_imports=[helper.make_opsetid("", {case.opset})]'
+    domain = _text("ai.onnx" * (Spelling.NAMED_DOMAIN in case.spellings))
+    opsets = f"opset_imports=[helper.make_opsetid({domain}, {case.opset})]"
     model = _call("helper.make_model", "graph", opsets, f"ir_version={case.proto.ir_version}")
     names = [value.name for value in case.proto.graph.input]
     fed = [_named(f"{_text(name)}: ", _array(case.input_sets[0][name])) for name in names]
     statements = [
-        _named("graph = ", _graph(case.proto.graph)),
+        _named("graph = ", _graph(case.written.graph)),
         _named("model = ", model),
         Code("inputs = {", fed, "}"),
     ]

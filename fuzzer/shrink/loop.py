@@ -34,6 +34,7 @@ def passes(evaluate: Evaluate) -> list[Pass]:
         nodes.inline_branches,
         nodes.bypass_nodes,
         plainness.use_default_pipeline,
+        plainness.use_plain_spelling,
         recipe.use_plain_options,
         recipe.simplify_calls,
         settings.drop_optional_arguments,

@@ -16,7 +16,7 @@ from fuzzer.graph.leaves import (
     with_kind,
     with_own_copy,
 )
-from fuzzer.graph.names import with_plain_names
+from fuzzer.graph.names import with_plain_names, without_spelling
 from fuzzer.graph.tensors import cast, convert, convert_by_rank
 from fuzzer.graph.versions import distinct_opsets, with_opset
 from fuzzer.operators.dtypes import INT32, INT64, PLAINEST_FIRST, oddness
@@ -70,3 +70,8 @@ def separate_repeated_operands(case: Case, values: Values) -> Proposals:
 
 def use_plain_names(case: Case) -> Proposals:
     yield with_plain_names(case)
+
+
+def use_plain_spelling(case: Case) -> Proposals:
+    for spelling in sorted(case.spellings):
+        yield without_spelling(case, spelling)

@@ -54,6 +54,7 @@ def size(case: Case) -> Size:
         arguments=sum(argument.name != "num_outputs" for argument in given),
         oddities=(
             list(Pipeline).index(case.pipeline)
+            + len(case.spellings)
             + sum(opset > case.opset for opset in distinct_opsets(case))
             + sum(map(oddness, computed_dtypes(case)))
             + sum(kind_of(case, leaf) is not usual_kind(case, leaf) for leaf in case.leaves)

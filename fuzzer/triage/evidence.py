@@ -7,7 +7,7 @@ import numpy as np
 from fuzzer import installation
 from fuzzer.graph.packing import stored
 from fuzzer.graph.text import output_text, python_values
-from fuzzer.judge.compare import differing_cells, graph_tolerance
+from fuzzer.judge.compare import differing_cells
 from fuzzer.judge.failure import Failure, Mismatch
 from fuzzer.judge.messages import gist
 from fuzzer.operators.schemas import version_at
@@ -82,7 +82,7 @@ def _cells(failure: Failure) -> Cells | None:
     if isinstance(failure.evidence.expected, list):
         return None
     expected, actual = np.asarray(failure.evidence.expected), np.asarray(failure.evidence.actual)
-    differs = differing_cells(actual, expected, graph_tolerance(failure.case)).ravel()
+    differs = differing_cells(actual, expected, failure.evidence.tolerance).ravel()
     row_length = min([1, *np.squeeze(expected).shape][-1], CELLS_KEPT)
     start = 0 if expected.size <= CELLS_KEPT else int(differs.argmax()) // row_length * row_length
     kept = slice(start, start + CELLS_KEPT)

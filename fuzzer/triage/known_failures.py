@@ -6,12 +6,9 @@ hides will show in another mutant.
 
 from collections.abc import Sequence
 
-from fuzzer.execute.oracle import Oracle
-from fuzzer.judge.calls import calls
 from fuzzer.judge.failure import Failure
 from fuzzer.judge.rules import give_verdict
 from fuzzer.judge.tester import Tester
-from fuzzer.judge.undefined import broken_preconditions
 from fuzzer.triage.conditions import conditions
 from fuzzer.triage.signature import Signature
 from fuzzer.vocabulary import Symptom, Verdict
@@ -25,8 +22,6 @@ def match_without_compiling(
     operators = failure.case.operators
     alike = [s for s in known if s.symptom is failure.symptom and s.operator in operators]
     alike = [signature for signature in alike if not signature.culprit]
-    if failure.symptom is Symptom.WRONG_VALUE:
-        return _undefined_values(failure, alike, tester.oracle)
     # A line of Python has one reason to raise, and blaming a hang takes the time limit many times.
     same = [
         signature
@@ -67,16 +62,3 @@ def _known_error_of_a_step(failure: Failure, known: Sequence[Signature]) -> Sign
         if signature.culprit in actions and signature.identity == failure.identity
     )
     return next(same, None)
-
-
-def _undefined_values(failure: Failure, alike: list[Signature], oracle: Oracle) -> Signature | None:
-    """A single node is judged in full, which is cheap and can find a bug behind the excuse."""
-    excuses = {(s.operator, s.identity): s for s in alike if s.verdict is Verdict.UNSPECIFIED}
-    if not excuses or len(failure.case.nodes) == 1:
-        return None
-    met = (
-        (broken.operator, broken.violation.topic)
-        for broken in broken_preconditions(failure, calls(failure.case, oracle))
-        if not broken.violation.rounding_only  # only the node alone shows by how much it is off
-    )
-    return next(filter(None, map(excuses.get, met)), None)

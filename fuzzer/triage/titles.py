@@ -9,7 +9,13 @@ from fuzzer.graph.arguments import leaf_operands
 from fuzzer.graph.case import Case
 from fuzzer.graph.text import python_values
 from fuzzer.judge.context import Diagnosis
-from fuzzer.judge.failure import NOT_A_SEQUENCE, OVERWRITTEN_INPUT, SECOND_CALL, Failure
+from fuzzer.judge.failure import (
+    BOTH_ENGINES,
+    NOT_A_SEQUENCE,
+    OVERWRITTEN_INPUT,
+    SECOND_CALL,
+    Failure,
+)
 from fuzzer.judge.messages import first_sentence
 from fuzzer.shrink.size import STAND_INS, plain_values
 from fuzzer.triage.conditions import Condition, subject
@@ -22,6 +28,7 @@ MAX_QUOTE = 140
 MAX_VALUES = 4
 
 _WHAT: dict[str, str] = {
+    BOTH_ENGINES: "differs from the reference, in ONNX Runtime too,",
     NOT_A_SEQUENCE: "mixes up a tensor and a sequence",
     SECOND_CALL: "spoils the second call",
     OVERWRITTEN_INPUT: "overwrites an input",
@@ -62,7 +69,7 @@ def title(diagnosis: Diagnosis, needed: Sequence[Condition], cause: Cause) -> st
         words.append(f"with {_listed(details)}")
     elif failure.symptom.is_error and not cause.effect:
         words[-1] += _quote(failure) or f": {(failure.message or '').partition(':')[0]}"
-    return " ".join(words)
+    return " ".join(words).removesuffix(",")
 
 
 def _details(failure: Failure, needed: Sequence[Condition]) -> list[str]:

@@ -7,7 +7,8 @@ from fuzzer.graph.case import Case
 from fuzzer.judge.calls import calls
 from fuzzer.judge.failure import Failure
 from fuzzer.judge.tester import Tester
-from fuzzer.judge.undefined import broken_preconditions
+from fuzzer.judge.undefined import excuses
+from fuzzer.operators.preconditions import violations
 from fuzzer.triage.conditions import Condition, conditions, subject
 from fuzzer.triage.signature import IMPLIED, telling_operator
 
@@ -63,5 +64,5 @@ def _is_cured(
 
 
 def _undefined(failure: Failure, tester: Tester) -> set[str]:
-    broken = broken_preconditions(failure, calls(failure.case, tester.oracle))
+    broken = excuses(failure, calls(failure.case, tester.oracle), violations)
     return {each.violation.topic for each in broken}

@@ -58,6 +58,12 @@ def test_a_slip_changes_one_expression_and_leaves_checks_alone(tmp_path):
     assert slip.made_in(source) == source.replace("é + b", "(é - b)")
 
 
+def test_the_judge_calls_spoilt_outputs_bugs():
+    on_seeds, on_mutants = benchmark("judge", "--seeds", 40, "--mutants", 10)
+    assert on_seeds["value"] == 1
+    assert on_mutants["value"] > 0.8
+
+
 def test_reach_samples_a_campaign_and_asks_the_scorer(tmp_path, recorded):
     scorer = tmp_path / "count.py"
     scorer.write_text("import sys; print(len(sys.stdin.readlines()), 'findings')")

@@ -63,7 +63,7 @@ def reduction(operator, dtype, x):
                 t=[[[-88, 2, -14, 59], [5, 6, 7, 8], [9, 10, 11, 12]]],
             ),
             "unspecified",
-            "wider floats",
+            "the precision of intermediate results",
         ),
         (
             case("(float x) => (float y) { y = ReduceLogSumExp(x) }", 28, x=-4e8),

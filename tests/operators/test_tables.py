@@ -1,8 +1,10 @@
 import pytest
 
 from fuzzer.errors import UsageError
-from fuzzer.operators import families, preconditions, roles, schemas
+from fuzzer.judge import precision, tolerance
+from fuzzer.operators import families, roles, schemas
 from fuzzer.operators.enums import enum_values
+from fuzzer.operators.preconditions import choices, forms, values
 
 
 def test_enum_values_are_those_of_the_version():
@@ -14,7 +16,7 @@ def test_enum_values_are_those_of_the_version():
 
 
 @pytest.mark.parametrize(
-    ("operator", "attribute", "values"),
+    ("operator", "attribute", "words"),
     [
         ("Resize", "mode", "nearest linear cubic"),
         ("Resize", "nearest_mode", "round_prefer_floor round_prefer_ceil floor ceil"),
@@ -26,13 +28,14 @@ def test_enum_values_are_those_of_the_version():
         ("Conv", "auto_pad", "NOTSET SAME_UPPER SAME_LOWER VALID"),
     ],
 )
-def test_enum_values_are_complete(operator, attribute, values):
-    assert enum_values(schemas.schema(operator, 22), attribute) == values.split()
+def test_enum_values_are_complete(operator, attribute, words):
+    assert enum_values(schemas.schema(operator, 22), attribute) == words.split()
 
 
 def test_every_operator_in_a_table_exists():
     named = {*families._FAMILY_OF, *(operator for operator, _ in roles._BY_OPERATOR)}
-    named |= preconditions.ORDERING | preconditions.OVERFLOWING | preconditions.REAL_VALUED
+    named |= values.ORDERING | values.ACCUMULATING | values._BOUNDS.keys() | choices.REAL_VALUED
+    named |= forms.OWN_RANGE_OF_AXES | tolerance._EXACT_OPERATORS | precision.SMOOTH
     assert named - set(schemas.operator_names()) == set()
 
 

@@ -23,11 +23,10 @@ def test_an_error_from_a_known_line_is_a_hit_only_with_the_same_operator(tester)
     assert not matches_without_compiling(tester, determinant, unary("Celu"))
 
 
-def test_known_undefined_values_in_a_chain_are_a_hit_and_a_single_node_is_judged(tester):
-    nan = [float("nan"), 1]
-    chain = case("(float[2] x) => (float[2] y) { n = Neg(x) y = Relu(n) }", x=nan)
-    assert matches_without_compiling(tester, chain, unary("Relu", x=nan))
-    assert not matches_without_compiling(tester, unary("Relu", x=nan), unary("Relu", x=nan))
+def test_one_undefined_node_does_not_excuse_a_whole_graph(tester):
+    graph = "(float[2] x) => (float[2] y) { r = Relu(x) t = ThresholdedRelu(x) y = Add(r, t) }"
+    nan = unary("Relu", x=[float("nan"), 1])
+    assert not matches_without_compiling(tester, case(graph, x=[float("nan"), -float("inf")]), nan)
 
 
 def test_a_line_that_has_declined_one_model_is_no_excuse_for_another(entangled):

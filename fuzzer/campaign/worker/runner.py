@@ -19,7 +19,7 @@ from fuzzer.judge.failure import Failure, Mismatch
 from fuzzer.vocabulary import Activity, Symptom
 from storage.records import Feature, KeptMutant, Origin
 
-STOCK_SHARE = 1 / 20  # keeps faults of LLVM's optimiser and of linking within reach
+STOCK_SHARE = 1 / 20  # keeps faults of LLVM's optimiser, of linking and of both engines in reach
 FAILURES_A_TEST = 3
 
 
@@ -59,7 +59,7 @@ class TestRunner:
             failures = tester.compare(valid, covered.results)
         if rng.random() < STOCK_SHARE / covered.cost and not failures:
             with self._meter.on(Activity.STOCK_PATH):
-                failures = tester.on(TvmPath.STOCK).failures(valid)
+                failures = replace(tester, path=TvmPath.STOCK, asks_reference=True).failures(valid)
         with self._meter.on(Activity.MATCHING):
             is_suspect = self._filter.filter(_worth_a_look(failures, valid), origin, batch)
 

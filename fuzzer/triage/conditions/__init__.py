@@ -23,6 +23,7 @@ _FINDERS = [
     tensors.shape_relations,
     tensors.odd_values,
     wiring.odd_names,
+    wiring.odd_spellings,
     wiring.old_opset,
     wiring.odd_pipeline,
 ]

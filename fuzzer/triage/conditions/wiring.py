@@ -16,7 +16,7 @@ from fuzzer.graph.leaves import (
     with_kind,
     with_own_copy,
 )
-from fuzzer.graph.names import symbols, with_plain_names
+from fuzzer.graph.names import symbols, with_plain_names, without_spelling
 from fuzzer.graph.versions import distinct_opsets, with_opset
 from fuzzer.shrink.size import STAND_INS
 from fuzzer.triage.conditions.condition import Condition, once
@@ -69,3 +69,9 @@ def odd_names(case: Case) -> Iterator[Condition]:
         re.fullmatch(r"[A-Za-z]\w*", name, re.ASCII) for name in [*case.values, *symbols(case)]
     ):
         yield Condition("names", "unusual names", once(with_plain_names, case))
+
+
+def odd_spellings(case: Case) -> Iterator[Condition]:
+    for spelling in sorted(case.spellings):
+        key = f"spelling={spelling.name.lower()}"
+        yield Condition(key, spelling, once(without_spelling, case, spelling))

@@ -9,9 +9,12 @@ from fuzzer.execute.compiler import TvmPath
 from fuzzer.execute.traces import RelaxCall, Span
 from fuzzer.graph.case import name_of
 from fuzzer.graph.tensors import is_tensor
-from fuzzer.judge.compare import compare, graph_tolerance
+from fuzzer.judge.compare import compare
 from fuzzer.judge.failure import Mismatch
 from fuzzer.judge.strays import Astray
+from fuzzer.judge.tolerance import (
+    EXACT,
+)
 from fuzzer.operators.dtypes import as_real, extremes, is_number
 from fuzzer.triage.places.importer import converter_chooses_wrongly, wrong_shape
 from fuzzer.triage.places.inquiry import Cause, Inquiry, among, is_shared, site
@@ -31,13 +34,12 @@ def wrong_call(inquiry: Inquiry) -> Cause | None:
         return None
     if (run := tester.engines.tvm.run_calls(inquiry.case, tester.path)) is None:
         return None
-    tolerance = graph_tolerance(inquiry.case)
     outputs = [run.result] if len(inquiry.case.graph.outputs) == 1 else run.result
-    if compare(outputs[mismatch.position], mismatch.expected, tolerance) is None:
+    if compare(outputs[mismatch.position], mismatch.expected, mismatch.tolerance) is None:
         return pass_that_matters(inquiry, relax_only=True)  # keeping each result has cured it
     unknown = []
     for call in run.calls:
-        standing = standing_of(call, tester.oracle)
+        standing = standing_of(call, tester.oracle, is_exact=mismatch.tolerance == EXACT)
         if standing is Standing.WRONG:
             return _of_call(inquiry, call)
         if standing is Standing.LEFT_OPEN and inquiry.last_converter:

@@ -10,7 +10,11 @@ from fuzzer.execute.oracle import Oracle
 from fuzzer.execute.traces import RelaxCall
 from fuzzer.graph.case import Case
 from fuzzer.graph.tensors import Array, cast, is_tensor
-from fuzzer.judge.compare import Tolerance, compare
+from fuzzer.judge.compare import compare
+from fuzzer.judge.tolerance import (
+    EXACT,
+    Tolerance,
+)
 from fuzzer.operators.dtypes import as_real, extremes, is_float
 from fuzzer.triage.places.meanings import MEANINGS, AsOnnx, LeftOpen
 
@@ -24,7 +28,9 @@ class Standing(Enum):
     UNKNOWN = auto()
 
 
-def standing_of(call: RelaxCall, oracle: Oracle, shape: Any = None) -> Standing:
+def standing_of(
+    call: RelaxCall, oracle: Oracle, shape: Any = None, is_exact: bool = False
+) -> Standing:
     """`shape` is what Relax has inferred, where that is not the result's."""
     results = call.result if isinstance(call.result, list) else [call.result]
     try:
@@ -36,7 +42,7 @@ def standing_of(call: RelaxCall, oracle: Oracle, shape: Any = None) -> Standing:
         return Standing.LEFT_OPEN
     except (LookupError, TypeError, ValueError, AttributeError):  # such as a symbolic operand
         return Standing.UNKNOWN
-    differs = any(compare(got, right, Tolerance()) for got, right in rounded)
+    differs = any(compare(got, right, EXACT if is_exact else Tolerance()) for got, right in rounded)
     return Standing.WRONG if differs or _changes_dtype(call) else Standing.RIGHT
 
 

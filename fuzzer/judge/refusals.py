@@ -1,0 +1,86 @@
+"""Whether an error is TVM declining a model, going by where and how it was raised."""
+
+import ast
+import linecache
+import re
+from functools import cache
+
+from fuzzer.execute.outcome import Ending, Fault
+from fuzzer.graph.arguments import operands
+from fuzzer.graph.case import Case
+from fuzzer.graph.extents import open_dims, with_static_dims
+from fuzzer.judge.failure import Failure
+from fuzzer.judge.messages import sounds_deliberate
+from fuzzer.judge.tester import Tester
+
+_RANK = re.compile(r"len\((?!inputs\))|ndim|rank")
+
+
+def is_declined(failure: Failure, tester: Tester) -> bool:
+    """TVM must raise on purpose, and about a limit of its own, not a fault of the model."""
+    fault, message = failure.evidence, failure.message or ""
+    if not (isinstance(fault, Fault) and is_raised_on_purpose(fault)):
+        return False
+    if sounds_deliberate(message):
+        return _uses_what_is_named(failure.case, message)
+    last = fault.frames[-1] if fault.frames else None
+    if last is None or not last.is_python:  # what C++ refuses may be what a converter has made
+        return False
+    return _limits_a_rank(_statements(last.file)[last.line]) or _needs_open_dims(failure, tester)
+
+
+def is_raised_on_purpose(fault: Fault) -> bool:
+    """By a check in C++, or by TVM's own `raise` or `assert`; not by Python or numpy."""
+    if fault.ending is not Ending.RAISED:
+        return False
+    if not fault.frames or not (last := fault.frames[-1]).is_python:
+        return True
+    statement = _statements(last.file).get(last.line)
+    is_failed_test = isinstance(statement, ast.Assert) and fault.message.startswith("Assertion")
+    return is_failed_test or isinstance(statement, ast.Raise | ast.If)
+
+
+@cache
+def _statements(file: str) -> dict[int, ast.stmt]:
+    """By line: each `assert`, and each `raise` or else the `if` that guards it."""
+    found: dict[int, ast.stmt] = {}
+    tree = ast.parse("".join(linecache.getlines(file)) if "/tvm/" in file else "")
+    for parent in ast.walk(tree):
+        for node in ast.iter_child_nodes(parent):
+            if isinstance(node, ast.Raise | ast.Assert):
+                is_guarded = isinstance(node, ast.Raise) and node in getattr(parent, "body", ())
+                own = parent if is_guarded and isinstance(parent, ast.If) else node
+                found |= dict.fromkeys(range(node.lineno, (node.end_lineno or 0) + 1), own)
+    return found
+
+
+def _limits_a_rank(check: ast.stmt) -> bool:
+    """Such as `len(scales) == 4`. The model is valid, so the number is TVM's own limit."""
+    match getattr(check, "test", None):
+        case ast.Compare(left=left, comparators=[ast.Constant(value=int(rank))]):
+            return rank > 1 and bool(_RANK.search(ast.unparse(left)))
+    return False
+
+
+def _needs_open_dims(failure: Failure, tester: Tester) -> bool:
+    """A check that the same model passes with numbers for its dims asks for those numbers."""
+    opened = [dim for dim, _ in open_dims(failure.case)]
+    return bool(opened) and tester.test(with_static_dims(failure.case, opened)) == []
+
+
+def _uses_what_is_named(case: Case, message: str) -> bool:
+    words = message.lower()
+    if "nonetype" in words:  # it misread the model and then complained about the result
+        return False
+    if "shapeexpr" in words:
+        return "Shape" in case.operators
+    if not any(word in words for word in ("dynamic", "constant", "symbolic", "static")):
+        return True
+    return (
+        case.keeps_parameters
+        or bool(open_dims(case))
+        or any(
+            not case.is_leaf(value) or (case.is_input(value) and argument.role.is_setting)
+            for argument, value in operands(case)
+        )
+    )

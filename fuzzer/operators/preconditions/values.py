@@ -1,0 +1,150 @@
+"""Values for which ONNX defines no result."""
+
+from collections.abc import Callable, Iterator
+
+import numpy as np
+
+from fuzzer.operators.call import Call
+from fuzzer.operators.dtypes import Array, as_real, extremes, from_code, is_float, is_integer
+from fuzzer.operators.families import members, named
+from fuzzer.operators.preconditions.violation import Check, Violation, in_cells
+from fuzzer.operators.roles import Role
+
+ORDERING = members("activation", "arg-reduction", "softmax", "scatter") | named(
+    "Max Min Clip PRelu Sign TopK Unique ReduceMax ReduceMin ReduceLogSumExp MaxPool "
+    "GlobalMaxPool ScatterND"
+)
+# Their formulas can be arranged in many ways, which agree only on finite numbers.
+MANY_STEPS = members("resize", "convolution", "normalisation") | named(
+    "GridSample AffineGrid RoiAlign MaxRoiPool NonMaxSuppression Range OneHot Gemm LRN Attention "
+    "QuantizeLinear DequantizeLinear DynamicQuantizeLinear BatchNormalization Einsum "
+    "InstanceNormalization GroupNormalization MeanVarianceNormalization"
+)
+ACCUMULATING = (
+    MANY_STEPS | members("reduction", "pool", "global-pool") | named("Sum Mean MatMul CumSum")
+) - named("ReduceMax ReduceMin MaxPool GlobalMaxPool")
+_EXACT: dict[str, Callable[..., Array]] = {
+    "Add": np.add,
+    "Sub": np.subtract,
+    "Mul": np.multiply,
+    "Pow": np.power,
+    "Neg": np.negative,
+    "Abs": np.abs,
+}
+# No partial result of such an operator is larger than this, given the sizes of its operands' cells.
+_BOUNDS: dict[str, Callable[..., float]] = {
+    **dict.fromkeys(
+        named("ReduceSum ReduceL1 ReduceMean ReduceLogSum CumSum Sum Mean Range Shrink"),
+        lambda *sizes: sum(each.sum() for each in sizes),
+    ),
+    **dict.fromkeys(named("ReduceSumSquare ReduceL2"), lambda sizes: (sizes**2).sum()),
+    **dict.fromkeys(
+        named("MatMul Gemm Einsum PRelu"),
+        lambda *sizes: np.prod([max(each.sum(), 1) for each in sizes]),
+    ),
+    "ReduceProd": lambda sizes: np.maximum(sizes, 1).prod(),
+    "ReduceLogSumExp": lambda sizes: np.exp(sizes).sum(),
+}
+EXACT_IN_A_DOUBLE = 2**53  # ONNX Runtime reduces integers by way of one
+
+
+def _nan_is_unordered(call: Call) -> Iterator[Violation]:
+    if call.operator in ORDERING:
+        for operand in call.numbers(is_float):
+            yield from in_cells("how NaN is ordered", operand, np.isnan(as_real(operand.data)))
+
+
+def _formulas_need_finite_numbers(call: Call) -> Iterator[Violation]:
+    for operand in call.numbers(is_float):
+        size = np.abs(as_real(operand.data))
+        topic = "how NaN and infinity pass through a formula of many steps"
+        if call.operator in MANY_STEPS:
+            yield from in_cells(topic, operand, ~np.isfinite(size))
+        if call.operator in ("Softmax", "LogSoftmax"):  # where -inf is an everyday mask
+            yield from in_cells(topic, operand, np.isposinf(as_real(operand.data)))
+        if call.operator in ACCUMULATING:
+            huge = np.isfinite(size) & (size > np.sqrt(extremes(operand.data.dtype)[1]))
+            yield from in_cells("whether an intermediate result overflows", operand, huge)
+
+
+def _integers_do_not_overflow(call: Call) -> Iterator[Violation]:
+    topic = "the result of an integer overflow"
+    operands = [each for each in call.numbers(is_integer) if each.role.carries_values]
+    if not (operands and is_integer(call.operands[0].data.dtype)):
+        return
+    lowest, highest = extremes(call.operands[0].data.dtype)
+    if exact := _EXACT.get(call.operator):
+        result = exact(*(as_real(operand.data) for operand in call.operands))
+        fits = (lowest <= result) & (result < float(highest + 1)) & (result % 1 == 0)
+        if not np.all(fits):
+            yield Violation(topic, allows=lambda _: ~fits, values_only=True)
+    elif bound := _BOUNDS.get(call.operator):
+        sizes = [np.abs(as_real(each.data)) for each in operands]
+        if bound(*sizes) > min(highest, EXACT_IN_A_DOUBLE):
+            ones = {each.position: np.sign(each.data) for each in operands}
+            yield Violation(topic, ones, values_only=True)
+
+
+def _divisors_are_usable(call: Call) -> Iterator[Violation]:
+    if call.operator in ("Div", "Mod") and is_integer(call[1].dtype):
+        yield from in_cells("integer division by zero", call.at(1), call[1] == 0)
+        if np.any(as_real(call[1]) == -1):
+            lowest = call[0] == extremes(call[0].dtype)[0]
+            yield from in_cells("the result of an integer overflow", call.at(0), lowest)
+    if call.operator == "Range":
+        yield from in_cells("a step of zero", call.at(2), as_real(call[2]) == 0)
+    if call.operator == "QuantizeLinear":
+        yield from in_cells("quantising with a scale of zero", call.at(1), as_real(call[1]) == 0)
+
+
+def _casts_are_in_range(call: Call) -> Iterator[Violation]:
+    if call.operator not in ("Cast", "CastLike") or not is_float(call[0].dtype):
+        return
+    target = from_code(call.get("to")) if call.operator == "Cast" else call[1].dtype
+    if is_integer(target):
+        lowest, highest = extremes(target)
+        values = as_real(call[0])
+        fits = (np.trunc(values) >= lowest) & (values < float(highest + 1))
+        yield from in_cells("a cast to an integer that cannot hold the value", call.at(0), ~fits)
+
+
+def _shifts_are_narrow(call: Call) -> Iterator[Violation]:
+    if call.operator == "BitShift" and call.opset < 28:
+        too_wide = call[1] >= 8 * call[0].dtype.itemsize
+        yield from in_cells("a shift by the whole width or more", call.at(1), too_wide)
+
+
+def _indices_are_usable(call: Call) -> Iterator[Violation]:
+    if call.operator in members("gather", "scatter") | {"OneHot"} and call.opset < 11:
+        indices = next(o for o in call.operands if o.role is Role.INDICES)
+        if np.any(indices.data < 0):
+            repair = {indices.position: np.maximum(indices.data, 0).astype(indices.data.dtype)}
+            yield Violation("negative indices before opset 11", repair)
+
+
+def _operands_make_sense(call: Call) -> Iterator[Violation]:
+    if call.operator == "BatchNormalization":
+        yield from in_cells("a negative variance", call.at(4), as_real(call[4]) < 0)
+        no_spread = as_real(call[4]) + call.get("epsilon") == 0
+        yield from in_cells("normalising by zero", call.at(4), no_spread, values_only=True)
+    elif call.operator == "DequantizeLinear":
+        if call[0].dtype == np.int32 and np.any(call.get("x_zero_point")):
+            topic = "a zero point other than 0 for int32"
+            yield Violation(topic, {2: np.zeros_like(call[2])}, values_only=True)
+    elif call.operator in ("RoiAlign", "MaxRoiPool"):
+        starts, ends = call[1][..., -4:-2], call[1][..., -2:]
+        if np.any(starts > ends):
+            ordered = np.concatenate([call[1][..., :-2], np.maximum(starts, ends)], axis=-1)
+            yield Violation("a region that ends before it starts", {1: ordered}, values_only=True)
+
+
+CHECKS: list[Check] = [
+    _nan_is_unordered,
+    _formulas_need_finite_numbers,
+    _divisors_are_usable,
+    _integers_do_not_overflow,
+    _casts_are_in_range,
+    _shifts_are_narrow,
+    _indices_are_usable,
+    _operands_make_sense,
+]

@@ -1,0 +1,43 @@
+"""A broken precondition, and how far it excuses a failure."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from fuzzer.operators.call import Call, Changes, Operand
+from fuzzer.operators.dtypes import Array
+
+
+class Results(NamedTuple):
+    """One output of a node, as float64."""
+
+    position: int
+    actual: Array
+    expected: Array
+
+
+@dataclass(frozen=True)
+class Violation:
+    """With none of `repair`, `reading` and `allows`, ONNX defines nothing about the node."""
+
+    topic: str
+    repair: Changes = field(default_factory=dict)  # it must cure the failure
+    reading: Changes = field(default_factory=dict)  # TVM must give this result
+    allows: Callable[[Results], Any] | None = None  # the cells in which TVM's result will do
+    values_only: bool = False  # the result's shape and dtype are defined, and TVM must give one
+
+
+Check = Callable[[Call], Iterator[Violation]]
+
+
+def in_cells(
+    topic: str, operand: Operand, cells: Any, values_only: bool = False
+) -> Iterator[Violation]:
+    """One that is repaired by putting ordinary values in these cells, if there are any."""
+    if np.any(cells):
+        data = operand.data
+        ordinary = (np.arange(1, data.size + 1) % 3 + 1).reshape(data.shape).astype(data.dtype)
+        repaired = np.where(cells, ordinary, data).astype(data.dtype)
+        yield Violation(topic, {operand.position: repaired}, values_only=values_only)
