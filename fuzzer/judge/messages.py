@@ -80,6 +80,10 @@ def relax_operator(message: str) -> str | None:
     return found[0] if found else None
 
 
+def is_about_operators(frame: Frame) -> bool:
+    return any(part in frame.file for part in (*_OPERATOR_CODE, "/relax/transform/", "/s_tir/"))
+
+
 def raising_frame(frames: Sequence[Frame]) -> Frame | None:
     """The line that threw if that is telling, or else the innermost that is about operators."""
     known = [frame for frame in frames if frame.line and not frame.file.endswith(".pxi")]

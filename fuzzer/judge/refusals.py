@@ -10,7 +10,7 @@ from fuzzer.graph.arguments import operands
 from fuzzer.graph.case import Case
 from fuzzer.graph.extents import open_dims, with_static_dims
 from fuzzer.judge.failure import Failure
-from fuzzer.judge.messages import sounds_deliberate
+from fuzzer.judge.messages import is_about_operators, sounds_deliberate
 from fuzzer.judge.tester import Tester
 
 _RANK = re.compile(r"len\((?!inputs\))|ndim|rank")
@@ -30,11 +30,13 @@ def is_declined(failure: Failure, tester: Tester) -> bool:
 
 
 def is_raised_on_purpose(fault: Fault) -> bool:
-    """By a check in C++, or by TVM's own `raise` or `assert`; not by Python or numpy."""
+    """By a check in C++, or by a `raise` or `assert` in the code of an operator or a step."""
     if fault.ending is not Ending.RAISED:
         return False
     if not fault.frames or not (last := fault.frames[-1]).is_python:
         return True
+    if not is_about_operators(last):  # such as an expression that is asked whether it is true
+        return False
     statement = _statements(last.file).get(last.line)
     is_failed_test = isinstance(statement, ast.Assert) and fault.message.startswith("Assertion")
     return is_failed_test or isinstance(statement, ast.Raise | ast.If)
@@ -44,7 +46,7 @@ def is_raised_on_purpose(fault: Fault) -> bool:
 def _statements(file: str) -> dict[int, ast.stmt]:
     """By line: each `assert`, and each `raise` or else the `if` that guards it."""
     found: dict[int, ast.stmt] = {}
-    tree = ast.parse("".join(linecache.getlines(file)) if "/tvm/" in file else "")
+    tree = ast.parse("".join(linecache.getlines(file)))
     for parent in ast.walk(tree):
         for node in ast.iter_child_nodes(parent):
             if isinstance(node, ast.Raise | ast.Assert):

@@ -61,7 +61,7 @@ def with_dim_named(name, operator, result):
         [
             case(f"""(float[2] x) => ({y} y) <int64 i = {{0}}> {{
                 s = Shape(x) n = Gather(s, i) y = {name}(n) }}""")
-            for name, y in (("NonZero", "int64[?,?]"), ("Unique", "int64[?]"))
+            for name, y in (("Shape", "int64[0]"), ("Unique", "int64[?]"))
         ],
     ],
     ids=lambda models: models[0].operators[-1],

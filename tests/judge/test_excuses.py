@@ -51,7 +51,8 @@ QUANTISE = """(float[2] x) => (uint8[2] y) <float s = {1}, uint8 z = {128}> {
 DROPOUT = "(float[2] x) => (float[2] y) <float r = {%s}, bool t = {1}> { y = Dropout(x, r, t) }"
 BRANCHES = """(bool c, float[2,2] x, int64[?] s) => (float[?,?] y) { n = Sign(x) y = If(c) <
     then_branch = a () => (float[?,?] p) { p = Neg(n) },
-    else_branch = b () => (float[?,?] q) { i = Constant<value = int64[1] {7}>() q = Gather(n, i) }> }"""
+    else_branch = b () => (float[?,?] q) {
+        i = Constant<value = int64[1] {7}>() q = Gather(n, i) }> }"""
 DILATED = """(float[1,1,5] x) => (float[?,?,?] y) {
     y = AveragePool<kernel_shape = [2], dilations = [3], auto_pad = "SAME_UPPER">(x) }"""
 ROI = """(float[1,1,1,1] x, float[1,4] r) => (float[1,1,1,1] y) <int64[1] i = {0}> {
@@ -104,7 +105,7 @@ def test_a_planted_fault_beside_something_undefined_is_a_bug(faulty, model):
             "Cannot broadcast symbolic",
         ),
         (
-            case("(float[1] x) => (float[?] y) <float[1] s = {2}> { y = Upsample(x, s) }", 9),
+            case("(float[1,1] x) => (float[1,2] y) { y = Upsample<scales = [1.0, 2.0]>(x) }", 7),
             "unsupported",
             "AssertionError",
         ),

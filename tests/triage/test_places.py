@@ -39,7 +39,7 @@ def found(model, engines):
             "SplitToSequence returns no sequence where one belongs",
         ),
         (
-            case(SCALAR % ("int64[?,?]", "NonZero")),
+            case(SCALAR % ("int64[?]", "Unique")),
             "importer",
             "ONNXGraphImporter._construct_nodes",
             "A scalar taken from a shape reaches converters that expect a tensor",

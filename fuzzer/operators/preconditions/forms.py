@@ -18,6 +18,7 @@ NEED_AN_ELEMENT = members("arg-reduction", "global-pool", "normalisation") | nam
 OWN_RANGE_OF_AXES = named(
     "Unsqueeze OneHot Flatten ConcatFromSequence QuantizeLinear DequantizeLinear"
 )
+LISTS = {Role.AXES, Role.SHAPE, Role.PER_AXIS, Role.PADS, Role.REGION, Role.BOUNDS, Role.STEPS}
 POSITIVE = {"output_height", "output_width", "spatial_scale", "p"}
 NOT_NEGATIVE = {"epsilon", "momentum"}
 
@@ -29,8 +30,10 @@ def _shapes_are_as_documented(call: Call) -> Iterator[Violation]:
         if (operand.role is Role.SCALAR and data.ndim) or (is_one_number and data.size != 1):
             repair = {position: data.reshape(())} if data.size == 1 else {}
             yield Violation("a tensor where a scalar is required", repair)
-        if operand.role is Role.AXES and data.ndim != 1:
-            yield Violation("axes that are not a list", {position: data.ravel()})
+        if operand.role in LISTS and data.ndim != 1:
+            yield Violation(
+                "settings that are not a list", {position: data.ravel()} if data.ndim == 0 else {}
+            )
     if call.operator == "Compress" and call[1].ndim != 1:
         yield Violation("a tensor where a list is required", {1: call[1].ravel()})
     if call.operator == "PRelu" and np.broadcast(call[0], call[1]).shape != call[0].shape:
@@ -38,8 +41,9 @@ def _shapes_are_as_documented(call: Call) -> Iterator[Violation]:
 
 
 def _ranks_agree(call: Call) -> Iterator[Violation]:
-    """ONNX Runtime passes over an empty tensor without looking at its shape."""
-    if call.operator in ("Concat", "ConcatFromSequence"):
+    if call.operator == "Attention" and len({call[n].ndim for n in range(3)}) > 1:
+        yield Violation("a query, key and value of different ranks")
+    if call.operator in ("Concat", "ConcatFromSequence"):  # ONNX Runtime skips empty parts
         shapes = [part.shape for part in call.parts]
         rank = len(shapes[0]) if shapes else 0
         joined = None if call.get("new_axis") else call.get("axis") % max(rank, 1)

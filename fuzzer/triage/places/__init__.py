@@ -31,6 +31,7 @@ _RULES = [
     kernels.wrongly_inferred,
     kernels.wrong_call,
     importer.wrong_shape,
+    errors.unknown_broadcast,
     importer.unknown_shape,
     errors.refused_call,
     errors.raised_in_python,

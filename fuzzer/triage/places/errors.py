@@ -14,7 +14,9 @@ from fuzzer.judge.messages import (
     relax_operator,
     without_quotations,
 )
+from fuzzer.judge.strays import Astray
 from fuzzer.triage.places.inquiry import Cause, Inquiry, among, is_shared, site
+from fuzzer.triage.places.meanings import BROADCASTING
 from fuzzer.triage.places.passes import pass_that_matters
 from fuzzer.triage.places.source import (
     functions_around,
@@ -66,6 +68,19 @@ def refused_call(inquiry: Inquiry) -> Cause | None:
         else inquiry.converter_place(span, why)
     )
     return Cause(place, (site(place), name_in_cpp(check)), operator=span.name)
+
+
+def unknown_broadcast(inquiry: Inquiry) -> Cause | None:
+    """Relax has one rule for all its elementwise operators, whichever converter calls them."""
+    name = offending_call(inquiry.failure.message or "") or ""
+    unknown = next((each for each in inquiry.strays if each.how is Astray.UNKNOWN_SHAPE), None)
+    if not (unknown and name.removeprefix("relax.") in BROADCASTING):
+        return None
+    if unknown.node.op_type == "If" or not inquiry.needs("open dim", "unnamed dim"):
+        return None
+    why = f"Relax infers no shape where {name} broadcasts a symbolic dim, and cannot lower it then."
+    headline = "A symbolic dim that may be 1 cannot be broadcast against another size"
+    return Cause(Place(Layer.OPERATOR, None, name, None, why), ("unknown broadcast",), headline)
 
 
 def not_legalised(inquiry: Inquiry) -> Cause | None:

@@ -170,6 +170,10 @@ _AS_IN_NUMPY = """
     floor_divide greater greater_equal isfinite isinf isnan less less_equal log logical_and
     logical_not logical_or logical_xor matmul multiply negative not_equal ones_like power round
     sign sin sinh sqrt square subtract tan tanh tril triu where zeros_like"""
+BROADCASTING = {
+    *"divide floor_mod mod left_shift right_shift maximum minimum where".split(),
+    *(name for name in _AS_IN_NUMPY.split() if getattr(getattr(np, name), "nin", 0) == 2),
+}
 _WINDOW = "strides padding=pads dilation=dilations"
 _POOL = f"{_WINDOW} pool_size=kernel_shape ceil_mode"
 _erf = np.vectorize(math.erf, [float])
