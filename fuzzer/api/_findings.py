@@ -7,6 +7,7 @@ from datetime import datetime
 import storage.findings
 from fuzzer.api._access import AnyPath, chosen, one, opened, reading
 from fuzzer.api.results import Details, Listing, Rechecked
+from fuzzer.campaign.observer import Observer
 from fuzzer.findings.history import History, State
 from fuzzer.findings.marking import mark_finding
 from fuzzer.findings.ranking import SORT_KEYS
@@ -105,7 +106,10 @@ def mark(
 
 
 def recheck(
-    ids: Sequence[int] | None = None, pythons: Sequence[AnyPath] = (), db: AnyPath = DEFAULT_DB
+    ids: Sequence[int] | None = None,
+    pythons: Sequence[AnyPath] = (),
+    db: AnyPath = DEFAULT_DB,
+    observer: Observer | None = None,
 ) -> list[Rechecked]:
     """Replay findings on the TVM of each Python, by default this one, and record the results."""
     from fuzzer.findings.recheck import replay_all
@@ -113,7 +117,7 @@ def recheck(
     with opened(db) as database:
         with database.reading() as transaction:
             replayed = chosen(transaction, ids)
-        tvms = replay_all(replayed, [*pythons] or [None], database)
+        tvms = replay_all(replayed, [*pythons] or [None], database, (observer or Observer()).step)
         results = []
         with database.writing() as transaction:
             for finding in chosen(transaction, [finding.id for finding in replayed]):

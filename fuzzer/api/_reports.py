@@ -7,13 +7,18 @@ from threading import Lock
 
 from fuzzer.api._access import AnyPath, chosen, one, opened, reading
 from fuzzer.api.results import Written
+from fuzzer.campaign.observer import Observer
 from fuzzer.report.destination import Destination
 from fuzzer.vocabulary import DEFAULT_DB
 from storage import incidents
 
 
 def report(
-    ids: Sequence[int] | None, out: AnyPath, db: AnyPath = DEFAULT_DB, python: AnyPath | None = None
+    ids: Sequence[int] | None,
+    out: AnyPath,
+    db: AnyPath = DEFAULT_DB,
+    python: AnyPath | None = None,
+    observer: Observer | None = None,
 ) -> Iterator[Written]:
     """Write a folder below `out` for each of these findings; None stands for all."""
     from fuzzer.execute.engines import Engines
@@ -26,7 +31,8 @@ def report(
             wanted = chosen(transaction, ids)
         destination = Destination(Path(out))
         with Engines(python) as engines:
-            for finding in wanted:
+            for done, finding in enumerate(wanted):
+                (observer or Observer()).step("Writing reports", done, len(wanted))
                 folder = destination.of_finding(finding.id)
                 content = stored_report(finding, database, engines)
                 transcript = write_report(content, folder, engines)

@@ -27,6 +27,8 @@ class Checked:
     recipe: list[dict[str, Any]] = field(default_factory=list, hash=False)  # as in a recipe file
     culprit: str | None = None  # the step or schedule primitive at fault
     changes: tuple[str, ...] = ()  # without which an engine could not take the file's own graph
+    inputs: tuple[str, ...] = ()  # the shape and range of each, if they were generated
+    nodes: tuple[str, ...] = ()  # the names of those that have this blocker
 
 
 @dataclass(frozen=True)

@@ -1,10 +1,11 @@
 """Work in progress, on stderr: redrawn in place on a terminal, and as plain lines in a log."""
 
 import sys
+import threading
 import time
 from collections import deque
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 
 from rich.console import Group, RenderableType
 from rich.live import Live
@@ -19,14 +20,16 @@ from fuzzer.text.times import clock
 from storage.records import Finding
 
 NEWEST_SHOWN = 8
-LOG_SECONDS = 15
+FIRST_LOG_SECONDS, LOG_SECONDS = 5, 15
 BAR_WIDTH = 40
 
 
 @contextmanager
-def watching() -> Iterator[Observer]:
+def watching(is_patient: bool = False) -> Iterator[Observer]:
+    """A patient log has no progress in it until the command turns out to be slow."""
     if not err.is_terminal or err.is_dumb_terminal:
-        yield _Log()
+        with closing(_Log(is_patient)) as log:
+            yield log
         return
     with Live(console=err, transient=True, redirect_stdout=sys.stdout.isatty()) as live:
         yield _Screen(live)
@@ -53,30 +56,38 @@ def _headline(finding: Finding) -> Text:
 
 
 class _Log(Observer):
-    def __init__(self) -> None:
-        self._last_line = time.monotonic()
-        self._in_bar = False
+    """A thread repeats the present step, since one build may take minutes."""
+
+    def __init__(self, is_patient: bool) -> None:
+        self._is_patient, self._in_bar, self._present = is_patient, False, "Loading TVM"
+        self._is_closed = threading.Event()
+        self._repeater = threading.Thread(target=self._repeat, daemon=True)
+        self._repeater.start()
 
     def step(self, activity: str, done: int = 0, total: int | None = None) -> None:
-        if total is None or not self._in_bar or self._is_time():
-            self._log(text(activity))
+        self._present = activity if total is None else f"{activity} ({done:,} of {total:,} done)"
+        if not self._is_patient and (total is None or not self._in_bar):
+            self._log(text(self._present))
         self._in_bar = total is not None
+
+    def close(self) -> None:
+        self._is_closed.set()
+        self._repeater.join()
 
     def note(self, message: str) -> None:
         self._log(text(f"note: {message}"))
 
     def pulse(self, pulse: Pulse) -> None:
-        if self._is_time():
-            self._log(text(_figures(pulse)))
+        self._present = _figures(pulse)
 
     def found(self, finding: Finding) -> None:
         self._log(_headline(finding))
 
-    def _is_time(self) -> bool:
-        is_time = time.monotonic() - self._last_line >= LOG_SECONDS
-        if is_time:
-            self._last_line = time.monotonic()
-        return is_time
+    def _repeat(self) -> None:
+        pause = FIRST_LOG_SECONDS
+        while not self._is_closed.wait(pause):
+            self._log(text(self._present))
+            pause = LOG_SECONDS
 
     def _log(self, line: Text) -> None:
         err.print(time.strftime("%H:%M:%S"), line)

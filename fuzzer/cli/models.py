@@ -10,17 +10,27 @@ import typer
 
 from fuzzer.cli.options import Db, Exit, Inputs, Json, Models, OnePipeline, Out, Python, RecipeFile
 from fuzzer.cli.terminal import print_error, print_json
+from fuzzer.errors import UsageError
 from fuzzer.vocabulary import DEFAULT_DB, Verdict
 
 if TYPE_CHECKING:
     from fuzzer.api.results import Checked, Unreadable
 
 
+All = Annotated[bool, typer.Option("--all", help="One result for each distinct blocker.")]
+Dims = Annotated[
+    list[str] | None,
+    typer.Option("--dim", metavar="NAME=SIZE", help="A dim of the generated inputs. Repeatable."),
+]
+
+
 def check(
     paths: Models,
     inputs: Inputs = None,
+    dim: Dims = None,
     pipeline: OnePipeline = None,
     recipe: RecipeFile = None,
+    everything: All = False,
     record: Annotated[
         bool, typer.Option("--record", help="Also triage failures into the database.")
     ] = False,
@@ -30,12 +40,21 @@ def check(
 ) -> None:
     """Judge models. Exits 1 if any shows a bug."""
     from fuzzer import api
+    from fuzzer.cli.live import watching
 
-    record_in = db if record else None
-    results = api.check(
-        paths, inputs=inputs, pipeline=pipeline, recipe=recipe, python=python, record_in=record_in
-    )
-    verdicts = _print_each(results, json)
+    with watching(is_patient=True) as observer:
+        results = api.check(
+            paths,
+            inputs=inputs,
+            dims=_sizes(dim or []),
+            pipeline=pipeline,
+            recipe=recipe,
+            all_blockers=everything,
+            python=python,
+            record_in=db if record else None,
+            observer=observer,
+        )
+        verdicts = _print_each(results, json, everything)
     raise typer.Exit(Exit.FOUND if Verdict.BUG in verdicts else Exit.DONE)
 
 
@@ -43,36 +62,49 @@ def shrink(
     paths: Models,
     out: Out,
     inputs: Inputs = None,
+    dim: Dims = None,
     pipeline: OnePipeline = None,
     recipe: RecipeFile = None,
+    everything: All = False,
     python: Python = None,
     json: Json = False,
 ) -> None:
-    """Write a minimal report for each model that fails."""
+    """Write a minimal report for each model that fails. With --all, exits 1 if any is a bug."""
     from fuzzer import api
     from fuzzer.cli.live import watching
 
     with watching() as observer:
-        _print_each(
-            api.shrink(
-                paths,
-                out,
-                inputs=inputs,
-                pipeline=pipeline,
-                recipe=recipe,
-                python=python,
-                observer=observer,
-            ),
-            json,
+        results = api.shrink(
+            paths,
+            out,
+            inputs=inputs,
+            dims=_sizes(dim or []),
+            pipeline=pipeline,
+            recipe=recipe,
+            all_blockers=everything,
+            python=python,
+            observer=observer,
         )
+        verdicts = _print_each(results, json, everything)
+    raise typer.Exit(Exit.FOUND if everything and Verdict.BUG in verdicts else Exit.DONE)
 
 
-def _print_each(results: Iterable[Checked | Unreadable], json: bool) -> set[Verdict]:
+def _sizes(given: list[str]) -> dict[str, int]:
+    sizes = {}
+    for each in given:
+        name, _, size = (part.strip() for part in each.rpartition("="))
+        if not (name and size.isdecimal() and len(size) < 19):
+            raise UsageError(f"--dim {each}: write it like --dim batch=1")
+        sizes[name] = int(size)
+    return sizes
+
+
+def _print_each(results: Iterable[Checked | Unreadable], json: bool, is_all: bool) -> set[Verdict]:
     """A file that cannot be read does not stop the others, but it does decide the exit status."""
     from fuzzer.api.results import Unreadable
     from fuzzer.cli import views
 
-    verdicts, all_read = set(), True
+    verdicts, all_read, last_path = set(), True, None
     for result in results:
         if isinstance(result, Unreadable):
             print_error(result.problem)
@@ -82,7 +114,8 @@ def _print_each(results: Iterable[Checked | Unreadable], json: bool) -> set[Verd
         if json:
             print_json(asdict(result))
         else:
-            views.print_checked(result)
+            views.print_checked(result, is_all, is_first=not is_all or result.path != last_path)
+        last_path = result.path
     if not all_read:
         raise typer.Exit(Exit.USAGE)
     return verdicts

@@ -71,11 +71,13 @@ def show(
     from fuzzer import api
     from fuzzer.api.objects import details_object
     from fuzzer.cli import views
+    from fuzzer.cli.live import watching
 
     details = api.show(finding_id, db)
     if details.exhibit.survey is None and details.finding.evidence.is_shrunk:
         try:
-            with err.status("Surveying"):
+            with watching(is_patient=True) as observer:
+                observer.step("Surveying")
                 api.survey(finding_id, db, python)
         except MutagraphError as error:  # the rest is still worth showing
             err.print(text(f"note: no survey: {error}"))
@@ -119,19 +121,21 @@ def report(
 ) -> None:
     """Write a folder for each finding, with issue.md, repro.py and a regression test."""
     from fuzzer import api
+    from fuzzer.cli.live import watching
 
     if bool(ids) == everything:
         raise UsageError("name the findings by id, or pass --all")
-    for written in api.report(ids or None, folder, db, python):
-        finding = written.finding
-        if json:
-            print_json(
-                {"id": finding.id, "report": written.folder, "reproduces": written.reproduces}
-            )
-        else:
-            out.print(text(f"{written.folder}: {finding.evidence.title}"))
-        if not written.reproduces:
-            err.print(text(f"note: {written.folder / 'repro.py'} {written.reproduction}"))
+    with watching(is_patient=True) as observer:
+        for written in api.report(ids or None, folder, db, python, observer):
+            finding = written.finding
+            if json:
+                print_json(
+                    {"id": finding.id, "report": written.folder, "reproduces": written.reproduces}
+                )
+            else:
+                out.print(text(f"{written.folder}: {finding.evidence.title}"))
+            if not written.reproduces:
+                err.print(text(f"note: {written.folder / 'repro.py'} {written.reproduction}"))
 
 
 def recheck(
@@ -146,8 +150,10 @@ def recheck(
     from fuzzer import api
     from fuzzer.api.objects import finding_object, history_object
     from fuzzer.cli import views
+    from fuzzer.cli.live import watching
 
-    results = api.recheck(ids or None, python or [], db)
+    with watching(is_patient=True) as observer:
+        results = api.recheck(ids or None, python or [], db, observer)
     if json:
         for result in results:
             print_json(finding_object(result.finding) | history_object(result.history))

@@ -14,8 +14,11 @@ from fuzzer.text.plural import counted
 from fuzzer.vocabulary import Verdict
 from storage.records import Finding, Mark, Neighbour
 
+MOST_LISTED = 5
 
-def print_checked(result: Checked) -> None:
+
+def print_checked(result: Checked, is_all: bool, is_first: bool) -> None:
+    """What holds for the whole model comes with its first result."""
     facts = [result.symptom, result.operator and f"in {result.culprit or result.operator}"]
     where = (
         f" ({' '.join(filter(None, facts))}, {result.pipeline} pipeline)" if result.symptom else ""
@@ -24,12 +27,21 @@ def print_checked(result: Checked) -> None:
     lines = [
         result.title,
         result.caveat if result.verdict is Verdict.AGREES else result.reason,
-        *result.changes,
+        result.nodes and f"{counted(len(result.nodes), 'node')}: {_some(result.nodes)}",
+        *result.changes * is_first,
+        is_first and result.inputs and f"Generated inputs: {_some(result.inputs, '; ')}",
         result.finding and f"Recorded as finding {result.finding}.",
         result.report and f"Report: {result.report}",
+        is_all and is_first and result.report and f"Summary: {result.report.parent}/summary.md",
+        not is_all and result.symptom and "There may be more blockers; --all looks for each.",
     ]
     for line in filter(None, lines):
         out.print(text(f"  {line}"))
+
+
+def _some(items: Sequence[str], separator: str = ", ") -> str:
+    rest = [f"and {len(items) - MOST_LISTED:,} more"] * (len(items) > MOST_LISTED)
+    return separator.join([*items[:MOST_LISTED], *rest])
 
 
 def print_findings(findings: Sequence[Finding]) -> None:

@@ -15,7 +15,7 @@ from fuzzer.errors import MutagraphError, first_line
 from fuzzer.execute.limits import Limits
 from fuzzer.execute.outcome import Ending, Fault, Frame, Returned
 from fuzzer.execute.sandbox import Sandbox
-from fuzzer.execute.traces import RelaxCall, RelaxRun, Trace
+from fuzzer.execute.traces import Held, NodeImports, RelaxCall, RelaxRun, Trace
 from fuzzer.graph.case import Case
 from fuzzer.graph.files import case_from_text
 from fuzzer.recipes.primitives import PRIMITIVES
@@ -95,6 +95,25 @@ class Compiler:
         if isinstance(told, Fault):
             return None
         return RelaxRun([RelaxCall(**call) for call in told["calls"]], told["result"])
+
+    def import_each_node(self, case: Case, right: dict[str, Any]) -> NodeImports | None:
+        """`right` describes what each tensor should be. None if TVM dies on the way."""
+        told = self.sandbox.call(
+            "import_each_node",
+            self.limits.scaled_to(case),
+            None,
+            model=case.plain_model,
+            opset=case.opset,
+            keeps_parameters=case.keeps_parameters,
+            right=right,
+        )
+        if isinstance(told, Fault):
+            return None
+        forms, stand_ins = (
+            {name: Held(**form) for name, form in told[key].items()}
+            for key in ("forms", "stand_ins")
+        )
+        return NodeImports(forms, stand_ins, told["stuck"])
 
     def changing_passes(self, case: Case) -> dict[str, bool]:
         """Those that change the module or raise, in order, and whether each works on Relax."""

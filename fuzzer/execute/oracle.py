@@ -10,7 +10,7 @@ from fuzzer.execute.limits import Limits
 from fuzzer.execute.outcome import Ending, Fault, Outputs
 from fuzzer.execute.sandbox import Sandbox
 from fuzzer.graph.case import Case
-from fuzzer.graph.cuts import exposing_every_value
+from fuzzer.graph.cuts import exposing
 from fuzzer.graph.draft import with_output_ranks
 from fuzzer.graph.inputs import dim_with_two_sizes
 from fuzzer.graph.tensors import Array, is_tensor
@@ -79,11 +79,9 @@ class Oracle:
 
     def values_and_sequences(self, case: Case) -> dict[str, Any]:
         known = {leaf.name: case.data(leaf) for leaf in case.leaves}
-        exposed = exposing_every_value(case)
-        outputs = self._run("run", exposed)
+        outputs = self._run("run", exposing(case, case.positions))
         if not isinstance(outputs, Fault):
-            names = (output.name for output in exposed.proto.graph.output)
-            known.update(zip(names, outputs[0], strict=True))
+            known.update(zip(case.positions, outputs[0], strict=True))
         return {name: value for name, value in known.items() if name and value is not None}
 
     def kernel_versions(self) -> list[tuple[str, int, int]]:

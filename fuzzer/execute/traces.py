@@ -95,3 +95,25 @@ class RelaxRun:
 
     calls: list[RelaxCall]
     result: Any
+
+
+@dataclass(frozen=True)
+class Held:
+    """How the importer holds a value. A dim that is text stands for a symbol or an expression."""
+
+    kind: str  # tensor, constant, or computed by its producer; a stand-in may be a shape
+    dims: list[int | str]
+    after: int = -1  # the position of the node after which a stand-in takes the value's place
+
+
+@dataclass(frozen=True)
+class NodeImports:
+    """What came of importing a model one node at a time."""
+
+    forms: dict[str, Held]
+    stand_ins: dict[str, Held]
+    stuck: list[int]  # the positions of the nodes that raised or went astray
+
+    def form(self, value: str, reader: int) -> Held | None:
+        stand_in = self.stand_ins.get(value)
+        return stand_in if stand_in and stand_in.after < reader else self.forms.get(value)

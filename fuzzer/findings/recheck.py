@@ -1,6 +1,6 @@
 """Replay a finding on another TVM."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from fuzzer.errors import MutagraphError
@@ -18,14 +18,18 @@ from storage.records import Finding, Replay, TvmBuild
 
 
 def replay_all(
-    chosen: Sequence[Finding], pythons: Sequence[str | Path | None], db: Database
+    chosen: Sequence[Finding],
+    pythons: Sequence[str | Path | None],
+    db: Database,
+    progress: Callable[[str, int, int], None],
 ) -> list[TvmBuild]:
     """Record how each finding does on each Python's TVM, and return those TVMs."""
     tvms = []
     for python in [find_python(each) for each in pythons]:
         with Engines(python) as engines:
             tvms.append(engines.tvm.identity)
-            for finding in chosen:
+            for done, finding in enumerate(chosen):
+                progress(f"Replaying on TVM {tvms[-1].version}", done, len(chosen))
                 with db.reading() as transaction:
                     case = restored(signatures.lead_exhibit(transaction, finding.id).smallest)
                 result = _replay(finding, case, engines)

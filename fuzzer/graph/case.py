@@ -23,6 +23,7 @@ _MODEL_VIEWS = {
     "nodes",
     "node_count",
     "values",
+    "positions",
     "leaves",
 }
 
@@ -82,7 +83,7 @@ class Case:
         """Without inferring types, as `nodes` has to. Constants count."""
         return count_nodes(self.proto.graph)
 
-    @property
+    @cached_property
     def main_nodes(self) -> list[ir.Node]:
         return [node for node in self.nodes if node.graph is self.graph]
 
@@ -93,6 +94,12 @@ class Case:
     @cached_property
     def values(self) -> dict[str, ir.Value]:
         return values_by_name(self.typed)
+
+    @cached_property
+    def positions(self) -> dict[str, int]:
+        """For each value that a node of the main graph makes, that node's place in `proto`."""
+        nodes = enumerate(self.proto.graph.node)
+        return {name: position for position, node in nodes for name in node.output if name}
 
     @cached_property
     def leaves(self) -> list[ir.Value]:

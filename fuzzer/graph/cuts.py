@@ -8,18 +8,18 @@ import onnx_ir as ir
 from fuzzer.graph.arguments import role_of
 from fuzzer.graph.case import Case, name_of
 from fuzzer.graph.draft import Draft, is_read
+from fuzzer.graph.excerpts import Excerpt, declared_dims, names_read_by
 from fuzzer.graph.tensors import Array
 
 Values = Mapping[str, Array]
 
 
-def exposing_every_value(case: Case) -> Case:
-    """The same model with every value of its main graph as an output, of a type left open."""
+def exposing(case: Case, names: Iterable[str]) -> Case:
+    """The same model with these values of its main graph as its outputs, of types left open."""
     proto = onnx.ModelProto.FromString(case.plain_model)
     proto.graph.ClearField("output")
-    for node in proto.graph.node:
-        proto.graph.output.extend(onnx.ValueInfoProto(name=name) for name in node.output if name)
-    return Case(proto.SerializeToString(), case.input_sets[:1])
+    proto.graph.output.extend(onnx.ValueInfoProto(name=name) for name in names)
+    return Case(proto.SerializeToString(), case.input_sets[:1], case.pipeline)
 
 
 def read_outputs(node: ir.Node) -> list[ir.Value]:
@@ -60,8 +60,37 @@ def _with_symbols(extents: tuple[int, ...], inferred: ir.Shape) -> ir.Shape:
 
 def isolate(case: Case, nodes: Collection[ir.Node], last: ir.Node, values: Values) -> Case | None:
     """Some nodes of the main graph alone, fed with the tensors that reached them there."""
-    draft = Draft(case).set_outputs(read_outputs(last))
-    return freeze(draft, [n for n in case.main_nodes if n not in nodes], values).finish()
+    excerpt, kept, seen = Excerpt(case), {}, set()
+    outputs = [name_of(value) for value in read_outputs(last)]
+    pending = list(reversed(outputs))
+    while pending:
+        if (name := pending.pop()) in seen:
+            continue
+        seen.add(name)
+        value, position = case.values[name], case.positions.get(name)
+        producer = value.producer()
+        is_kept = producer in nodes or (producer is not None and producer.op_type == "Constant")
+        if position is not None and (is_kept or name not in values):
+            kept[position] = case.proto.graph.node[position]
+            pending += reversed(list(names_read_by(kept[position])))
+        else:
+            _add_leaf(excerpt, case, value, values[name] if producer else case.data(value))
+    excerpt.add_nodes(kept[position] for position in sorted(kept))
+    return excerpt.finish(outputs) if outputs else None
+
+
+def _add_leaf(excerpt: Excerpt, case: Case, value: ir.Value, data: Array) -> None:
+    is_computed = value.producer() is not None
+    if role_of(case, value).is_setting if is_computed else not case.is_input(value):
+        excerpt.add_constant(name_of(value), data)
+        return
+    has_rank = value.shape is not None and len(value.shape) == data.ndim
+    shape = _with_symbols(data.shape, value.shape) if value.shape and has_rank else data.shape
+    dims = [dim if isinstance(dim, int) else dim.value for dim in shape]
+    if not is_computed:  # an unnamed dim stays so
+        info = next(each for each in case.proto.graph.input if each.name == value.name)
+        dims = declared_dims(info)
+    excerpt.add_input(name_of(value), data, dims)
 
 
 def bypass(case: Case, node: ir.Node, operand: ir.Value) -> Case | None:

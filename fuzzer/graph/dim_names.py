@@ -2,6 +2,7 @@
 
 import ast
 import operator
+import re
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 
@@ -35,3 +36,9 @@ def extent_of(name: str, extents: Mapping[str, int], otherwise: int) -> int:
             if (extent := value(ast.parse(name.strip(), mode="eval").body)) > 0:
                 return extent
     return extents.get(name, otherwise)
+
+
+def terms_of(name: str) -> list[str]:
+    """The names in an expression; none for a name that is no expression."""
+    is_expression = len(name) <= MAX_LENGTH and re.search(r"[-+*/]", name)
+    return re.findall(r"[A-Za-z_]\w*(?![\w(])", name) if is_expression else []

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Collection, Iterable
 from functools import partial
-from itertools import combinations
+from itertools import combinations, cycle
 from typing import NamedTuple
 
 import numpy as np
@@ -16,6 +16,8 @@ from fuzzer.graph.tensors import Array, resized
 from fuzzer.operators.roles import Role
 
 MAX_DIMS_TO_PAIR = 8
+SMALL_EXTENTS = (4, 5, 6)  # taken in turn, so that dims that differed mostly still do
+KEPT_EXTENT = 7  # up to here an extent may be a kernel's size, which has to stay
 
 
 class Dim(NamedTuple):
@@ -141,3 +143,20 @@ def with_static_dims(case: Case, group: Iterable[Dim]) -> Case | None:
         value.shape = value.shape.copy()
         value.shape[dim.axis] = draft.input_sets[0][name_of(value)].shape[dim.axis]
     return draft.finish()
+
+
+def with_small_tensors(case: Case) -> Case | None:
+    """Each large extent becomes a small one wherever it stands, in shapes and group counts too."""
+    large = sorted({dim.extent for dim in dims(case) if dim.extent > KEPT_EXTENT})
+    smaller = dict(zip(large, cycle(SMALL_EXTENTS)))
+    draft = Draft(case)
+    for dim in dims(case):
+        if dim.extent in smaller:
+            crop(draft, [dim], smaller[dim.extent])
+    for argument in arguments(case):
+        value = argument.read(case) if argument.role in (Role.SHAPE, Role.COUNT) else None
+        if value:
+            draft.write(
+                argument, np.vectorize(lambda extent: smaller.get(extent, extent))(value).tolist()
+            )
+    return refitted(draft)

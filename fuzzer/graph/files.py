@@ -3,7 +3,7 @@
 import json
 import re
 import zipfile
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
@@ -19,12 +19,12 @@ from fuzzer.graph import bounds, inputs
 from fuzzer.graph.case import Case, InputSet
 from fuzzer.graph.functions import foreign_operator, with_functions_inlined
 from fuzzer.graph.lowering import lowered
+from fuzzer.graph.model_files import MODEL_SUFFIXES, read_model
 from fuzzer.graph.spellings import ir_version_for, plainly_spelt
 from fuzzer.operators.schemas import NEWEST_OPSET
 from fuzzer.recipes.parsing import MAX_BYTES, parse_recipe
 from fuzzer.recipes.recipe import NO_RECIPE, Recipe
 
-MODEL_SUFFIXES = (".onnx", ".onnxtxt")
 RECIPE_FILE = "recipe.json"
 
 _READING_ERRORS = (
@@ -45,14 +45,23 @@ _READING_ERRORS = (
 class Loaded(NamedTuple):
     case: Case
     changes: tuple[str, ...]  # without which an engine could not take the file's own graph
+    is_generated: bool  # of the inputs
 
 
 def load_case(path: Path, inputs_file: Path | None = None, recipe: Recipe | None = None) -> Case:
     return load(path, inputs_file, recipe).case
 
 
-def load(path: Path, inputs_file: Path | None = None, recipe: Recipe | None = None) -> Loaded:
-    """Read a model. Its inputs and its recipe are those given, or else those in its folder."""
+def load(
+    path: Path,
+    inputs_file: Path | None = None,
+    recipe: Recipe | None = None,
+    extents: Mapping[str, int] | None = None,
+) -> Loaded:
+    """Read a model. Its inputs and its recipe are those given, or else those in its folder.
+
+    With `extents`, which are sizes for named dims, the inputs are generated all the same.
+    """
     if recipe is None and (path / RECIPE_FILE).exists():
         recipe = load_recipe(path / RECIPE_FILE)
     with _blaming(path):
@@ -60,17 +69,22 @@ def load(path: Path, inputs_file: Path | None = None, recipe: Recipe | None = No
         if model_file is None:
             raise ValueError("the folder holds no model.onnx or model.onnxtxt")
     with _blaming(model_file):
-        model, changes = _made_runnable(_read_model(model_file))
+        model, changes = _made_runnable(read_model(model_file))
         plain = plainly_spelt(model)
     input_sets = []
-    for source in [inputs_file] if inputs_file else _numbered(path, "test_data_set_*"):
+    stored = [] if extents else _numbered(path, "test_data_set_*")
+    for source in [inputs_file] if inputs_file else stored:
         with _blaming(source):
             input_sets.append(_read_npz(source) if inputs_file else _read_data_set(source, plain))
             inputs.verify(plain, input_sets[-1])
     with _blaming(model_file):
         if ranked := inputs.declare_missing_ranks(model, input_sets[0] if input_sets else None):
             changes.append(f"Inputs with no shape were given a rank: {', '.join(ranked)}.")
-        return Loaded(_case(model, input_sets).with_recipe(recipe or NO_RECIPE), tuple(changes))
+        if unknown := [name for name in extents or {} if name not in inputs.dim_names(plain)]:
+            names = ", ".join(map(repr, inputs.dim_names(plain))) or "none"
+            raise ValueError(f"no input has a dim {unknown[0]!r}; the named ones are: {names}")
+        case = _case(model, input_sets or [inputs.generate(plainly_spelt(model), extents)])
+        return Loaded(case.with_recipe(recipe or NO_RECIPE), tuple(changes), not input_sets)
 
 
 def load_recipe(file: Path) -> Recipe:
@@ -141,22 +155,7 @@ def _blaming(path: Path) -> Iterator[None]:
 
 
 def _case(model: onnx.ModelProto, input_sets: list[InputSet]) -> Case:
-    given = input_sets or [inputs.generate(plainly_spelt(model))]
-    return Case(model.SerializeToString(), tuple(given))
-
-
-def _read_model(file: Path) -> onnx.ModelProto:
-    size = file.stat().st_size
-    if size == 0:
-        raise ValueError("the file is empty")
-    bounds.check_bytes(size)
-    model = _parse_text(file) if file.suffix.lower() == ".onnxtxt" else _parse_binary(file)
-    if not (model.graph.output and model.opset_import):
-        raise ValueError("not a whole ONNX model: it has no outputs or no opset; is it truncated?")
-    bounds.check_model(model, file)
-    # Given bytes, ONNX Runtime would look for external data in the working directory.
-    onnx.load_external_data_for_model(model, str(file.parent))
-    return model
+    return Case(model.SerializeToString(), tuple(input_sets))
 
 
 def _made_runnable(model: onnx.ModelProto) -> tuple[onnx.ModelProto, list[str]]:
@@ -169,35 +168,16 @@ def _made_runnable(model: onnx.ModelProto) -> tuple[onnx.ModelProto, list[str]]:
     return model, changes
 
 
-def _parse_binary(file: Path) -> onnx.ModelProto:
-    try:
-        return onnx.load_model_from_string(file.read_bytes())
-    except DecodeError:
-        raise ValueError(
-            "not an ONNX model, a truncated one, or one nested too deep (text needs .onnxtxt)"
-        ) from None
-
-
-def _parse_text(file: Path) -> onnx.ModelProto:
-    try:
-        text = file.read_text(encoding="utf-8-sig")
-        bounds.check_text(text)
-        return onnx.parser.parse_model(text)
-    except UnicodeDecodeError:
-        raise ValueError("not UTF-8 text; save it as UTF-8, or name a binary model .onnx") from None
-    except onnx.parser.ParseError as error:
-        message = error.args[0].decode() if isinstance(error.args[0], bytes) else str(error)
-        place, *_, cause = message.strip().splitlines()
-        raise ValueError(f"not ONNX text: {place} {cause}") from None
-
-
 def _read_npz(file: Path) -> InputSet:
     with file.open("rb") as stream:
         if not zipfile.is_zipfile(stream):
             raise ValueError("not an .npz file; write one with numpy.savez(file, name=array)")
     bounds.check_npz(file)
     with np.load(file, allow_pickle=False) as arrays:
-        return dict(arrays)
+        found = dict(arrays)
+    if not found or not all(isinstance(each, np.ndarray) for each in found.values()):
+        raise ValueError("it holds no arrays; write them with numpy.savez(file, name=array)")
+    return found
 
 
 def _read_data_set(folder: Path, model: onnx.ModelProto) -> InputSet:

@@ -1,23 +1,23 @@
 """Inputs for a model: made up where none are given, and checked where they are."""
 
 import math
+from collections.abc import Mapping
 from contextlib import suppress
 from random import Random
 
 import numpy as np
 import onnx
-import onnx_ir as ir
 
-from fuzzer.graph.arguments import role_of
-from fuzzer.graph.case import Case, InputSet, name_of
-from fuzzer.graph.dim_names import extent_of
+from fuzzer.graph.case import Case, InputSet
+from fuzzer.graph.dim_names import extent_of, terms_of
 from fuzzer.graph.draft import INFERENCE_ERRORS
+from fuzzer.graph.plausible import plausible
 from fuzzer.graph.spellings import plainly_spelt
-from fuzzer.graph.tensors import Array, cast, varied
-from fuzzer.operators.dtypes import from_code, is_integer
-from fuzzer.operators.roles import Role
+from fuzzer.operators.dtypes import from_code
 
 OPEN_EXTENT = 2  # for symbolic and unnamed dims
+MOST_NODES_OF_A_TOY = 40
+SEQUENCE_LENGTH, PICTURE_SIDE = 13, 224  # few layers have 13 of anything, so it is easy to follow
 LIKELY_RANKS = (2, 1, 4, 3, 5, 0)
 MAX_GENERATED_ELEMENTS = 1 << 26
 
@@ -26,24 +26,53 @@ class InputError(ValueError):
     """The inputs do not fit the model, or cannot be made up."""
 
 
-def generate(model: onnx.ModelProto) -> InputSet:
-    """The same model always gets the same inputs."""
+def generate(model: onnx.ModelProto, extents: Mapping[str, int] | None = None) -> InputSet:
+    """The same model always gets the same inputs. `extents` gives sizes to named dims."""
     rng = Random(0)
     case = Case(model.SerializeToString(), ({},))
-    inputs, total = {}, 0
-    for info, value in zip(model.graph.input, case.graph.inputs, strict=True):
-        dtype, declared = _declared(info)
-        shape = [
-            d if isinstance(d, int) else extent_of(d or "", {}, OPEN_EXTENT) for d in declared or ()
+    shapes = _shapes(model, {**_usual_extents(model), **(extents or {})})
+    if sum(map(math.prod, shapes.values())) > MAX_GENERATED_ELEMENTS:
+        name = max(shapes, key=lambda name: math.prod(shapes[name]))
+        raise InputError(
+            f"input {name!r} has {math.prod(shapes[name]):,} elements, "
+            f"and at most {MAX_GENERATED_ELEMENTS:,} are generated in all; pass --inputs"
+        )
+    sequence = min((shape[1] for shape in shapes.values() if len(shape) > 1), default=1)
+    return {
+        info.name: plausible(case, value, shapes[info.name], _declared(info)[0], sequence, rng)
+        for info, value in zip(model.graph.input, case.graph.inputs, strict=True)
+    }
+
+
+def dim_names(model: onnx.ModelProto) -> list[str]:
+    """Those that the inputs have, and the terms of those that are expressions."""
+    dims = (dim for info in model.graph.input for dim in _declared(info)[1] or ())
+    names = [dim for dim in dims if isinstance(dim, str)]
+    return list(dict.fromkeys([*names, *(term for name in names for term in terms_of(name))]))
+
+
+def _usual_extents(model: onnx.ModelProto) -> dict[str, int]:
+    """In a real model, what is not a batch is a sequence or a picture, and 2 would be too few."""
+    if len(model.graph.node) <= MOST_NODES_OF_A_TOY:
+        return {}
+    shapes = [_declared(info)[1] or [] for info in model.graph.input]
+    batches = {shape[0] for shape in shapes if shape}
+    sides = {dim for shape in shapes if len(shape) > 3 and shape[1] in (1, 3) for dim in shape[2:]}
+    return {
+        name: PICTURE_SIDE if name in sides else SEQUENCE_LENGTH
+        for name in dim_names(model)
+        if name not in batches and not terms_of(name)
+    }
+
+
+def _shapes(model: onnx.ModelProto, extents: Mapping[str, int]) -> dict[str, list[int]]:
+    return {
+        info.name: [
+            dim if isinstance(dim, int) else extent_of(dim or "", extents, OPEN_EXTENT)
+            for dim in _declared(info)[1] or ()
         ]
-        total += math.prod(shape)
-        if total > MAX_GENERATED_ELEMENTS:
-            raise InputError(
-                f"input {info.name!r} has {math.prod(shape):,} elements, "
-                f"and at most {MAX_GENERATED_ELEMENTS:,} are generated in all; pass --inputs"
-            )
-        inputs[name_of(value)] = _plausible(case, value, shape, dtype, rng)
-    return inputs
+        for info in model.graph.input
+    }
 
 
 def declare_missing_ranks(model: onnx.ModelProto, given: InputSet | None) -> list[str]:
@@ -69,24 +98,6 @@ def declare_missing_ranks(model: onnx.ModelProto, given: InputSet | None) -> lis
     if shapeless:
         raise InputError(f"input {shapeless[0].name!r} has no shape to go by; pass --inputs")
     return []
-
-
-def _plausible(
-    case: Case, value: ir.Value, shape: list[int], dtype: np.dtype, rng: Random
-) -> Array:
-    role = role_of(case, value)
-    if role in (Role.INDICES, Role.INDEX_TUPLES):
-        return cast(np.arange(math.prod(shape)).reshape(shape) % 2, dtype)
-    if role in (Role.AXIS, Role.AXES):
-        return cast(np.arange(math.prod(shape)).reshape(shape), dtype)
-    if role.is_setting:
-        return np.full(shape, role not in (Role.PADS, Role.FLAG, Role.FACTOR), dtype)
-    if "mask" in name_of(value).lower() and is_integer(dtype):
-        return np.ones(shape, dtype)  # models scale 1 - mask by the lowest float, so 2 overflows
-    data = varied(shape, dtype, rng)
-    # Integer inputs are mostly token ids, which reach a Gather through other nodes.
-    is_passed_on = any(output.uses() for node in value.consumers() for output in node.outputs)
-    return np.asarray(np.abs(data)) if is_integer(dtype) and is_passed_on else data
 
 
 def verify(model: onnx.ModelProto, inputs: InputSet) -> None:

@@ -9,7 +9,7 @@ import onnx_ir as ir
 from fuzzer.graph.arguments import dtype_of
 from fuzzer.graph.case import Case, name_of
 from fuzzer.graph.tensors import Array
-from fuzzer.operators.dtypes import as_real, is_float
+from fuzzer.operators.dtypes import as_real, is_float, is_number
 from fuzzer.recipes.recipe import Recipe
 
 MAX_ELEMENTS_SHOWN = 24
@@ -21,6 +21,13 @@ def tensor_text(data: Array) -> str:
     if shown is not data:
         values = values[:-1] + ", ...]"
     return f"{data.dtype}{list(data.shape)} {values}"
+
+
+def range_text(data: Array) -> str:
+    described = f"{data.dtype}{list(data.shape)}"
+    if not (data.size and is_number(data.dtype)):
+        return described
+    return f"{described} from {as_real(data).min():.6g} to {as_real(data).max():.6g}"
 
 
 def python_values(data: Array) -> Any:

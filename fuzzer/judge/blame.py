@@ -41,7 +41,7 @@ def blame(failure: Failure, tester: Tester) -> Iterator[Failure]:
     if explained:
         return
     # A wrong shape or dtype makes a later node raise an error that is not its own.
-    part = _smallest_subgraph(failure, tester, values)
+    part = smallest_subgraph(failure, tester, values)
     inside = (alone for alone in misshapen if part.case.twin(alone.case.main_nodes[-1]))
     yield next(inside, part)
 
@@ -93,7 +93,7 @@ def _one_output(failure: Failure, tester: Tester) -> Failure:
     return tester.reproduce(failure, narrowed) or failure
 
 
-def _smallest_subgraph(failure: Failure, tester: Tester, values: Values) -> Failure:
+def smallest_subgraph(failure: Failure, tester: Tester, values: Values) -> Failure:
     """Cut nodes off the end, then off the start, and then wherever one can go."""
     smallest = failure
 

@@ -13,6 +13,7 @@ from fuzzer.graph.tensors import is_tensor
 from fuzzer.judge.context import Diagnosis
 from fuzzer.judge.diagnose import diagnose_confirmed
 from fuzzer.judge.failure import Failure
+from fuzzer.judge.large_models import Progress, diagnose_large, is_large
 from fuzzer.judge.tester import Tester
 from fuzzer.operators.dtypes import as_real, is_float
 from fuzzer.recipes.recipe import NO_RECIPE, Recipe
@@ -32,28 +33,39 @@ class Judgement:
     diagnosis: Diagnosis | None = None
     caveat: str | None = None
     recipe: Recipe = NO_RECIPE
-    changes: tuple[str, ...] = ()  # that loading had to make to the file's graph
 
 
-def judge_case(case: Case, engines: Engines, pipeline: Pipeline | None = None) -> Judgement:
+def judge_case(
+    case: Case,
+    engines: Engines,
+    pipeline: Pipeline | None = None,
+    progress: Progress = lambda *_: None,
+) -> Judgement:
     """On one pipeline, or else on the one where TVM does worst."""
-    return replace(_worst(case, engines, pipeline), recipe=case.recipe)
-
-
-def _worst(case: Case, engines: Engines, pipeline: Pipeline | None) -> Judgement:
+    progress("Running ONNX Runtime")
     valid = engines.oracle.validate(case)
     if isinstance(valid, Invalid):
-        return Judgement(Verdict.INVALID, valid.reason)
-    tester = Tester(engines, TvmPath.FRESH, asks_reference=True)
+        return Judgement(Verdict.INVALID, valid.reason, recipe=case.recipe)
     pipelines = [pipeline] if pipeline else list(_pipelines_that_differ(case))
+    return replace(_worst(valid, engines, pipelines, progress), recipe=case.recipe)
+
+
+def _worst(
+    valid: Valid, engines: Engines, pipelines: list[Pipeline], progress: Progress
+) -> Judgement:
+    case, tester = valid.case, Tester(engines, TvmPath.FRESH, asks_reference=True)
     worst = Judgement(Verdict.AGREES, AGREEMENT, pipelines[0], caveat=_caveat(valid))
-    for each in pipelines:
-        failures = tester.failures(Valid(valid.case.with_pipeline(each), valid.expected))
+    for done, each in enumerate(pipelines):
+        progress(f"Building and running the {each} pipeline", done, len(pipelines))
+        failures = tester.failures(Valid(case.with_pipeline(each), valid.expected))
         for failure in failures[:MAX_FAILURES_A_PIPELINE]:
-            diagnosis = diagnose_confirmed(failure, tester)
+            if is_large(case):
+                diagnosis = diagnose_large(failure, tester, progress)
+            else:
+                diagnosis = diagnose_confirmed(failure, tester)
             if diagnosis.verdict.rank < worst.verdict.rank:
                 worst = Judgement(diagnosis.verdict, diagnosis.reason, each, failure, diagnosis)
-            if worst.verdict is Verdict.BUG:
+            if worst.verdict is Verdict.BUG or is_large(case):  # each build may take minutes
                 return worst
     if worst.verdict is Verdict.AGREES and case.recipe:
         return replace(worst, caveat=_idle_steps(case, engines) or worst.caveat)

@@ -48,7 +48,12 @@ def compare(actual: Output, expected: Output, tolerance: Tolerance) -> Differenc
         return None
     got, wanted = (python_values(array[cells][:CELLS_SHOWN]) for array in (actual, expected))
     count = f"{cells.sum()} of {cells.size} values wrong"
-    return Difference(Symptom.WRONG_VALUE, f"{count}: {got}, expected {wanted}")
+    told = f"{count}: {got}, expected {wanted}"
+    if cells.sum() > CELLS_SHOWN and is_float(expected.dtype):
+        with np.errstate(all="ignore"):
+            error = np.abs(as_real(actual) - as_real(expected))[cells].max()
+        told += f", off by up to {error:.2g} on values up to {np.abs(as_real(expected)).max():.2g}"
+    return Difference(Symptom.WRONG_VALUE, told)
 
 
 def _compare_sequences(actual: Output, expected: Output, tolerance: Tolerance) -> Difference | None:

@@ -29,6 +29,7 @@ def passes(evaluate: Evaluate) -> list[Pass]:
         nodes.keep_one_input_set,
         recipe.drop_actions,
         nodes.keep_one_output,
+        shapes.make_every_extent_small,
         nodes.cut_the_end,
         lambda case: nodes.cut_the_start(case, between_nodes(case)),
         nodes.inline_branches,

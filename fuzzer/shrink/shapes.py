@@ -12,6 +12,7 @@ from fuzzer.graph.extents import (
     refitted,
     tensor_leaves,
     with_extent,
+    with_small_tensors,
     with_static_dims,
     with_symbolic_dims,
 )
@@ -19,6 +20,7 @@ from fuzzer.graph.leaves import with_data
 from fuzzer.graph.ranks import widest_rank, without_axis
 from fuzzer.operators.roles import Role
 from fuzzer.shrink.nodes import Proposals
+from fuzzer.shrink.size import MANY_ELEMENTS
 
 
 def close_dims(case: Case) -> Proposals:
@@ -80,3 +82,9 @@ def shorten_extents_with_settings(case: Case) -> Proposals:
             for argument, value in echoes:
                 draft.write(argument, np.where(np.equal(value, old), new, value).tolist())
             yield refitted(draft, keep=[argument for argument, _ in echoes])
+
+
+def make_every_extent_small(case: Case) -> Proposals:
+    """A real model's weights make every other step slow, so try to be rid of them at a stroke."""
+    if case.elements > MANY_ELEMENTS:
+        yield with_small_tensors(case)

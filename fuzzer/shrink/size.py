@@ -21,6 +21,7 @@ from fuzzer.vocabulary import Pipeline
 
 # What a node becomes when all that matters is that some node is there.
 STAND_INS = ("Neg", "Not")
+MANY_ELEMENTS = 10_000  # from here on, nobody reads the values, and weighing them is slow
 
 
 class Size(NamedTuple):
@@ -43,6 +44,7 @@ def size(case: Case) -> Size:
     tensors = [case.data(leaf) for leaf in tensor_leaves(case)]
     given = [argument for argument in arguments(case) if argument.is_given]
     all_nodes = list(case.graph.all_nodes())
+    weighed = plain_values(case) if case.elements <= MANY_ELEMENTS else {}
     read = [name_of(value) for _, value in operands(case)]
     return Size(
         input_sets=len(case.input_sets),
@@ -68,9 +70,7 @@ def size(case: Case) -> Size:
         elements=sum(data.size for data in tensors),
         rank=sum(data.ndim + sum(data.shape) for data in tensors),
         settings=sum(_setting_cost(case, argument) for argument in given),
-        values=sum(
-            int(cell_costs(data, plain).sum()) for data, plain in plain_values(case).values()
-        ),
+        values=sum(int(cell_costs(data, plain).sum()) for data, plain in weighed.values()),
         odd_names=any(
             old != new
             for names in (plain_names(case), plain_symbols(case))

@@ -9,6 +9,7 @@ from fuzzer.graph.case import Case
 from fuzzer.judge.context import Diagnosis
 from fuzzer.judge.diagnose import cheapest_tester, confirm
 from fuzzer.judge.failure import Failure
+from fuzzer.judge.large_models import is_large
 from fuzzer.judge.tester import Tester
 from fuzzer.triage.discovery import Discovery, describe
 from fuzzer.triage.matching import borrowed_conditions, match, remainder
@@ -113,6 +114,9 @@ def minimise(
     progress: Callable[[Case], None] = lambda _: None,
 ) -> Discovery:
     """For a report of a confirmed failure, whatever its verdict and whatever is known."""
+    if is_large(diagnosis.failure.case) and not diagnosis.verdict.is_worth_shrinking:
+        # Rounding all along a model, which no smaller case would show.
+        return describe(diagnosis, [], original, Tester(engines, TvmPath.FRESH), is_shrunk=False)
     triage = Triage(Tester(engines, TvmPath.FAST), shrinks_any_verdict=True, progress=progress)
     discovery = triage.run(diagnosis, original).outcomes[0]
     assert isinstance(discovery, Discovery)

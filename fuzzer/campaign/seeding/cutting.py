@@ -1,24 +1,18 @@
 """Cut a real model into seeds: small distinct subgraphs, with small tensors."""
 
 from collections.abc import Callable, Iterator
-from itertools import cycle
 
-import numpy as np
 import onnx_ir as ir
 
 from fuzzer.execute.oracle import Oracle
-from fuzzer.graph.arguments import arguments, role_of
+from fuzzer.graph.arguments import role_of
 from fuzzer.graph.case import Case, name_of
 from fuzzer.graph.cuts import Values, isolate
-from fuzzer.graph.draft import Draft
-from fuzzer.graph.extents import crop, dims, refitted
+from fuzzer.graph.extents import with_small_tensors
 from fuzzer.graph.text import attribute_text
 from fuzzer.mutate.stack import MAX_ELEMENTS, MAX_NODES
-from fuzzer.operators.roles import Role
 
 WINDOW_NODES = 3
-SMALL_EXTENTS = (4, 5, 6)  # taken in turn, so that dims that differed mostly still do
-KEPT_EXTENT = 7  # up to here an extent may be a kernel's size, which has to stay
 
 
 def needs_cutting(case: Case) -> bool:
@@ -36,7 +30,7 @@ def cut(case: Case, oracle: Oracle, progress: Callable[[int, int], None]) -> Ite
                 continue
             seen.add(kind)
             part = isolate(case, window, node, values)
-            valid = oracle.accept(part and _with_small_tensors(part))
+            valid = oracle.accept(part and with_small_tensors(part))
             if valid and not needs_cutting(valid.case) and valid.case.graph_digest not in digests:
                 digests.add(valid.case.graph_digest)
                 yield valid.case
@@ -63,20 +57,3 @@ def _kind(node: ir.Node, values: Values) -> tuple[object, ...]:
     tensors = [values.get(name_of(value)) for value in node.inputs]
     types = tuple(None if data is None else (data.dtype, data.ndim) for data in tensors)
     return node.op_type, types, *(f"{a.name}={attribute_text(a)}" for a in node.attributes.values())
-
-
-def _with_small_tensors(case: Case) -> Case | None:
-    """Each large extent becomes a small one wherever it stands, in shapes and group counts too."""
-    large = sorted({dim.extent for dim in dims(case) if dim.extent > KEPT_EXTENT})
-    smaller = dict(zip(large, cycle(SMALL_EXTENTS)))
-    draft = Draft(case)
-    for dim in dims(case):
-        if dim.extent in smaller:
-            crop(draft, [dim], smaller[dim.extent])
-    for argument in arguments(case):
-        value = argument.read(case) if argument.role in (Role.SHAPE, Role.COUNT) else None
-        if value:
-            draft.write(
-                argument, np.vectorize(lambda extent: smaller.get(extent, extent))(value).tolist()
-            )
-    return refitted(draft)

@@ -43,7 +43,9 @@ def trace(build: Build, inputs: dict[str, Any], cpu_seconds: float) -> dict[str,
     values = tracer.values
     extents: dict[Any, int] = {}
     for name in filter(values.__contains__, inputs):
-        for dim, extent in zip(_dims(_type(values[name])) or [], inputs[name].shape, strict=False):
+        for dim, extent in zip(
+            dims_of(type_of(values[name])) or [], inputs[name].shape, strict=False
+        ):
             if type(dim).__name__.endswith("Var"):
                 extents.setdefault(dim, extent)
     return {
@@ -75,7 +77,7 @@ def run_calls(build: Build, inputs: list[Any], fast: bool) -> dict[str, Any]:
         _call(each.value, known)
         | {"result": known[each.var], "dtype": _described(each.var, {}).get("dtype")}
         for each in bindings
-        if type(each.value).__name__ in ("Call", "If") and _kind(each.var) != "scalar"
+        if type(each.value).__name__ in ("Call", "If") and kind_of(each.var) != "scalar"
     ]
     return {"calls": calls, "result": result}
 
@@ -99,18 +101,18 @@ def _call(call: Any, known: dict[Any, Any]) -> dict[str, Any]:
     }
 
 
-def _type(value: Any) -> Any:
+def type_of(value: Any) -> Any:
     return getattr(value, "struct_info", None) or getattr(value, "ty", None)
 
 
-def _kind(value: Any) -> str:
+def kind_of(value: Any) -> str:
     if isinstance(value, relax.Tuple):
         return "sequence"
-    name = type(_type(value)).__name__
+    name = type(type_of(value)).__name__
     return next((kind for start, kind in _KINDS.items() if name.startswith(start)), "other")
 
 
-def _dims(of_type: Any) -> list[Any] | None:
+def dims_of(of_type: Any) -> list[Any] | None:
     dims = getattr(getattr(of_type, "shape", None), "values", None)
     return None if dims is None else list(dims)
 
@@ -122,11 +124,11 @@ def _data(value: Any) -> Any:
 
 
 def _described(value: Any, extents: dict[Any, int]) -> dict[str, Any]:
-    kind, its_type = _kind(value), _type(value)
+    kind, its_type = kind_of(value), type_of(value)
     described: dict[str, Any] = {"kind": kind}
     if kind in ("tensor", "scalar"):
         described["dtype"] = str(getattr(its_type.dtype, "dtype", its_type.dtype))
-    if kind == "tensor" and (dims := _dims(its_type)) is not None:
+    if kind == "tensor" and (dims := dims_of(its_type)) is not None:
         described["shape"] = [_number(dim, extents) for dim in dims]
         with suppress(Exception):  # TVM does not give every narrow dtype back
             described["data"] = _data(value)

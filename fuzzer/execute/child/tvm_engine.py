@@ -14,7 +14,17 @@ import tvm
 from tvm import relax
 from tvm.relax.frontend.onnx import from_onnx
 
-from . import fast_path, heap, inspection, kernels, passes, probes, schedule_drawing, tvm_source
+from . import (
+    fast_path,
+    heap,
+    inspection,
+    kernels,
+    node_import,
+    passes,
+    probes,
+    schedule_drawing,
+    tvm_source,
+)
 from .build import Announce, Build, forget_modules
 from .results import export
 
@@ -128,6 +138,10 @@ def trace(
 
 def run_calls(announce: Announce, inputs: list[Any], fast: bool, **case: Any) -> dict[str, Any]:
     return inspection.run_calls(Build(announce, **case), inputs, fast)
+
+
+def import_each_node(_: Announce, **arguments: Any) -> dict[str, Any]:
+    return node_import.import_each_node(**arguments)
 
 
 def list_changing_passes(announce: Announce, **case: Any) -> dict[str, bool]:

@@ -1,0 +1,180 @@
+"""The steps that `check` and `shrink` take with one model."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from fuzzer.api._access import AnyPath
+from fuzzer.api.results import Checked, Unreadable
+from fuzzer.campaign.observer import Observer
+from fuzzer.errors import UsageError
+from fuzzer.execute.engines import Engines
+from fuzzer.graph.case import Case
+from fuzzer.graph.files import Loaded, load, load_recipe
+from fuzzer.graph.text import range_text
+from fuzzer.judge.check import Judgement, judge_case
+from fuzzer.judge.context import Diagnosis
+from fuzzer.recipes.recipe import Recipe
+from fuzzer.report.folder import write_report
+from fuzzer.report.issue import Report
+from fuzzer.report.summary import Row, write_summary
+from fuzzer.text.plural import counted
+from fuzzer.triage.blockers import BlockerSearch, node_names
+from fuzzer.triage.discovery import Discovery
+from fuzzer.triage.evidence import evidence_of
+from fuzzer.triage.job import minimise
+from fuzzer.vocabulary import Pipeline, word
+
+INTERRUPTED = "The search was interrupted, so there may be more."
+
+
+@dataclass(frozen=True)
+class Result:
+    """Of a whole model, or of one of its blockers."""
+
+    checked: Checked
+    judgement: Judgement
+    original: Case  # that a report keeps beside the minimal case
+    diagnosis: Diagnosis | None
+    discovery: Discovery | None = None  # once it is shrunk
+
+
+@dataclass
+class Judging:
+    engines: Engines
+    observer: Observer
+    inputs: Path | None
+    recipe: Recipe | None
+    pipeline: Pipeline | None
+    dims: Mapping[str, int]
+    is_interrupted: bool = False
+    _gaps: list[str] = field(default_factory=list)  # of the last search for blockers
+
+    @staticmethod
+    def of(
+        engines: Engines,
+        observer: Observer | None,
+        inputs: AnyPath | None,
+        recipe: AnyPath | None,
+        pipeline: str | None,
+        dims: Mapping[str, int] | None,
+    ) -> "Judging":
+        if inputs and dims:
+            raise UsageError("--dim is for inputs that are generated; it cannot go with --inputs")
+        if any(extent < 0 for extent in (dims or {}).values()):
+            raise UsageError("a dim cannot be negative")
+        return Judging(
+            engines,
+            observer or Observer(),
+            Path(inputs) if inputs else None,
+            load_recipe(Path(recipe)) if recipe else None,
+            word(Pipeline, pipeline) if pipeline else None,
+            dims or {},
+        )
+
+    def judged(self, path: AnyPath) -> Result | Unreadable:
+        self.observer.step(f"Checking {path}")
+        try:
+            loaded = load(Path(path), self.inputs, self.recipe, self.dims)
+        except UsageError as error:
+            return Unreadable(str(path), str(error))
+        self.engines.tvm.sandbox.wait_until_ready()
+        judged = judge_case(loaded.case, self.engines, self.pipeline, self.observer.step)
+        original = judged.failure.case if judged.failure else loaded.case
+        return Result(_checked(str(path), loaded, judged), judged, original, judged.diagnosis)
+
+    def minimised(self, model: Result) -> Result:
+        assert model.diagnosis is not None
+        # Sizes fall by factors, so the bar goes by their logarithm.
+        total = _bits(model.diagnosis.failure.case)
+
+        def show_progress(case: Case) -> None:
+            sizes = f"{counted(len(case.nodes), 'node')}, {counted(case.elements, 'element')}"
+            activity = f"Shrinking {model.checked.path}: {sizes}"
+            self.observer.step(activity, max(total - _bits(case), 0), total)
+
+        found = minimise(model.diagnosis, model.original, self.engines, show_progress)
+        return _with_discovery(model, found)
+
+    def blockers(self, model: Result) -> Iterator[Result]:
+        """The worst first. After Ctrl-C, those found so far, and then the interruption."""
+        if model.diagnosis is None:
+            yield model
+            return
+        search = BlockerSearch(model.original, self.engines, self.observer.step, self._announce)
+        self._gaps = search.gaps
+        try:
+            search.run(model.judgement, self.pipeline)
+        except KeyboardInterrupt:
+            self.is_interrupted = True
+            search.gaps.append(INTERRUPTED)
+        for gap in search.gaps:
+            self.observer.note(gap)
+        for blocker in search.worst_first:
+            result = _with_discovery(model, found := blocker.discovery)
+            checked = replace(result.checked, nodes=node_names(model.original, blocker))
+            yield replace(
+                result, checked=checked, original=found.original, diagnosis=found.diagnosis
+            )
+        if self.is_interrupted:
+            raise KeyboardInterrupt
+
+    def report(self, result: Result, folder: Path) -> Checked:
+        assert result.discovery is not None
+        self.observer.step(f"Writing {folder}")
+        evidence, case = evidence_of(result.discovery), result.discovery.diagnosis.failure.case
+        write_report(Report(evidence, case, result.original), folder, self.engines)
+        return replace(result.checked, report=folder)
+
+    def report_each_blocker(self, model: Result, folder: Path) -> Iterator[Checked]:
+        """The summary is written after each, so that it is there whenever the user stops."""
+        rows, checked = [], model.checked
+        for number, result in enumerate(self.blockers(model), 1):
+            assert result.discovery is not None
+            reported = self.report(result, folder / str(number))
+            rows.append(Row(evidence_of(result.discovery), reported.nodes, str(number)))
+            inputs = [f"Generated inputs: {'; '.join(checked.inputs)}."] * bool(checked.inputs)
+            notes = [*self._gaps, *checked.changes, *inputs]
+            write_summary(folder, Path(checked.path).name, rows, notes, self.engines.tvm.identity)
+            yield reported
+
+    def _announce(self, found: Discovery) -> None:
+        self.observer.note(f"{found.diagnosis.verdict}: {found.title}")
+
+
+def _bits(case: Case) -> int:
+    return (len(case.nodes) + case.elements).bit_length()
+
+
+def _checked(path: str, loaded: Loaded, judged: Judgement) -> Checked:
+    blamed = judged.diagnosis.failure if judged.diagnosis else None
+    generated = loaded.case.input_sets[0] if loaded.is_generated else {}
+    return Checked(
+        path,
+        judged.verdict,
+        judged.reason,
+        judged.failure.symptom if judged.failure else None,
+        blamed.operator if blamed else None,
+        judged.pipeline,
+        caveat=judged.caveat,
+        recipe=judged.recipe.as_objects(),
+        culprit=blamed.culprit if blamed else None,
+        changes=loaded.changes,
+        inputs=tuple(f"{name}: {range_text(data)}" for name, data in generated.items()),
+    )
+
+
+def _with_discovery(model: Result, found: Discovery) -> Result:
+    diagnosis, case = found.diagnosis, found.diagnosis.failure.case
+    checked = replace(
+        model.checked,
+        verdict=diagnosis.verdict,
+        reason=diagnosis.reason,
+        symptom=found.signature.symptom,
+        operator=found.signature.operator,
+        pipeline=case.pipeline,
+        title=found.title,
+        recipe=case.recipe.as_objects(),
+        culprit=found.signature.culprit,
+    )
+    return replace(model, checked=checked, discovery=found)
