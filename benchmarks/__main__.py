@@ -3,6 +3,7 @@
 import typer
 
 from benchmarks.judge import judge
+from benchmarks.models import models
 from benchmarks.queries import queries
 from benchmarks.reach import reach
 from benchmarks.scale import scale
@@ -12,7 +13,7 @@ from benchmarks.triage import triage
 from fuzzer.cli.main import run_app
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, rich_markup_mode=None)
-for benchmark in (reach, speed, soak, scale, queries, triage, judge):
+for benchmark in (reach, speed, soak, scale, queries, triage, judge, models):
     app.command()(benchmark)
 
 run_app(app, "scripts/benchmark")

@@ -46,7 +46,7 @@ class Seed:
 
 
 # What any worker has learnt, passed on to all of them.
-Broadcast = Signature | KeptMutant | Feature
+Broadcast = Signature | KeptMutant | Feature | Seed
 
 
 class Reached:

@@ -13,11 +13,12 @@ from fuzzer.campaign.driver.store import CampaignStore
 from fuzzer.campaign.messages import Seed, WorkerSettings
 from fuzzer.campaign.observer import Observer
 from fuzzer.campaign.plan import BUILTIN, Outcome, Plan
-from fuzzer.campaign.seeding.gathering import gather
+from fuzzer.campaign.seeding.gathering import gather_in_two_lots
 from fuzzer.campaign.software import software_with
 from fuzzer.campaign.worker.actor import Worker
 from fuzzer.execute.engines import Engines
 from fuzzer.execute.limits import Limits
+from fuzzer.execute.oracle import Oracle
 from fuzzer.operators.schemas import known_operator
 from fuzzer.text.plural import counted
 from fuzzer.vocabulary import Focus, word
@@ -30,6 +31,12 @@ LIMITS_FOR_SEEDS = Limits(cpu_seconds=60, memory_bytes=8 << 30)
 
 
 def run_campaign(plan: Plan, db_path: Path, observer: Observer, worker: type = Worker) -> Outcome:
+    with closing((cutter := Oracle()).sandbox):
+        cutter.limits = LIMITS_FOR_SEEDS
+        return _run(plan, db_path, observer, worker, cutter)
+
+
+def _run(plan: Plan, db_path: Path, observer: Observer, worker: type, cutter: Oracle) -> Outcome:
     operators = [known_operator(name) for name in plan.operators]
     asked = {word(Focus, name) for name in plan.focus}
     focus = [each for each in Focus if each in asked or not asked]
@@ -38,8 +45,7 @@ def run_campaign(plan: Plan, db_path: Path, observer: Observer, worker: type = W
         with Database(db_path, create=True) as db, db.claimed_for_campaign():
             pass
     with Engines(plan.python, plan.limits) as engines:
-        engines.oracle.limits = LIMITS_FOR_SEEDS
-        seeds = gather(plan.seeds, operators, engines.oracle, observer)
+        seeds, later = gather_in_two_lots(plan.seeds, operators, cutter, observer)
         engines.tvm.sandbox.wait_until_ready()
         tvm, goal = engines.tvm.identity, reachable(engines)
     # Without --python, each node runs its own TVM, wherever that is installed.
@@ -56,7 +62,14 @@ def run_campaign(plan: Plan, db_path: Path, observer: Observer, worker: type = W
         with cluster_ray(address) if address else local_ray(cores):
             stop.listen()
             return _drive(
-                plan, tvm, CampaignStore(db, tvm, goal), settings, seeds, stop, observer, worker
+                plan,
+                tvm,
+                CampaignStore(db, tvm, goal, later),
+                settings,
+                seeds,
+                stop,
+                observer,
+                worker,
             )
 
 

@@ -1,21 +1,26 @@
 """What a model should give: ONNX Runtime's answer, and the reference evaluator's."""
 
+import math
 import re
 import sys
 from dataclasses import dataclass
 from typing import Any
 
+import numpy as np
+from numpy.lib.stride_tricks import as_strided
+
 from fuzzer.errors import first_line
 from fuzzer.execute.limits import Limits
 from fuzzer.execute.outcome import Ending, Fault, Outputs
 from fuzzer.execute.sandbox import Sandbox
-from fuzzer.graph.case import Case
+from fuzzer.graph.case import Case, name_of
 from fuzzer.graph.cuts import exposing
 from fuzzer.graph.draft import with_output_ranks
 from fuzzer.graph.inputs import dim_with_two_sizes
 from fuzzer.graph.tensors import Array, is_tensor
 
 LIMITS = Limits(cpu_seconds=3)
+MOST_ELEMENTS_KEPT, BYTES_AT_ONCE = 1 << 20, 1 << 30
 _ORT_PREAMBLE = re.compile(
     r"^.*\[ONNXRuntimeError\] : \d+ : \w+ : |/onnxruntime_src/\S+ .*?\) (const )?"
 )
@@ -84,11 +89,44 @@ class Oracle:
             known.update(zip(case.positions, outputs[0], strict=True))
         return {name: value for name, value in known.items() if name and value is not None}
 
+    def abridged_values(self, case: Case) -> dict[str, Array]:
+        """As `values`, for a model whose tensors would not all fit in memory.
+
+        A very large one has its own shape, and a few of its own values over and over.
+        """
+        known = {name_of(leaf): case.data(leaf) for leaf in case.leaves}
+        names = [name for name in case.positions if name not in known]
+        at_once = max(len(names) * BYTES_AT_ONCE // max(_bytes_in_all(case), 1), 1)
+        for start in range(0, len(names), at_once):
+            some = exposing(case, lot := names[start : start + at_once])
+            told = self._run("run_abridged", some, most=MOST_ELEMENTS_KEPT)
+            known.update(
+                () if isinstance(told, Fault) else zip(lot, map(_filled, told), strict=True)
+            )
+        return {name: value for name, value in known.items() if is_tensor(value)}
+
     def kernel_versions(self) -> list[tuple[str, int, int]]:
         """Each kernel's operator, with the first and last schema version that it serves."""
         kernels = self.sandbox.call("kernel_versions", LIMITS, "ort")
         return [] if isinstance(kernels, Fault) else [tuple(kernel) for kernel in kernels]
 
-    def _run(self, call: str, case: Case, limits: Limits | None = None) -> Any | Fault:
+    def _run(self, call: str, case: Case, limits: Limits | None = None, **more: Any) -> Any | Fault:
         limits = (limits or self.limits).scaled_to(case)
-        return self.sandbox.call(call, limits, "ort", model=case.plain_model, input_sets=case.feeds)
+        return self.sandbox.call(
+            call, limits, "ort", model=case.plain_model, input_sets=case.feeds, **more
+        )
+
+
+def _bytes_in_all(case: Case) -> int:
+    """Roughly, since it takes each open dim to be the size of the batch."""
+    fed = (data.shape[:1] for data in case.feeds[0])
+    batch = max((extent for shape in fed for extent in shape), default=1)
+    shapes = (case.values[name].shape or () for name in case.positions)
+    return sum(4 * math.prod(d if isinstance(d, int) else batch for d in shape) for shape in shapes)
+
+
+def _filled(told: Any) -> Any:
+    if not isinstance(told, dict):
+        return told
+    sample, shape = np.resize(told["sample"], sum(told["shape"])), told["shape"]
+    return as_strided(sample, shape, [sample.itemsize] * len(shape), writeable=False)

@@ -83,7 +83,8 @@ def load(
         if unknown := [name for name in extents or {} if name not in inputs.dim_names(plain)]:
             names = ", ".join(map(repr, inputs.dim_names(plain))) or "none"
             raise ValueError(f"no input has a dim {unknown[0]!r}; the named ones are: {names}")
-        case = _case(model, input_sets or [inputs.generate(plainly_spelt(model), extents)])
+        case = _case(model, input_sets or [{}])
+        case = case if input_sets else case.with_input_sets(inputs.generate(case, extents))
         return Loaded(case.with_recipe(recipe or NO_RECIPE), tuple(changes), not input_sets)
 
 
@@ -99,7 +100,7 @@ def case_from_text(text: str, **given: object) -> Case:
     """A case from ONNX text. Inputs that are not given are generated."""
     model = with_functions_inlined(onnx.parser.parse_model(text))
     model.ir_version = ir_version_for(model)
-    made_up = inputs.generate(plainly_spelt(model))
+    made_up = inputs.generate(_case(model, [{}]))
     chosen = {name: np.asarray(value, made_up[name].dtype) for name, value in given.items()}
     return _case(model, [{**made_up, **chosen}])
 

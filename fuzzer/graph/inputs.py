@@ -26,10 +26,9 @@ class InputError(ValueError):
     """The inputs do not fit the model, or cannot be made up."""
 
 
-def generate(model: onnx.ModelProto, extents: Mapping[str, int] | None = None) -> InputSet:
+def generate(case: Case, extents: Mapping[str, int] | None = None) -> InputSet:
     """The same model always gets the same inputs. `extents` gives sizes to named dims."""
-    rng = Random(0)
-    case = Case(model.SerializeToString(), ({},))
+    rng, model = Random(0), case.proto
     shapes = _shapes(model, {**_usual_extents(model), **(extents or {})})
     if sum(map(math.prod, shapes.values())) > MAX_GENERATED_ELEMENTS:
         name = max(shapes, key=lambda name: math.prod(shapes[name]))

@@ -10,6 +10,7 @@ from fuzzer.execute.outcome import Fault
 from fuzzer.graph.case import Case
 from fuzzer.graph.cuts import Values, exposing
 from fuzzer.graph.excerpts import Excerpt, names_read_by
+from fuzzer.graph.extents import with_small_tensors
 from fuzzer.graph.tensors import is_tensor
 from fuzzer.judge.blame import smallest_subgraph
 from fuzzer.judge.compare import compare
@@ -26,6 +27,7 @@ Progress = Callable[..., None]  # of an activity, and perhaps how many of how ma
 
 MOST_NODES_REPLAYED = 40
 MOST_ELEMENTS_ON_THE_FAST_PATH = 50_000  # its kernels are not optimised
+MOST_ELEMENTS_AT_FULL_SIZE = 500_000
 
 
 def is_large(case: Case) -> bool:
@@ -42,15 +44,20 @@ def diagnose_large(failure: Failure, tester: Tester, progress: Progress) -> Diag
     if parts and (found := search(failure, parts, tester, progress)):
         return found
     progress("Bisecting the model")
-    values = parts.values if parts else tester.oracle.values(failure.case)
+    values = tester.oracle.values(failure.case)
     smallest = smallest_subgraph(failure, tester, values)
     is_small = not is_large(smallest.case)
     return diagnose_confirmed(smallest, tester) if is_small else give_verdict(smallest, tester)
 
 
-def confirmed_failures(part: Case | None, tester: Tester) -> list[Failure]:
+def confirmed_failures(
+    part: Case | None, tester: Tester, may_shorten: bool = True
+) -> list[Failure]:
     if part is None:
         return []
+    if may_shorten and part.elements > MOST_ELEMENTS_AT_FULL_SIZE:
+        small = tester.oracle.accept(with_small_tensors(part))
+        part = small.case if small else part
     is_light = part.elements <= MOST_ELEMENTS_ON_THE_FAST_PATH
     if not Tester(tester.engines, TvmPath.FAST if is_light else TvmPath.STOCK).test(part):
         return []
@@ -97,7 +104,9 @@ def _by_following_values(
     suspects = [its[0] for its in kinds if its]
     for done, position in enumerate(suspects):
         progress("Trying the nodes that differ", done, len(suspects))
-        if not (failures := confirmed_failures(parts.part(position, own), tester)):
+        if not (
+            failures := confirmed_failures(parts.part(position, own), tester, may_shorten=False)
+        ):
             # The fault is in what the importer has folded, or needs more than one node.
             return _by_trying_each_kind(failure, parts, tester, progress)
         if (diagnosis := diagnose_confirmed(failures[0], tester)).verdict is Verdict.BUG:

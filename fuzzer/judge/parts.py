@@ -14,6 +14,7 @@ import onnx
 
 from fuzzer.execute.engines import Engines
 from fuzzer.execute.traces import Held, NodeImports
+from fuzzer.graph.arguments import dtype_of
 from fuzzer.graph.case import Case
 from fuzzer.graph.cuts import Values
 from fuzzer.graph.excerpts import Excerpt, declared_dims, names_read_by
@@ -43,7 +44,9 @@ class Parts:
 
     @staticmethod
     def of(case: Case, engines: Engines) -> "Parts | None":
-        values = engines.oracle.values(case)
+        values = engines.oracle.abridged_values(case)
+        if not all(name in values for name in _tensors_made_in(case)):
+            return None
         right = {name: _described(case, name, data) for name, data in values.items()}
         imports = engines.tvm.import_each_node(case, right)
         return Parts(case, values, imports) if imports else None
@@ -152,3 +155,7 @@ def _described(case: Case, name: str, data: Array) -> dict[str, Any]:
         "inferred": [None if str(dim).startswith("unk__") else dim for dim in dims],
         "numbers": data if is_shape and data.size else None,
     }
+
+
+def _tensors_made_in(case: Case) -> Iterator[str]:
+    return (name for name in case.positions if dtype_of(case.values[name]) is not None)

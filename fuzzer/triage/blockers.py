@@ -52,7 +52,7 @@ class BlockerSearch:
         case = self.case.with_pipeline(pipeline or Pipeline.DEFAULT)
         self.progress("Importing node by node")
         if case.recipe or (parts := Parts.of(case, self.engines)) is None:
-            self.gaps.append("With a recipe, or where TVM's importer dies, only one is looked for.")
+            self.gaps.append("With a recipe, or where an engine dies, only one is looked for.")
             return
         kinds = parts.kinds()
         for done, part in enumerate(kinds):
@@ -64,8 +64,11 @@ class BlockerSearch:
     def _try(self, part: Part) -> None:
         tester = Tester(self.engines, TvmPath.FRESH)
         for failure in confirmed_failures(part.build(), tester):
-            # An import that fails only in the part is an accident of cutting it out.
-            if part.is_stuck or failure.stage is not Stage.IMPORT:
+            # An import that fails only in the part, or a number for a result, comes of the cut.
+            is_accident = failure.is_untyped_scalar or (
+                failure.stage is Stage.IMPORT and not part.is_stuck
+            )
+            if not is_accident:
                 self._add(diagnose_confirmed(failure, tester), part.alike)
 
     def _try_the_rest(self, parts: Parts, pipeline: Pipeline | None) -> None:

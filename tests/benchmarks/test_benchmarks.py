@@ -64,6 +64,16 @@ def test_the_judge_calls_spoilt_outputs_bugs():
     assert on_mutants["value"] > 0.8
 
 
+def test_models_counts_the_reports_that_reproduce(tmp_path):
+    model = write_model(tmp_path / "m.onnxtxt", "(float[2] x) => (float[2] y) { y = Celu(x) }")
+    [figures] = benchmark("models", model, "--chain", 0)
+    assert (figures["verdict"], figures["reports"], figures["that_reproduce"]) == (
+        "unsupported",
+        1,
+        1,
+    )
+
+
 def test_reach_samples_a_campaign_and_asks_the_scorer(tmp_path, recorded):
     scorer = tmp_path / "count.py"
     scorer.write_text("import sys; print(len(sys.stdin.readlines()), 'findings')")

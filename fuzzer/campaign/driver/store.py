@@ -1,9 +1,18 @@
 """A campaign's side of the database. Only the driver has one."""
 
 import time
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
+from itertools import islice
 
-from fuzzer.campaign.messages import Batch, Broadcast, Finished, NewCoverage, Reached, Triaging
+from fuzzer.campaign.messages import (
+    Batch,
+    Broadcast,
+    Finished,
+    NewCoverage,
+    Reached,
+    Seed,
+    Triaging,
+)
 from fuzzer.findings.recording import record_results
 from fuzzer.findings.registry import FindingRegistry
 from fuzzer.findings.regressions import new_on_every_build
@@ -14,10 +23,14 @@ from storage.records import Finding, Reachable, Sample, TvmBuild
 from storage.tables import now
 
 SAMPLE_SECONDS = 10
+SEEDS_A_COMMIT = 30
 
 
 class CampaignStore:
-    def __init__(self, db: Database, tvm: TvmBuild, reachable: Reachable) -> None:
+    def __init__(
+        self, db: Database, tvm: TvmBuild, reachable: Reachable, more_seeds: Iterable[Seed] = ()
+    ) -> None:
+        self._more_seeds = iter(more_seeds)
         self._db, self._tvm, self._reachable = db, tvm, reachable
         with db.writing() as transaction:
             self._registry = FindingRegistry(transaction, tvm)
@@ -59,6 +72,7 @@ class CampaignStore:
         whole, cpu_seconds, at = Batch(), time.process_time(), time.monotonic()
         whole.counts[f"cpu {Activity.DRIVER}"] = cpu_seconds - self._cpu_committed
         whole.counts["seconds"] = at - (self._committed_at or at)
+        self.broadcasts += islice(self._more_seeds, SEEDS_A_COMMIT * bool(ended))
         with self._db.writing() as transaction:
             for finished in ended:
                 self._settle(transaction, finished, whole)

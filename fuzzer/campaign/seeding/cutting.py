@@ -1,6 +1,6 @@
 """Cut a real model into seeds: small distinct subgraphs, with small tensors."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 
 import onnx_ir as ir
 
@@ -19,11 +19,10 @@ def needs_cutting(case: Case) -> bool:
     return len(case.nodes) > MAX_NODES or case.elements > MAX_ELEMENTS
 
 
-def cut(case: Case, oracle: Oracle, progress: Callable[[int, int], None]) -> Iterator[Case]:
+def cut(case: Case, oracle: Oracle) -> Iterator[Case]:
     """Each kind of node alone, and with the nodes that feed it."""
     values, seen, digests = oracle.values(case), set(), set()
-    for done, node in enumerate(case.main_nodes):
-        progress(done, len(case.main_nodes))
+    for node in case.main_nodes:
         for window in ([node], _with_feeders(case, node)):
             kind = tuple(_kind(each, values) for each in window)
             if kind in seen:

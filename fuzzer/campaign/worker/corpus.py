@@ -63,9 +63,12 @@ class Corpus:
         self._seeds: dict[str, list[Parent]] = defaultdict(list)
         self._kept: dict[str, list[Parent]] = defaultdict(list)
         for seed in seeds:
-            parent = Parent(seed.case, Origin(seed.name), seed.operators)
-            for operator in filter(self._is_wanted, seed.operators):
-                self._seeds[operator].append(parent)
+            self.add(seed)
+
+    def add(self, seed: Seed) -> None:
+        parent = Parent(seed.case, Origin(seed.name), seed.operators)
+        for operator in filter(self._is_wanted, seed.operators):
+            self._seeds[operator].append(parent)
 
     def keep(self, mutant: KeptMutant) -> None:
         if mutant.operator in self._seeds:

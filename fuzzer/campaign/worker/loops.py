@@ -41,8 +41,10 @@ class Loops:
         }
         self._attempts: Counter[Focus] = Counter()
 
-    def receive(self, broadcast: KeptMutant | Feature) -> None:
-        if isinstance(broadcast, Feature):
+    def receive(self, broadcast: KeptMutant | Feature | Seed) -> None:
+        if isinstance(broadcast, Seed):
+            self._corpus.add(broadcast)
+        elif isinstance(broadcast, Feature):
             self._reached.learn([broadcast])
         elif broadcast.operator in STEPS:
             self._recipes[STEPS[broadcast.operator].focus].keep(broadcast)

@@ -46,6 +46,7 @@ class _Importer(ONNXGraphImporter):  # type: ignore[misc]
     def _construct_nodes(self, graph: Any) -> None:
         for name in list(self._nodes):
             self._note(name)
+        producers = {name: node for node in graph.node for name in node.output}
         for position, node in enumerate(graph.node):
             outputs = [name for name in node.output if name]
             vague = [each for name in node.input for each in self._vague_sources.get(name, ())]
@@ -56,7 +57,7 @@ class _Importer(ONNXGraphImporter):  # type: ignore[misc]
                 continue
             self.stuck.append(position)
             for name in (*vague, *outputs):
-                self._stand_in(name, position, node)
+                self._stand_in(name, position, producers[name])
         raise _Done
 
     def _converts(self, node: Any, outputs: list[str], has_vague_operand: bool) -> bool:

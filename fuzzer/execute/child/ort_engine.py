@@ -25,6 +25,16 @@ def run(_: Announce, model: bytes, input_sets: list[list[Any]]) -> list[list[Any
     return [_run_once(session, dict(zip(names, inputs, strict=True))) for inputs in input_sets]
 
 
+def run_abridged(announce: Announce, most: int, **case: Any) -> list[Any]:
+    """Of an output with over `most` elements, only its shape and a sample."""
+    return [
+        {"shape": list(y.shape), "sample": y.ravel()[: sum(y.shape)].copy()}
+        if isinstance(y, np.ndarray) and y.size > most and y.dtype != object
+        else y
+        for y in run(announce, **case)[0]
+    ]
+
+
 def run_and_check(announce: Announce, model: bytes, input_sets: list[list[Any]]) -> list[Any]:
     """The outputs and the checker's complaint, in one exchange."""
     outputs = run(announce, model, input_sets)

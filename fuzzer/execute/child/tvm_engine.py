@@ -1,6 +1,7 @@
 """TVM as its users drive it: import, compile, run."""
 
 import json
+import time
 import warnings
 from collections.abc import Callable
 from contextlib import nullcontext, suppress
@@ -27,6 +28,8 @@ from . import (
 )
 from .build import Announce, Build, forget_modules
 from .results import export
+
+SLOW_CALL_SECONDS = 1  # a real model is called twice only if a recipe may have spoilt it
 
 _features: list[str] = []
 
@@ -78,8 +81,9 @@ def run(
     for number, inputs in enumerate(input_sets):
         announce(stage="run", input_set=number)
         tensors = list(map(tvm.runtime.tensor, inputs))
+        started = time.process_time()
         results.append({"outputs": call(tensors)})
-        if number == 0:
+        if number == 0 and (recipe or time.process_time() - started < SLOW_CALL_SECONDS):
             results[0] |= _damage(results[0]["outputs"], inputs, tensors, call)
     return results
 

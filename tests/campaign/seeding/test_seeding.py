@@ -17,7 +17,7 @@ def test_there_is_a_seed_for_every_operator_that_both_engines_have(engines):
 
 def test_a_real_model_is_cut_into_small_distinct_seeds(engines):
     model = load_case(Path(onnx.__file__).parent / "backend/test/data/light/light_shufflenet.onnx")
-    parts = list(cut(model, engines.oracle, lambda *_: None))
+    parts = list(cut(model, engines.oracle))
     assert needs_cutting(model)
     assert not any(map(needs_cutting, parts))
     assert len({part.graph_digest for part in parts}) == len(parts) < len(model.nodes) / 4
