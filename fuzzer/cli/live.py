@@ -59,7 +59,7 @@ class _Log(Observer):
     """A thread repeats the present step, since one build may take minutes."""
 
     def __init__(self, is_patient: bool) -> None:
-        self._is_patient, self._in_bar, self._present = is_patient, False, "Loading TVM"
+        self._is_patient, self._in_bar, self._present = is_patient, False, "Starting"
         self._is_closed = threading.Event()
         self._repeater = threading.Thread(target=self._repeat, daemon=True)
         self._repeater.start()

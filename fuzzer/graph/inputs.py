@@ -13,7 +13,7 @@ from fuzzer.graph.dim_names import extent_of, terms_of
 from fuzzer.graph.draft import INFERENCE_ERRORS
 from fuzzer.graph.plausible import plausible
 from fuzzer.graph.spellings import plainly_spelt
-from fuzzer.operators.dtypes import from_code
+from fuzzer.operators.dtypes import from_code, is_integer
 
 OPEN_EXTENT = 2  # for symbolic and unnamed dims
 MOST_NODES_OF_A_TOY = 40
@@ -36,7 +36,9 @@ def generate(case: Case, extents: Mapping[str, int] | None = None) -> InputSet:
             f"input {name!r} has {math.prod(shapes[name]):,} elements, "
             f"and at most {MAX_GENERATED_ELEMENTS:,} are generated in all; pass --inputs"
         )
-    sequence = min((shape[1] for shape in shapes.values() if len(shape) > 1), default=1)
+    ids = [shapes[info.name] for info in model.graph.input if is_integer(_declared(info)[0])]
+    lengths = ([shape[1] for shape in among if len(shape) > 1] for among in (ids, shapes.values()))
+    sequence = min(next(filter(None, lengths), [1]))
     return {
         info.name: plausible(case, value, shapes[info.name], _declared(info)[0], sequence, rng)
         for info, value in zip(model.graph.input, case.graph.inputs, strict=True)

@@ -11,9 +11,8 @@ from fuzzer.execute.oracle import Invalid, Valid
 from fuzzer.graph.case import Case
 from fuzzer.graph.tensors import is_tensor
 from fuzzer.judge.context import Diagnosis
-from fuzzer.judge.diagnose import diagnose_confirmed
 from fuzzer.judge.failure import Failure
-from fuzzer.judge.large_models import Progress, diagnose_large, is_large
+from fuzzer.judge.large_models import Progress, diagnose_at_any_size, is_large
 from fuzzer.judge.tester import Tester
 from fuzzer.operators.dtypes import as_real, is_float
 from fuzzer.recipes.recipe import NO_RECIPE, Recipe
@@ -59,10 +58,7 @@ def _worst(
         progress(f"Building and running the {each} pipeline", done, len(pipelines))
         failures = tester.failures(Valid(case.with_pipeline(each), valid.expected))
         for failure in failures[:MAX_FAILURES_A_PIPELINE]:
-            if is_large(case):
-                diagnosis = diagnose_large(failure, tester, progress)
-            else:
-                diagnosis = diagnose_confirmed(failure, tester)
+            diagnosis = diagnose_at_any_size(failure, tester, progress)
             if diagnosis.verdict.rank < worst.verdict.rank:
                 worst = Judgement(diagnosis.verdict, diagnosis.reason, each, failure, diagnosis)
             if worst.verdict is Verdict.BUG or is_large(case):  # each build may take minutes

@@ -34,8 +34,10 @@ def is_large(case: Case) -> bool:
     return case.node_count > MOST_NODES_REPLAYED and not case.recipe
 
 
-def diagnose_large(failure: Failure, tester: Tester, progress: Progress) -> Diagnosis:
+def diagnose_at_any_size(failure: Failure, tester: Tester, progress: Progress) -> Diagnosis:
     """Start from the nodes that the importer trips over, and bisect only if no part fails alone."""
+    if not is_large(failure.case):
+        return diagnose_confirmed(failure, tester)
     progress("Importing node by node")
     parts = Parts.of(failure.case, tester.engines)
     search = (

@@ -9,10 +9,10 @@ from fuzzer.graph.case import Case, name_of
 from fuzzer.graph.cuts import freeze
 from fuzzer.graph.draft import Draft
 from fuzzer.graph.extents import open_dims, with_static_dims
-from fuzzer.judge.check import Judgement, judge_case
+from fuzzer.judge.check import Judgement
 from fuzzer.judge.context import Diagnosis
 from fuzzer.judge.diagnose import diagnose_confirmed
-from fuzzer.judge.large_models import Progress, confirmed_failures, is_large
+from fuzzer.judge.large_models import Progress, confirmed_failures, diagnose_at_any_size, is_large
 from fuzzer.judge.parts import Part, Parts
 from fuzzer.judge.tester import Tester
 from fuzzer.triage.discovery import Discovery
@@ -73,21 +73,20 @@ class BlockerSearch:
 
     def _try_the_rest(self, parts: Parts, pipeline: Pipeline | None) -> None:
         """For the faults that take several nodes, such as those of fusion."""
+        tester = Tester(self.engines, TvmPath.FRESH)
         for each in [pipeline] if pipeline else [Pipeline.DEFAULT, Pipeline.FUSED]:
             for _ in range(MOST_BUILDS_OF_THE_REST):
-                self.progress(f"Building the rest of the model on the {each} pipeline")
+                self.progress(f"Building and running the rest of the model, {each} pipeline")
                 rest = self._rest(parts)
-                judged = judge_case(rest.with_pipeline(each), self.engines, each) if rest else None
-                if not (judged and judged.diagnosis):
+                if not (failures := tester.test(rest and rest.with_pipeline(each))):
                     break
-                if each is Pipeline.DEFAULT and judged.diagnosis.failure.symptom.is_error:
-                    self.gaps.append(
-                        "With its blockers cut out, the rest did not build as a whole."
-                    )
+                if each is Pipeline.DEFAULT and not failures[0].symptom.is_wrong_result:
+                    self.gaps.append("With its blockers cut out, the rest did not run as a whole.")
                     return  # each node has built in its own setting, so the cuts are to blame
-                if judged.verdict is not Verdict.BUG:
+                diagnosis = diagnose_at_any_size(failures[0], tester, self.progress)
+                if diagnosis.verdict is not Verdict.BUG:
                     break
-                self._add(judged.diagnosis, [self._positions_in(judged.diagnosis)])
+                self._add(diagnosis, [self._positions_in(diagnosis)])
 
     def _rest(self, parts: Parts) -> Case | None:
         """With the oracle's values in place of each blocked node, and numbers for all dims."""

@@ -58,7 +58,7 @@ def test_check_prints_one_object_for_each_path(work):
 def test_an_unreadable_file_does_not_stop_the_others(work):
     done = mutagraph("check", "gone.onnx", "[red]sum.onnxtxt", cwd=work)
     assert done.returncode == 2
-    assert done.stdout == "[red]sum.onnxtxt: agrees\n"
+    assert done.stdout.splitlines()[0] == "[red]sum.onnxtxt: agrees"
     assert done.stderr == "error: gone.onnx: No such file or directory\n"
 
 

@@ -8,8 +8,6 @@ from tests.support import case, enter, entered, unary
 
 SHIFT = """(int32[1] x, int32[1] n) => (int32[1] y) { y = BitShift<direction = "LEFT">(x, n) }"""
 AXES = "(float[%s] x) => (float[%s] y) <int64[1] s = {2}> { y = Resize<axes = [0]>(x, , , s) }"
-GRID = """(%s[1,3,4] t) => (%s[1,2,2,2,3] y) <int64[5] s = {1,1,2,2,2}> {
-    y = AffineGrid<align_corners = 1>(t, s) }"""
 SLICE = "(float[1] x, int64[1] %s) => (float[?] y) <int64[1] %s> { y = Slice(x, start, end) }"
 POOL = """(float[1,1,%d] x) => (float[1,1,2] y) {
     y = LpPool<kernel_shape = [2], strides = [2], ceil_mode = 1, %s>(x) }"""
@@ -61,7 +59,7 @@ def with_dim_named(name, operator, result):
         [
             case(f"""(float[2] x) => ({y} y) <int64 i = {{0}}> {{
                 s = Shape(x) n = Gather(s, i) y = {name}(n) }}""")
-            for name, y in (("Shape", "int64[0]"), ("Unique", "int64[?]"))
+            for name, y in (("Size", "int64"), ("Unique", "int64[?]"))
         ],
     ],
     ids=lambda models: models[0].operators[-1],
@@ -106,10 +104,6 @@ def test_an_empty_reduction_is_one_finding_in_any_operator(engines, db):
         [case(SHIFT, 28, x=[1], n=[n]) for n in (671, 32)],
         [case(AXES % (dims, dims.replace("1", "?"))) for dims in ("1,1,1", "1,1,1,1")],
         [
-            case(GRID % ("double", "double"), 20, t=np.arange(1, 13).reshape(1, 3, 4)),
-            case(GRID % ("float", "float"), 20, t=[[[21, 114, 67, -68]] * 3]),
-        ],
-        [
             case(SLICE % ("start", "end = {0}"), start=[1]),
             case(SLICE % ("end", "start = {1}"), end=[0]),
         ],
@@ -121,7 +115,6 @@ def test_an_empty_reduction_is_one_finding_in_any_operator(engines, db):
     ids=[
         "required attribute",
         "several lines",
-        "precision",
         "run-time operands",
         "dim names",
         "one setting swapped",

@@ -69,9 +69,9 @@ def test_an_isolated_node_gets_data_as_inputs_and_settings_as_constants(engines)
     )
     node = model.nodes[2]
     assert lines(isolate(model, [node], node, engines.oracle.values(model))) == [
-        "input t: float32[1] [-3.0]",
-        "constant t1: int64[1] [2]",
-        "e = Expand(t, t1)",
+        "input n: float32[1] [-3.0]",
+        "constant s: int64[1] [2]",
+        "e = Expand(n, s)",
     ]
 
 

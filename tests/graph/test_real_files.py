@@ -54,7 +54,7 @@ def test_each_text_form_gives_the_same_case_and_a_broken_one_a_message(tmp_path,
     file.write_bytes(b"\xef\xbb\xbf" + file.read_bytes().replace(b"\n", b"\r\n"))
     assert load_case(file).operators == ["Mul"]
     file.write_bytes(file.read_bytes()[:40])
-    with pytest.raises(UsageError, match="not (a model|ONNX text|a whole)"):
+    with pytest.raises(UsageError, match=r"not (a model|ONNX text|a whole)"):
         load_case(file)
 
 

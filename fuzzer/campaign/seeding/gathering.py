@@ -32,7 +32,6 @@ def gather_in_two_lots(
     """Those to start with, and those that are still to be cut, for which `oracle` must live on."""
     paths = (Path(each) for each in sources if each != BUILTIN)
     models = [model for path in paths for model in _from_path(path, oracle, observer)]
-    observer.step("Gathering seeds")
     at_once = None if operators else PIECES_AT_THE_START  # only all of them show what is missing
     seeds = [seed for model in models for seed in islice(model, at_once)]
     seeds += builtin_seeds(observer) if BUILTIN in sources else []
