@@ -3,12 +3,12 @@
 import re
 
 from fuzzer.execute.outcome import Ending, Fault
-from fuzzer.graph.arguments import setting
+from fuzzer.graph.arguments import role_of, setting
 from fuzzer.graph.case import Case
 from fuzzer.graph.extents import open_dims
 from fuzzer.graph.leaves import computed_dtypes
 from fuzzer.judge.context import Diagnosis, VerdictContext
-from fuzzer.judge.messages import offending_call, sounds_deliberate
+from fuzzer.judge.messages import offending_call, raising_frame, sounds_deliberate
 from fuzzer.judge.refusals import is_raised_on_purpose
 from fuzzer.operators.dtypes import FLOAT32
 from fuzzer.recipes.order import unpromised_order
@@ -42,6 +42,8 @@ def asks_for_what_is_not_there(context: VerdictContext) -> Diagnosis | None:
             topic = "a layout that has no kernel"
         elif isinstance(fault, Fault) and "mcpu" in step.options and fault.message == "SIGILL":
             topic = "instructions that this CPU lacks"
+        elif isinstance(fault, Fault) and _needs_a_known_length(context.case, fault):
+            topic = "unrolling or vectorising a loop of unknown length"
         if topic:
             return context.rule(Verdict.UNSUPPORTED, topic, f"TVM need not cope with {topic}.")
     return None
@@ -50,6 +52,16 @@ def asks_for_what_is_not_there(context: VerdictContext) -> Diagnosis | None:
 def _binds_the_actual_sizes(step: Step, case: Case) -> bool:
     bound = step.options.get("binding_map", {}).items()
     return not bound or bound <= {name: dim.extent for dim, name in open_dims(case)}.items()
+
+
+def _needs_a_known_length(case: Case, fault: Fault) -> bool:
+    """The schedule only marks the loop, and the pass that carries out the mark checks it."""
+    check = raising_frame(fault.frames)
+    if check is None or not check.file.endswith(f"/{case.recipe.culprit}_loop.cc"):
+        return False
+    # The importer takes an extent of 0 for a symbolic one.
+    is_open = (role_of(case, x).is_setting or not case.data(x).size for x in case.graph.inputs)
+    return bool(open_dims(case)) or any(is_open)
 
 
 def _asks_for_a_missing_kernel(step: Step, fault: Fault) -> bool:

@@ -107,7 +107,10 @@ def witnesses_contradict_both_engines(context: VerdictContext) -> Diagnosis | No
     if failure.identity != BOTH_ENGINES:
         return None
     told = f"TVM and ONNX Runtime agree, but by the reference their {failure.description}."
-    if failure.symptom is Symptom.WRONG_SHAPE:
+    # A size that is worked out from floats, as by a scale, may be rounded either way.
+    floats = [each for _, call in context.calls for each in call.numbers(is_float)]
+    is_rounded = any(each.role.is_setting for each in floats)
+    if failure.symptom is Symptom.WRONG_SHAPE and not is_rounded:
         return context.rule(Verdict.BUG, "", f"{told} Shape inference says so too: both are wrong.")
     return context.rule(Verdict.DISPUTED, "", told)
 

@@ -5,6 +5,8 @@ A quirk is bounded as a broken precondition is, and its topic is the evidence.
 
 from collections.abc import Iterator
 
+import numpy as np
+
 from fuzzer.operators.call import Call
 from fuzzer.operators.dtypes import as_real
 from fuzzer.operators.families import members
@@ -29,3 +31,18 @@ def quirks(call: Call) -> Iterator[Violation]:
             reading=call.with_explicit_pads,
             values_only=True,
         )
+    if call.get("coordinate_transformation_mode") == "tf_crop_and_resize" and _keeps_its_size(call):
+        known = np.append(as_real(call[0]), call.get("extrapolation_value"))
+        yield Violation(
+            "ONNX Runtime returns the input as it is when the size does not change, whatever the "
+            "region, where the spec crops.",
+            allows=lambda y: (known.min() <= y.actual) & (y.actual <= known.max()),
+            values_only=True,
+        )
+
+
+def _keeps_its_size(resize: Call) -> bool:
+    scales, sizes = resize.get("scales"), resize.get("sizes")
+    if scales is not None and scales.size:
+        return bool(np.all(scales == 1))
+    return sizes is not None and tuple(sizes) == resize[0].shape

@@ -88,6 +88,15 @@ def test_a_planted_fault_beside_something_undefined_is_a_bug(faulty, model):
     ("model", "verdict", "words"),
     [
         (case(DILATED, 22), "bug", "both are wrong"),
+        (
+            case(
+                """(float[1,1,12] x) => (float[?,?,?] y) <float[3] s = {1, 1, 0.5833333}> {
+                y = Resize(x, , s) }""",
+                19,
+            ),
+            "disputed",
+            "TVM and ONNX Runtime agree",
+        ),
         (case(ROI, x=[[[[1]]]], r=[[11, 1, 13, 1]]), "bug", "defined and stable"),
         (
             case("(float[1] x) => (uint8[1] y) { y, s, z = DynamicQuantizeLinear(x) }", x=[0]),

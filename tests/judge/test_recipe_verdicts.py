@@ -123,3 +123,10 @@ def test_a_call_that_changes_its_input_is_a_bug(entangled):
 def test_a_step_that_this_tvm_lacks_is_skipped_and_named(entangled):
     judged = judge_case(case(MATMUL_OF_SUM).with_recipe(recipe("ExpandMatmulOfSum")), entangled)
     assert (judged.verdict, "ExpandMatmulOfSum" in judged.caveat) == ("agrees", True)
+
+
+@pytest.mark.parametrize("primitive", ["unroll", "vectorize"])
+def test_a_loop_of_unknown_length_is_declined(engines, primitive):
+    model = case("(float[n] x) => (float[n] y) { y = Neg(x) }")
+    judged = judge_case(scheduled(model, "tir_negative", [primitive, "@compute:0"]), engines)
+    assert (judged.verdict, "unknown length" in judged.reason) == ("unsupported", True)

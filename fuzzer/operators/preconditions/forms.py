@@ -87,6 +87,11 @@ def _settings_make_sense(call: Call) -> Iterator[Violation]:
     crops = call.get("coordinate_transformation_mode") == "tf_crop_and_resize"
     if crops and (call.get("roi") is None or not call.get("roi").size):
         yield Violation("a crop without a region")
+    if call.operator == "Resize" and (region := call.get("roi")) is not None and region.size:
+        axes = call.get("axes") or range(call[0].ndim)
+        if region.size != 2 * len(axes):
+            whole = np.repeat([0, 1], len(axes)).astype(region.dtype)
+            yield Violation("a region with too few or too many bounds", {1: whole})
     for name, value in call.attributes.items():
         if value is not None and (
             (name in POSITIVE and value <= 0) or (name in NOT_NEGATIVE and value < 0)

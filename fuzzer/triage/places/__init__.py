@@ -14,8 +14,8 @@ from fuzzer.judge.messages import operator_frame
 from fuzzer.judge.tester import Tester
 from fuzzer.triage.conditions import Condition
 from fuzzer.triage.places import errors, importer, kernels, passes
-from fuzzer.triage.places.inquiry import Cause, Inquiry
-from fuzzer.triage.places.source import place_of_line
+from fuzzer.triage.places.inquiry import Cause, Inquiry, is_shared
+from fuzzer.triage.places.source import functions_around, place_of_line, statement_at
 from fuzzer.triage.signature import Signature
 from fuzzer.vocabulary import Symptom
 from storage.records import Place
@@ -46,7 +46,7 @@ def cause_of(diagnosis: Diagnosis, needed: Sequence[Condition], tester: Tester) 
     if failure.culprit:
         cause = passes.culprit_of_the_recipe(inquiry, signature)
     elif not diagnosis.verdict.is_worth_shrinking:
-        cause = Cause(_where_declined(inquiry), (signature.identity_on_any_build,))
+        cause = _where_declined(inquiry, signature.identity_on_any_build)
     else:
         if failure.symptom is not Symptom.TIMEOUT:
             inquiry.tester = cheapest_tester(failure, tester)
@@ -55,8 +55,12 @@ def cause_of(diagnosis: Diagnosis, needed: Sequence[Condition], tester: Tester) 
     return replace(cause, key=(diagnosis.verdict, diagnosis.topic, *cause.key))
 
 
-def _where_declined(inquiry: Inquiry) -> Place:
-    is_error = inquiry.failure.symptom.is_error
-    if frame := operator_frame(inquiry.frames if is_error else ()):
-        return place_of_line(Line(frame.file, frame.line), "This line declines the model.")
-    return Place(None, None, None, None, "It is no bug, so no place was looked for.")
+def _where_declined(inquiry: Inquiry, identity: str) -> Cause:
+    """A converter's line declines one thing. The importer's own lines decline many."""
+    frame = operator_frame(inquiry.frames if inquiry.failure.symptom.is_error else ())
+    if frame is None:
+        nowhere = Place(None, None, None, None, "It is no bug, so no place was looked for.")
+        return Cause(nowhere, (identity,))
+    place = place_of_line(line := Line(frame.file, frame.line), "This line declines the model.")
+    is_own = frame is inquiry.frames[-1] and not any(map(is_shared, functions_around(line)))
+    return Cause(place, (place.function or "", statement_at(line)) if is_own else (identity,))

@@ -24,6 +24,7 @@ from fuzzer.triage.places.source import (
     name_in_cpp,
     place_of_check,
     place_of_line,
+    statement_at,
     text_of,
 )
 from fuzzer.vocabulary import Layer, Stage
@@ -47,7 +48,7 @@ def raised_in_python(inquiry: Inquiry) -> Cause | None:
     # A line that the converters of unlike operators share can fail in many ways.
     is_own = site(place, with_siblings=False) == operator or not is_importer(line.file)
     way = "" if is_own else without_quotations(gist(inquiry.failure.message or ""))
-    return Cause(place, (site(place), text_of(line), way), operator=operator)
+    return Cause(place, (site(place), statement_at(line), way), operator=operator)
 
 
 def refused_call(inquiry: Inquiry) -> Cause | None:

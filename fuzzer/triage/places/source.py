@@ -41,6 +41,12 @@ def text_of(line: Line) -> str:
     return linecache.getline(*line).strip()
 
 
+def statement_at(line: Line) -> str:
+    """With its next line if it goes on there, since many start with `raise ValueError(` alone."""
+    text = text_of(line)
+    return text + text_of(Line(line.file, line.number + 1)) if text.endswith("(") else text
+
+
 def is_importer(file: str) -> bool:
     return "/relax/frontend/" in file
 
