@@ -34,9 +34,7 @@ def test_a_campaign_finds_a_planted_bug_from_a_healthy_seed_and_resumes(tmp_path
     assert "skipped seeds/broken.onnx: the file is empty" in first.stderr
     assert (summary["tests"], summary["workers"], summary["own_errors"]) == (40, 1, 0)
     assert (summary["findings"], summary["waiting"]) == (len(found), 0)
-    [planted] = [
-        f for f in found if f["title"].startswith("ScatterElements gives wrong values with red")
-    ]
+    [planted] = [f for f in found if f["title"].startswith("ScatterElements ignores reduction")]
     assert planted["seed_passes"]
     assert planted["id"] in summary["new_bugs"]
     db = tmp_path / "mutagraph.db"
