@@ -40,16 +40,16 @@ def run_script(python: str, script: Path, seconds: float) -> Transcript:
         )
     except subprocess.TimeoutExpired:
         return Transcript(None, f"(stopped after {seconds:.0f} s)")
-    text = _NOISE.sub("", done.stdout).replace(f"{script.parent.resolve()}/", "")
-    text = re.sub(
-        r'(?<=")/[^"\n]*/(?=(?:tvm|tvm_ffi|numpy|onnx|onnxruntime)/[^"\n]*\.py")', "", text
-    )
+    output = _NOISE.sub("", done.stdout)
+    text = output.replace(f"{script.parent.resolve()}/", "")
+    for packages in ("tvm", "tvm_ffi|numpy|onnx|onnxruntime"):  # TVM has a folder named onnx
+        text = re.sub(rf'(?<=")/[^"\n]*/(?=(?:{packages})/[^"\n]*\.py")', "", text)
     lines = [_short(line) for line in text.splitlines() if line.strip(" ^~")]
     lines = _excerpt(lines)
     if done.returncode < 0:
         lines.append(f"(killed by {signal.Signals(-done.returncode).name})")
     statement = _last_statement(script, text)
-    return Transcript(done.returncode, "\n".join(lines), statement, _error(script, done.stdout))
+    return Transcript(done.returncode, "\n".join(lines), statement, _error(script, output))
 
 
 def _last_statement(script: Path, output: str) -> str:

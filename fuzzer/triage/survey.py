@@ -15,6 +15,7 @@ from fuzzer.graph.versions import distinct_opsets, with_operator, with_opset
 from fuzzer.judge.blame import needs_its_culprit
 from fuzzer.judge.context import Diagnosis
 from fuzzer.judge.failure import Failure
+from fuzzer.judge.large_models import is_large
 from fuzzer.judge.rules import give_verdict
 from fuzzer.judge.tester import Tester
 from fuzzer.operators.enums import enum_values
@@ -35,8 +36,8 @@ Variation = tuple[str, str, Case | None]  # what is varied, to what, and the cas
 
 def survey_of(case: Case, symptom: str, tester: Tester) -> list[Neighbour]:
     """For a finding's case. It runs on the fast path if the failure shows there."""
-    if symptom == Symptom.TIMEOUT:
-        return []  # each neighbour would cost the whole time limit
+    if symptom == Symptom.TIMEOUT or is_large(case):
+        return []  # each neighbour would cost the whole time limit, or a long build
     for each in (tester.on(TvmPath.FAST), tester.on(TvmPath.FRESH)):
         if failure := next((f for f in each.test(case) or [] if f.symptom == symptom), None):
             return survey(give_verdict(failure, each), each)

@@ -207,6 +207,13 @@ def test_a_script_that_raises_another_error_at_the_same_step_is_no_reproduction(
     assert reproduction(transcript, other) is Reproduction.FAILED_OTHERWISE
 
 
+def test_a_warning_after_the_error_is_no_part_of_it(engines, tmp_path):
+    model = case("(float[1] x, int64[2] p) => (float[?] y) { y = Pad(x, p) }")
+    transcript = write_report(report := report_of(model, engines), tmp_path, engines)
+    assert reproduction(transcript, report.evidence) is Reproduction.SHOWN
+    assert '"tvm/relax/frontend/onnx/onnx_frontend.py"' in transcript.output
+
+
 def test_a_script_that_gives_up_shows_a_hang_and_no_error(planted, tmp_path):
     script = tmp_path / "repro.py"
     script.write_text(
