@@ -17,7 +17,7 @@ HEAD = """# TVM's bugs
 
 `scripts/list-bugs` wrote this page from a campaign's database: {count} `bug` findings of {tests:,}
 tests on TVM {tvm}, the most fileable first. The verdicts are Mutagraph's own, and some causes
-stand here more than once; [the figures](performance.md#the-top-findings) say how many near the top.
+stand here more than once; [the figures](performance.md#how-many-are-true) say how many are true.
 
 *Releases* are those on which `recheck` saw the same failure. A `?` marks one where another failure
 hides the answer. *Upstream* is the link that was given to `mark`."""

@@ -63,7 +63,9 @@ def _error(script: Path, output: str) -> str:
     start = rf'^Traceback .*\n  File ".*{re.escape(script.name)}", line \d+, in <module>\n'
     *before, frames_and_error = re.split(start, output, flags=re.MULTILINE)
     error = re.search(r"^(?:\w+\.)*(\w.*)", frames_and_error, re.MULTILINE | re.DOTALL)
-    return error[1] if before and error else ""
+    if not (before and error):
+        return ""
+    return error[1] if ":" in error[1] else f"{error[1].strip()}:"  # a bare assert has no message
 
 
 def _excerpt(lines: list[str]) -> list[str]:

@@ -214,6 +214,12 @@ def test_a_warning_after_the_error_is_no_part_of_it(engines, tmp_path):
     assert '"tvm/relax/frontend/onnx/onnx_frontend.py"' in transcript.output
 
 
+def test_an_error_with_no_message_is_recognised(engines, tmp_path):
+    model = case("(float[1,1] x) => (float[1,2] y) { y = Upsample<scales = [1.0, 2.0]>(x) }", 7)
+    transcript = write_report(report := report_of(model, engines), tmp_path, engines)
+    assert reproduction(transcript, report.evidence) is Reproduction.SHOWN
+
+
 def test_a_script_that_gives_up_shows_a_hang_and_no_error(planted, tmp_path):
     script = tmp_path / "repro.py"
     script.write_text(

@@ -1,4 +1,4 @@
-"""Sub gives wrong values with a repeated operand, infinity and the fused pipeline. Exits 1 while the bug shows."""
+"""SpaceToDepth ignores mode=CRD. Exits 1 while the bug shows."""
 
 import os
 import sys
@@ -17,13 +17,13 @@ except ImportError as error:
     sys.exit(2)
 
 graph = helper.make_graph(
-    [helper.make_node("Neg", ["X"], ["t"]), helper.make_node("Sub", ["t", "t"], ["C"])],
+    [helper.make_node("SpaceToDepth", ["input"], ["output"], blocksize=2, mode="CRD")],
     "graph",
-    [helper.make_tensor_value_info("X", TensorProto.FLOAT, [1])],
-    [helper.make_tensor_value_info("C", TensorProto.FLOAT, [1])],
+    [helper.make_tensor_value_info("input", TensorProto.FLOAT, [1, 2, 2, 2])],
+    [helper.make_tensor_value_info("output", TensorProto.FLOAT, [1, 8, 1, 1])],
 )
-model = helper.make_model(graph, opset_imports=[helper.make_opsetid("", 18)], ir_version=8)
-inputs = {"X": np.array([np.inf], "float32")}
+model = helper.make_model(graph, opset_imports=[helper.make_opsetid("", 28)], ir_version=14)
+inputs = {"input": np.arange(1, 9).astype("float32").reshape([1, 2, 2, 2])}
 onnx.checker.check_model(model, full_check=True)
 
 options = onnxruntime.SessionOptions()
@@ -33,14 +33,16 @@ expected = session.run(None, inputs)
 print("ONNX Runtime:", *map(repr, expected))
 
 mod = from_onnx(model)
-target = tvm.target.Target("llvm")
-executable = tvm.compile(mod, target, relax_pipeline=relax.get_default_pipeline(target))
-vm = relax.VirtualMachine(executable, tvm.cpu())
+executable = tvm.compile(mod, "llvm")
+vm = relax.VirtualMachine(executable.mod, tvm.cpu())
 result = vm["main"](*map(tvm.runtime.tensor, inputs.values()))
 actual = [y.numpy() if hasattr(y, "numpy") else np.array(y) for y in [result]]
 print("TVM:         ", *map(repr, actual))
 
 for got, wanted in zip(actual, expected, strict=True):
-    assert (got.shape, got.dtype) == (wanted.shape, wanted.dtype), "wrong shape or dtype"
-    np.testing.assert_allclose(got, wanted, rtol=0.001, atol=1e-05)
+    if (got.shape, got.dtype) != (wanted.shape, wanted.dtype):
+        sys.exit("Mismatch: wrong shape or dtype")
+    wrong = np.argwhere(~np.isclose(got, wanted, rtol=0, atol=0, equal_nan=True)).tolist()
+    if cells := [f"\n{at}: TVM {got[tuple(at)]!s}, expected {wanted[tuple(at)]!s}" for at in wrong[:8]]:
+        sys.exit(f"Mismatch: in {len(wrong)} of {got.size} cells" + "".join(cells))
 print("TVM agrees with ONNX Runtime.")

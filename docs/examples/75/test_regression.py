@@ -14,7 +14,7 @@ from tvm.relax.frontend.onnx import from_onnx
 
 
 def test_spacetodepth_mode_crd():
-    """Regression test: SpaceToDepth gives wrong values with mode=CRD."""
+    """Regression test: SpaceToDepth ignores mode=CRD."""
     graph = helper.make_graph(
         [helper.make_node("SpaceToDepth", ["input"], ["output"], blocksize=2, mode="CRD")],
         "graph",
@@ -32,10 +32,10 @@ def test_spacetodepth_mode_crd():
 
     mod = from_onnx(model)
     executable = tvm.compile(mod, "llvm")
-    vm = relax.VirtualMachine(executable, tvm.cpu())
+    vm = relax.VirtualMachine(executable.mod, tvm.cpu())
     result = vm["main"](*map(tvm.runtime.tensor, inputs.values()))
     actual = [y.numpy() if hasattr(y, "numpy") else np.array(y) for y in [result]]
 
     for got, wanted in zip(actual, expected, strict=True):
         assert (got.shape, got.dtype) == (wanted.shape, wanted.dtype), "wrong shape or dtype"
-        np.testing.assert_allclose(got, wanted, rtol=0.001, atol=1e-05)
+        np.testing.assert_allclose(got, wanted, rtol=0, atol=0)
