@@ -3,6 +3,7 @@
 import math
 import re
 import sys
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
@@ -77,16 +78,17 @@ class Oracle:
         outputs = self._run("run_reference", case, LIMITS)  # it is slow, whatever our haste
         return None if isinstance(outputs, Fault) else outputs[0]
 
-    def values(self, case: Case) -> dict[str, Array]:
+    def values(self, case: Case, only: Iterable[str] | None = None) -> dict[str, Array]:
         """Every tensor of the main graph, by name, for the first input set."""
-        every = self.values_and_sequences(case)
+        every = self.values_and_sequences(case, only)
         return {name: value for name, value in every.items() if is_tensor(value)}
 
-    def values_and_sequences(self, case: Case) -> dict[str, Any]:
+    def values_and_sequences(self, case: Case, only: Iterable[str] | None = None) -> dict[str, Any]:
+        names = list(dict.fromkeys(case.positions if only is None else only))
         known = {leaf.name: case.data(leaf) for leaf in case.leaves}
-        outputs = self._run("run", exposing(case, case.positions))
+        outputs = self._run("run", exposing(case, names))
         if not isinstance(outputs, Fault):
-            known.update(zip(case.positions, outputs[0], strict=True))
+            known.update(zip(names, outputs[0], strict=True))
         return {name: value for name, value in known.items() if name and value is not None}
 
     def abridged_values(self, case: Case) -> dict[str, Array]:

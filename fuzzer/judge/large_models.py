@@ -7,8 +7,8 @@ import onnx
 
 from fuzzer.execute.compiler import TvmPath
 from fuzzer.execute.outcome import Fault
-from fuzzer.graph.case import Case
-from fuzzer.graph.cuts import Values, exposing
+from fuzzer.graph.case import Case, name_of
+from fuzzer.graph.cuts import Values, exposing, isolate
 from fuzzer.graph.excerpts import Excerpt, names_read_by
 from fuzzer.graph.extents import with_small_tensors
 from fuzzer.graph.tensors import is_tensor
@@ -17,6 +17,7 @@ from fuzzer.judge.compare import compare
 from fuzzer.judge.context import Diagnosis
 from fuzzer.judge.diagnose import diagnose_confirmed
 from fuzzer.judge.failure import Failure, Mismatch
+from fuzzer.judge.messages import lacks_operator_or_dtype
 from fuzzer.judge.parts import Parts
 from fuzzer.judge.rules import give_verdict
 from fuzzer.judge.tester import Tester
@@ -38,6 +39,8 @@ def diagnose_at_any_size(failure: Failure, tester: Tester, progress: Progress) -
     """Start from the nodes that the importer trips over, and bisect only if no part fails alone."""
     if not is_large(failure.case):
         return diagnose_confirmed(failure, tester)
+    if lacking := _of_the_missing_operator(failure, tester):
+        return diagnose_confirmed(lacking, tester)
     progress("Importing node by node")
     parts = Parts.of(failure.case, tester.engines)
     search = (
@@ -64,6 +67,18 @@ def confirmed_failures(
     if not Tester(tester.engines, TvmPath.FAST if is_light else TvmPath.STOCK).test(part):
         return []
     return Tester(tester.engines, TvmPath.FRESH).test(part) or []
+
+
+def _of_the_missing_operator(failure: Failure, tester: Tester) -> Failure | None:
+    """The importer names these before it converts anything, so their settings do not matter."""
+    case, message = failure.case, failure.message or ""
+    named = re.findall(r"\w+", message) if lacks_operator_or_dtype(message) else []
+    node = next((each for each in case.main_nodes if each.op_type in named), None)
+    if node is None:
+        return None
+    computed = [name for name in map(name_of, node.inputs) if name in case.positions]
+    alone = isolate(case, [node], node, tester.oracle.values(case, only=computed))
+    return tester.reproduce(failure, alone)
 
 
 def _by_trying_each_kind(
