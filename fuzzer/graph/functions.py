@@ -9,6 +9,8 @@ import onnx_ir as ir
 
 def with_functions_inlined(model: onnx.ModelProto) -> onnx.ModelProto:
     """ONNX's inliner drops the default attributes of a function, so each call spells them out."""
+    if not model.functions:
+        return model
     defaults = {(f.domain, f.name, f.overload): f.attribute_proto for f in model.functions}
 
     def spell_out(nodes: Iterable[onnx.NodeProto]) -> None:
@@ -21,7 +23,7 @@ def with_functions_inlined(model: onnx.ModelProto) -> onnx.ModelProto:
 
     for holder in (model.graph, *model.functions):
         spell_out(holder.node)
-    return onnx.inliner.inline_local_functions(model) if model.functions else model
+    return onnx.inliner.inline_local_functions(model)
 
 
 def foreign_operator(model: onnx.ModelProto) -> str | None:

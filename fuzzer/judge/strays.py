@@ -7,7 +7,7 @@ from enum import StrEnum
 import onnx_ir as ir
 
 from fuzzer.execute.traces import Imported, Trace
-from fuzzer.graph.case import Case, name_of
+from fuzzer.graph.case import Case, bodies, name_of
 from fuzzer.graph.cuts import Values
 from fuzzer.graph.draft import is_read
 from fuzzer.graph.extents import open_dims, with_static_dims
@@ -97,9 +97,8 @@ def _has_empty_input(case: Case) -> bool:
 
 def _in_order(graph: ir.Graph) -> Iterator[ir.Node]:
     for node in graph:
-        for attribute in node.attributes.values():
-            if attribute.type == ir.AttributeType.GRAPH:
-                yield from _in_order(attribute.as_graph())
+        for body in bodies(node):
+            yield from _in_order(body)
         yield node
 
 

@@ -11,15 +11,6 @@ from fuzzer.shrink.size import STAND_INS
 from fuzzer.triage.conditions import Condition, subject
 from fuzzer.vocabulary import Symptom, Verdict
 
-# Each is true whenever its key is, and says less.
-IMPLIED = {
-    "values=infinity": {"values=extreme", "values=large", "values=negative"},
-    "values=extreme": {"values=large", "values=negative", "values=zero"},
-    "unnamed dim": {"open dim"},
-    "empty": {"shapes differ"},
-    "rank 0": {"shapes differ"},
-}
-
 
 @dataclass(frozen=True)
 class Signature:
@@ -48,11 +39,6 @@ class Signature:
     def subjects(self) -> set[str]:
         """What its conditions are about, whatever their values."""
         return {key if key.startswith("node=") else subject(key) for key in self.conditions}
-
-    @property
-    def implications(self) -> frozenset[str]:
-        """Its conditions, and the weaker ones that they imply."""
-        return self.conditions.union(*(IMPLIED.get(key, ()) for key in self.conditions))
 
     @property
     def is_raised_in_python(self) -> bool:

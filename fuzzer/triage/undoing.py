@@ -10,7 +10,16 @@ from fuzzer.judge.tester import Tester
 from fuzzer.judge.undefined import excuses
 from fuzzer.operators.preconditions import violations
 from fuzzer.triage.conditions import Condition, conditions, subject
-from fuzzer.triage.signature import IMPLIED, telling_operator
+from fuzzer.triage.signature import telling_operator
+
+# Each is true whenever its key is, and says less.
+IMPLIED = {
+    "values=infinity": {"values=extreme", "values=large", "values=negative"},
+    "values=extreme": {"values=large", "values=negative", "values=zero"},
+    "unnamed dim": {"open dim"},
+    "empty": {"shapes differ"},
+    "rank 0": {"shapes differ"},
+}
 
 
 def undo(case: Case, keys: frozenset[str], tester: Tester) -> Case:

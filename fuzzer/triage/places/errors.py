@@ -36,7 +36,7 @@ def raised_in_python(inquiry: Inquiry) -> Cause | None:
     frame, check = _frame_at_fault(inquiry.frames), _check(inquiry)
     if frame is None or _is_refused_call(inquiry):
         return None
-    line = Line(frame.file, frame.line)
+    line = _line(frame)
     if check and "cpp." in text_of(line):
         place = place_of_check(check, Layer.OPERATOR, f"TOPI's {frame.function} raises in C++.")
         return Cause(place, (check.short_file, *inquiry.trigger.words))
@@ -64,7 +64,7 @@ def refused_call(inquiry: Inquiry) -> Cause | None:
     why = f"The converter makes a {call} that Relax's {name_in_cpp(check)} refuses."
     frame = operator_frame(inquiry.frames)
     place = (
-        place_of_line(Line(frame.file, frame.line), why)
+        place_of_line(_line(frame), why)
         if frame and is_importer(frame.file)
         else inquiry.converter_place(span, why)
     )
