@@ -1,6 +1,7 @@
 """What many tests share: graphs as text, and the command line as a user runs it."""
 
 import json
+import re
 import subprocess
 import sys
 import time
@@ -117,6 +118,11 @@ def served(db):
         finally:
             server.terminate()
         assert server.stderr.read() == ""
+
+
+def complaints(done):
+    """Its stderr, without the lines of progress that a slow machine adds."""
+    return [line for line in done.stderr.splitlines() if not re.match(r"[\d:]{8} (?!note:)", line)]
 
 
 def objects(done):

@@ -14,7 +14,15 @@ from fuzzer import api
 from fuzzer.cli.spreadsheet import _cell
 from fuzzer.report.destination import Destination
 from tests import planting
-from tests.support import MATMUL_OF_SUM, SCATTER_ADD, SUM, mutagraph, objects, write_model
+from tests.support import (
+    MATMUL_OF_SUM,
+    SCATTER_ADD,
+    SUM,
+    complaints,
+    mutagraph,
+    objects,
+    write_model,
+)
 
 FINDING_KEYS = set(
     "id title verdict symptom operator operators affects conditions message pipeline status "
@@ -59,7 +67,7 @@ def test_an_unreadable_file_does_not_stop_the_others(work):
     done = mutagraph("check", "gone.onnx", "[red]sum.onnxtxt", cwd=work)
     assert done.returncode == 2
     assert done.stdout.splitlines()[0] == "[red]sum.onnxtxt: agrees"
-    assert done.stderr == "error: gone.onnx: No such file or directory\n"
+    assert complaints(done) == ["error: gone.onnx: No such file or directory"]
 
 
 def test_check_uses_the_inputs_that_it_is_given(tmp_path):
@@ -217,7 +225,7 @@ def test_recheck_sees_a_fix_and_a_regression(work, tmp_path):
 def test_bad_input_gets_one_line_and_status_2(work, arguments, problem):
     venv.create(work / "bare", symlinks=True)
     done = mutagraph(*arguments.split(), cwd=work)
-    [line] = done.stderr.splitlines()
+    [line] = complaints(done)
     assert (done.returncode, done.stdout) == (2, "")
     assert line.startswith("error: ")
     assert problem in line
