@@ -10,7 +10,6 @@ from random import Random
 
 from benchmarks.figures import Figure, share
 from benchmarks.slips import Slip, slips_in
-from benchmarks.tvm_copy import python_with_sources
 from fuzzer.campaign.observer import Observer
 from fuzzer.campaign.plan import BUILTIN
 from fuzzer.campaign.seeding.gathering import gather
@@ -21,6 +20,8 @@ from fuzzer.execute.traces import Line
 from fuzzer.graph.case import Case
 from fuzzer.judge.check import judge_case
 from fuzzer.judge.tester import Tester
+from fuzzer.patching.applying import Sources
+from fuzzer.patching.linked_copy import package_of, python_with_sources
 from fuzzer.triage.job import minimise
 from fuzzer.triage.places.source import Function, functions_around, place_of_line
 from fuzzer.vocabulary import Pipeline, Verdict
@@ -101,11 +102,12 @@ def _placed(faults: list[Fault], wanted: int, python: str) -> Iterator[tuple[Fau
     """The first that turn their seeds into bugs."""
     if not (faults and wanted):
         return
-    sources: dict[Path, str] = {}
+    tvm = package_of(python)
+    sources: Sources = {}
     for fault in faults:
         file = Path(fault.function.file)
-        sources[file] = fault.slip.made_in(sources.get(file) or file.read_text(encoding="utf-8"))
-    tvm = next(parent for parent in file.parents if parent.name == "tvm")
+        path = str(file.relative_to(tvm))
+        sources[path] = fault.slip.made_in(sources.get(path) or file.read_text(encoding="utf-8"))
     with (
         suppress(MutagraphError),  # a slip can keep TVM from starting
         tempfile.TemporaryDirectory() as folder,

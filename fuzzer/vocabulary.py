@@ -89,6 +89,11 @@ class Verdict(StrEnum):
         return self in (Verdict.BUG, Verdict.DISPUTED)
 
     @property
+    def counts_against_a_change(self) -> bool:
+        """To decline what used to work is a breakage too."""
+        return self in (Verdict.BUG, Verdict.UNSUPPORTED)
+
+    @property
     def rank(self) -> int:
         return list(Verdict).index(self)
 
@@ -102,6 +107,33 @@ class Status(StrEnum):
     REGRESSED = "regressed"
     DUPLICATE = "duplicate"
     DISMISSED = "dismissed"
+
+
+class Effect(StrEnum):
+    """What a change of TVM does to a finding, or to what was right."""
+
+    CURED = "cured"
+    PARTLY_CURED = "partly cured"
+    CHANGED = "changed"
+    UNCHANGED = "unchanged"
+    BROKE = "broke"
+
+
+class UpstreamState(StrEnum):
+    """What has become of a thread in TVM's tracker."""
+
+    OPEN = "open"
+    FIXED = "fixed"
+    CLOSED = "closed"  # with no fix
+    INTENDED = "intended"
+
+
+class Relation(StrEnum):
+    """What a thread has to do with a finding."""
+
+    SAME = "same"
+    FOLLOW_UP = "follow-up"  # the thread's fix leaves this finding, which is worth filing
+    RELATED = "related"
 
 
 class Reproduction(StrEnum):
@@ -145,4 +177,5 @@ def word(kind: type[Word], typed: str) -> Word:
         return kind(spelled)
     close = difflib.get_close_matches(spelled, known, n=1)
     hint = f"did you mean {close[0]}?" if close else f"choose from {', '.join(known)}"
-    raise UsageError(f"there is no {kind.__name__.lower()} {typed!r}; {hint}")
+    name = re.sub(r"(?<=.)(?=[A-Z])", " ", kind.__name__).lower()
+    raise UsageError(f"there is no {name} {typed!r}; {hint}")

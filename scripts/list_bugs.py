@@ -45,7 +45,7 @@ def _is_silent(finding: api.Finding) -> bool:
 
 
 def _cells(finding: api.Finding, db: Path) -> list[str]:
-    signs = {State.FAILING: "", State.REGRESSED: "", State.FAILING_OTHERWISE: "?"}
+    signs = {each: "" for each in State if each.is_affected} | {State.FAILING_OTHERWISE: "?"}
     releases = (
         prose(".".join(tvm.version.split(".")[:2])) + signs[state]
         for tvm, state in api.show(finding.id, db).history.states

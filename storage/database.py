@@ -12,7 +12,7 @@ from typing import Any, Self
 import sqlalchemy as sa
 
 APPLICATION_ID = 0x4D555441  # "MUTA"
-REVISION = "0003"  # the newest migration; naming it here spares most commands Alembic's import
+REVISION = "0004"  # the newest migration; naming it here spares most commands Alembic's import
 
 Transaction = sa.Connection
 

@@ -2,7 +2,7 @@
 
 import json
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import fields
 from datetime import datetime
 from functools import cache
@@ -10,8 +10,18 @@ from typing import Any
 
 import sqlalchemy as sa
 
+from storage import upstream
 from storage.database import Transaction
-from storage.records import Brief, Evidence, Finding, FindingFilter, Origin, Tally
+from storage.records import (
+    Brief,
+    Evidence,
+    Finding,
+    FindingFilter,
+    Origin,
+    Tally,
+    UpstreamCase,
+    UpstreamLink,
+)
 from storage.rows import among, record
 from storage.tables import findings, now, signatures, tvm_builds
 
@@ -41,7 +51,7 @@ def by_ids(db: Transaction, ids: Sequence[int]) -> list[Finding]:
     own = (signatures.c[field.name] for field in (*fields(Evidence), *fields(Origin)))
     query = sa.select(findings, *own, tvm_builds.c.version.label("tvm_version"))
     rows = db.execute(query.select_from(_LEADS.join(tvm_builds)).where(among(findings.c.id, ids)))
-    parts = _parts(db, ids)
+    parts, known = _parts(db, ids), upstream.by_finding(db)
     found = {
         row.id: record(
             Finding,
@@ -51,10 +61,15 @@ def by_ids(db: Transaction, ids: Sequence[int]) -> list[Finding]:
             affects=tuple(sorted({part.operator for part in parts[row.id]})),
             hits=sum(part.hits for part in parts[row.id]),
             last_seen=max(part.last_seen for part in parts[row.id]),
+            upstream=_links(known.get(row.id, ())),
         )
         for row in rows
     }
     return [found[each] for each in ids if each in found]
+
+
+def _links(cases: Iterable[UpstreamCase]) -> tuple[UpstreamLink, ...]:
+    return tuple({link.url: link for case in cases for link in case.links}.values())
 
 
 def _parts(db: Transaction, ids: Sequence[int]) -> dict[int, list[sa.Row[Any]]]:
@@ -83,7 +98,12 @@ def briefs(db: Transaction, wanted: FindingFilter) -> list[Brief]:
     rows = db.execute(query.select_from(_LEADS).where(*_conditions(wanted)).order_by(findings.c.id))
     keys_in = cache(json.loads)  # few differ
     hits = _hits(db)
-    return [Brief._make((*row[:-1], keys_in(row[-1]), hits[row[0]])) for row in rows]
+    known = {
+        finding_id
+        for finding_id, cases in upstream.by_finding(db).items()
+        if any(link.relation == "same" for link in _links(cases))
+    }
+    return [Brief._make((*r[:-1], keys_in(r[-1]), hits[r[0]], r[0] in known)) for r in rows]
 
 
 def _hits(db: Transaction) -> Counter[int]:

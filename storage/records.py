@@ -133,6 +133,16 @@ class StoredSignature:
 
 
 @dataclass(frozen=True)
+class UpstreamLink:
+    """A thread in TVM's tracker."""
+
+    url: str
+    state: str
+    relation: str
+    about: str
+
+
+@dataclass(frozen=True)
 class Finding:
     """One cause. Its lead signature speaks for it."""
 
@@ -148,6 +158,17 @@ class Finding:
     tvm_build: str
     first_seen: datetime
     last_seen: datetime
+    upstream: tuple[UpstreamLink, ...] = ()
+
+
+@dataclass(frozen=True)
+class UpstreamCase:
+    """A case of a catalogue, once it has been tried on one TVM."""
+
+    digest: str
+    catalogue: str  # the path of a user's file; empty for the one that is shipped
+    cause: str | None  # None if it passes
+    links: tuple[UpstreamLink, ...]
 
 
 class Brief(NamedTuple):
@@ -160,6 +181,7 @@ class Brief(NamedTuple):
     verdict: str
     condition_keys: list[str]
     hits: int
+    is_known: bool  # upstream
 
 
 @dataclass(frozen=True)
@@ -198,6 +220,7 @@ class Purpose(StrEnum):
     TRIAGE = "triage"
     AUDIT = "audit"  # a hit that is shrunk all the same
     SURVEY = "survey"  # a signature's minimal case, whose key is that signature's id
+    UPSTREAM = "upstream"  # a case of the shipped catalogue, whose key is its digest
 
 
 @dataclass(frozen=True)
@@ -267,7 +290,7 @@ class Replay:
     """How a finding's case did on one TVM."""
 
     tvm: TvmBuild
-    symptom: str | None  # None if it passes, and "lacks the step" if it cannot be tried
+    symptom: str | None  # None if it passes; or "lacks the step", or "partly fixed"
     is_same_failure: bool
 
 

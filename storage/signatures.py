@@ -76,7 +76,8 @@ def on_tvm(db: Transaction, tvm_build: str, after_id: int = 0) -> list[StoredSig
 
 
 def of_finding(db: Transaction, finding_id: int) -> list[StoredSignature]:
-    return _select(db, findings.c.id == finding_id)
+    """The lead first."""
+    return sorted(_select(db, findings.c.id == finding_id), key=lambda row: not row.is_lead)
 
 
 def lead_of(db: Transaction, finding_id: int) -> StoredSignature:

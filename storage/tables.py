@@ -5,7 +5,7 @@ from typing import Any
 
 import sqlalchemy as sa
 
-from storage.records import Place
+from storage.records import Place, UpstreamLink
 
 
 class SafeText(sa.TypeDecorator[str]):
@@ -43,6 +43,14 @@ class StoredPlace(sa.TypeDecorator[Place]):
 
     def process_result_value(self, value: Any, dialect: sa.Dialect) -> Place | None:
         return value and Place(**value | {"candidates": tuple(value["candidates"])})
+
+
+class StoredLinks(sa.TypeDecorator[tuple[UpstreamLink, ...]]):
+    impl = sa.JSON
+    cache_ok = True
+
+    def process_result_value(self, value: Any, dialect: sa.Dialect) -> tuple[UpstreamLink, ...]:
+        return tuple(UpstreamLink(**link) for link in value)
 
 
 def now() -> datetime:
@@ -157,7 +165,7 @@ signatures = sa.Table(
     sa.Column("culprit", SafeText),
     _recipe(),
     sa.Column("place", StoredPlace(none_as_null=True)),
-    sa.Column("cause", SafeText),
+    sa.Column("cause", SafeText, index=True),
     # The rows are wide, so what lists and totals need is repeated here.
     sa.Index(
         "ix_signatures_brief",
@@ -211,6 +219,16 @@ replays = sa.Table(
     _tvm(primary_key=True),
     sa.Column("symptom", SafeText),
     _required("is_same_failure", sa.Boolean),
+)
+
+upstream_cases = sa.Table(
+    "upstream_cases",
+    metadata,
+    _tvm(primary_key=True),
+    _required("digest", SafeText, primary_key=True),
+    _required("catalogue", SafeText),
+    sa.Column("cause", SafeText),
+    _required("links", StoredLinks),
 )
 
 suspects = sa.Table(

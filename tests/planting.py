@@ -4,7 +4,7 @@ import sys
 from importlib.util import find_spec
 from pathlib import Path
 
-from benchmarks.tvm_copy import python_with_sources
+from fuzzer.patching.linked_copy import python_with_sources
 
 IMPORTER = "relax/frontend/onnx/onnx_frontend.py"
 
@@ -143,4 +143,4 @@ def python_with(folder, *faults):
     """A Python whose TVM is links to the installed one, but for an importer with `faults` added."""
     installed = Path(find_spec("tvm").origin).parent
     source = "\n".join([(installed / IMPORTER).read_text(), PRELUDE, *faults])
-    return python_with_sources(sys.executable, installed, {installed / IMPORTER: source}, folder)
+    return python_with_sources(sys.executable, installed, {IMPORTER: source}, folder)

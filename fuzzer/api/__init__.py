@@ -8,11 +8,14 @@ from fuzzer.api._findings import findings, listing, mark, recheck, show, survey
 from fuzzer.api._models import check, shrink
 from fuzzer.api._regroup import regroup
 from fuzzer.api._reports import drafting, report, save_incidents
+from fuzzer.api._upstream import upstream
+from fuzzer.api._verify import verify
 from fuzzer.api.results import (
     CampaignStatus,
     Checked,
     Details,
     Listing,
+    Matched,
     Rechecked,
     Regrouped,
     Unreadable,
@@ -22,6 +25,7 @@ from fuzzer.campaign.observer import Observer, Pulse
 from fuzzer.campaign.plan import Outcome, Plan
 from fuzzer.errors import MutagraphError, NoSuchFinding, UsageError
 from fuzzer.execute.limits import Limits
+from fuzzer.verify.results import Verification, Verified
 from storage.records import Finding, FindingFilter
 
 __all__ = [
@@ -32,6 +36,7 @@ __all__ = [
     "FindingFilter",
     "Limits",
     "Listing",
+    "Matched",
     "MutagraphError",
     "NoSuchFinding",
     "Observer",
@@ -42,6 +47,8 @@ __all__ = [
     "Regrouped",
     "Unreadable",
     "UsageError",
+    "Verification",
+    "Verified",
     "Written",
     "backup",
     "check",
@@ -61,4 +68,6 @@ __all__ = [
     "shrink",
     "status",
     "survey",
+    "upstream",
+    "verify",
 ]

@@ -1,18 +1,20 @@
 """The verbs for a campaign as a whole."""
 
 import tempfile
+from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import storage.corpus
 import storage.progress
-from fuzzer.api._access import AnyPath, opened, reading, storage_errors
+from fuzzer.api._access import AnyPath, chosen, opened, reading, storage_errors
 from fuzzer.api._status import campaign_status
 from fuzzer.api.results import CampaignStatus
 from fuzzer.campaign.observer import Observer
 from fuzzer.campaign.plan import Outcome, Plan
 from fuzzer.errors import UsageError
-from fuzzer.vocabulary import DEFAULT_DB
+from fuzzer.vocabulary import DEFAULT_DB, Verdict
 from storage.database import Database
 from storage.records import OperatorVersion, Sample
 
@@ -22,10 +24,28 @@ if TYPE_CHECKING:
 
 def fuzz(plan: Plan, db: AnyPath = DEFAULT_DB, observer: Observer | None = None) -> Outcome:
     """Run a campaign, or resume the one in `db`."""
+    from fuzzer.api._tvm import patch_in
     from fuzzer.campaign.run import run_campaign
 
+    observer = observer or Observer()
     with storage_errors():
-        return run_campaign(plan, Path(db), observer or Observer())
+        outcome = run_campaign(plan, Path(db), observer, patch=patch_in(plan.patch, observer))
+    if plan.patch is None or not outcome.new_findings:
+        return outcome
+    observer.step("Replaying the new findings without the patch")
+    return replace(outcome, new_bugs=_of_the_patch(outcome.new_findings, plan, db))
+
+
+def _of_the_patch(ids: Sequence[int], plan: Plan, db: AnyPath) -> tuple[int, ...]:
+    """With a patch the base is at hand, and it knows better than the database what is new."""
+    from fuzzer.execute.engines import Engines
+    from fuzzer.findings.recheck import right_on
+
+    with opened(db) as database, Engines(plan.python, plan.limits) as base:
+        with database.reading() as transaction:
+            new = chosen(transaction, ids)
+        counted = [f.id for f in new if Verdict(f.evidence.verdict).counts_against_a_change]
+        return tuple(right_on(base, counted, database))
 
 
 def status(db: AnyPath = DEFAULT_DB) -> CampaignStatus:

@@ -72,10 +72,13 @@ def show(finding_id: int, db: AnyPath = DEFAULT_DB) -> Details:
 
 
 def survey(
-    finding_id: int, db: AnyPath = DEFAULT_DB, python: AnyPath | None = None
+    finding_id: int,
+    db: AnyPath = DEFAULT_DB,
+    python: AnyPath | None = None,
+    patch: AnyPath | None = None,
 ) -> tuple[Neighbour, ...] | None:
     """The stored survey, or else one that is made now and stored, if this is the finding's TVM."""
-    from fuzzer.execute.engines import Engines
+    from fuzzer.api._tvm import started
     from fuzzer.findings.recording import complete_survey
 
     with opened(db) as database:
@@ -84,7 +87,7 @@ def survey(
             stored = signatures.lead_exhibit(transaction, finding_id).survey
         if stored is not None or not finding.evidence.is_shrunk:
             return stored
-        with Engines(python) as engines:
+        with started(python, patch, None) as engines:
             return complete_survey(finding, engines, database)
 
 
@@ -110,23 +113,35 @@ def recheck(
     pythons: Sequence[AnyPath] = (),
     db: AnyPath = DEFAULT_DB,
     observer: Observer | None = None,
+    patch: AnyPath | None = None,
 ) -> list[Rechecked]:
     """Replay findings on the TVM of each Python, by default this one, and record the results."""
+    from fuzzer.api._tvm import patch_in
+    from fuzzer.execute.engines import Engines, find_python
     from fuzzer.findings.recheck import replay_all
 
+    diff, step = patch_in(patch, observer), (observer or Observer()).step
     with opened(db) as database:
         with database.reading() as transaction:
             replayed = chosen(transaction, ids)
-        tvms = replay_all(replayed, [*pythons] or [None], database, (observer or Observer()).step)
-        results = []
+        remains: dict[int, str] = {}
+        tvms, results = [], []
+        for python in [*map(find_python, pythons)] or [find_python(None)]:
+            with Engines(python, patch=diff) as engines:
+                remains |= replay_all(replayed, engines, database, step)
+                tvms.append(engines.tvm.identity)
         with database.writing() as transaction:
             for finding in chosen(transaction, [finding.id for finding in replayed]):
                 history = History.of(replays.of_finding(transaction, finding.id))
                 if (new_status := history.status(Status(finding.status))) != finding.status:
                     note = f"by recheck on TVM {history.states[-1][0].version}"
                     mark_finding(transaction, finding.id, new_status, None, None, note)
-                regressed = any(history.on(tvm) is State.REGRESSED for tvm in tvms)
-                results.append(Rechecked(one(transaction, finding.id), history, regressed))
+                states = tuple(history.on(tvm) for tvm in tvms)
+                regressed, left = State.REGRESSED in states, remains.get(finding.id)
+                now = one(transaction, finding.id)
+                results.append(
+                    Rechecked(now, history, regressed, tuple(tvms), left, finding.status)
+                )
         return results
 
 

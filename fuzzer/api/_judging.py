@@ -9,6 +9,7 @@ from fuzzer.api.results import Checked, Unreadable
 from fuzzer.campaign.observer import Observer
 from fuzzer.errors import UsageError
 from fuzzer.execute.engines import Engines
+from fuzzer.findings.upstream_links import shipped_links
 from fuzzer.graph.case import Case
 from fuzzer.graph.files import Loaded, load, load_recipe
 from fuzzer.graph.text import range_text
@@ -123,7 +124,8 @@ class Judging:
         assert result.discovery is not None
         self.observer.step(f"Writing {folder}")
         evidence, case = evidence_of(result.discovery), result.discovery.diagnosis.failure.case
-        write_report(Report(evidence, case, result.original), folder, self.engines)
+        links = shipped_links(evidence, self.engines)
+        write_report(Report(evidence, case, result.original, upstream=links), folder, self.engines)
         return replace(result.checked, report=folder)
 
     def report_each_blocker(self, model: Result, folder: Path) -> Iterator[Checked]:

@@ -23,13 +23,14 @@ def check(
     dims: Mapping[str, int] | None = None,
     all_blockers: bool = False,
     observer: Observer | None = None,
+    patch: AnyPath | None = None,
 ) -> Iterator[Checked | Unreadable]:
     """Judge each model in turn. With `record_in`, also triage its failure there."""
     from fuzzer.api._judging import Judging
-    from fuzzer.execute.engines import Engines
+    from fuzzer.api._tvm import started
     from fuzzer.findings.recording import record_failure
 
-    with Engines(python) as engines, ExitStack() as stack:
+    with started(python, patch, observer) as engines, ExitStack() as stack:
         judging = Judging.of(engines, observer, inputs, recipe, pipeline, dims)
         db = stack.enter_context(opened(record_in, create=True)) if record_in else None
         for model in map(judging.judged, _each(paths)):
@@ -56,14 +57,15 @@ def shrink(
     recipe: AnyPath | None = None,
     dims: Mapping[str, int] | None = None,
     all_blockers: bool = False,
+    patch: AnyPath | None = None,
 ) -> Iterator[Checked | Unreadable]:
     """Write a report folder below `out` for each model that fails, or for each of its blockers."""
     from fuzzer.api._judging import Judging
-    from fuzzer.execute.engines import Engines
+    from fuzzer.api._tvm import started
 
     paths = _each(paths)
     destination = Destination(Path(out), map(Path, paths))
-    with Engines(python) as engines:
+    with started(python, patch, observer) as engines:
         judging = Judging.of(engines, observer, inputs, recipe, pipeline, dims)
         for model in map(judging.judged, paths):
             if isinstance(model, Unreadable) or model.diagnosis is None:

@@ -9,16 +9,25 @@ from storage import replays, signatures
 
 
 def regroup(
-    db: AnyPath = DEFAULT_DB, python: AnyPath | None = None, observer: Observer | None = None
+    db: AnyPath = DEFAULT_DB,
+    python: AnyPath | None = None,
+    observer: Observer | None = None,
+    patch: AnyPath | None = None,
 ) -> Regrouped:
     """Place and group the findings of this Python's TVM again. Ids, marks and hits are kept."""
-    from fuzzer.execute.engines import Engines
+    from fuzzer.api._tvm import started
     from fuzzer.findings import regrouping
     from fuzzer.findings.placing import placed_again
+    from fuzzer.findings.upstream_links import try_shipped
     from fuzzer.graph.packing import restored
+    from fuzzer.upstream.catalogue import shipped_catalogue
 
     step = (observer or Observer()).step
-    with opened(db) as database, database.claimed_for_campaign(), Engines(python) as engines:
+    with (
+        opened(db) as database,
+        database.claimed_for_campaign(),
+        started(python, patch, observer) as engines,
+    ):
         tvm = engines.tvm.identity
         with database.reading() as transaction:
             rows = signatures.on_tvm(transaction, tvm.build)
@@ -42,7 +51,9 @@ def regroup(
         with database.writing() as transaction:
             for signature_id, evidence in placed.items():
                 signatures.set_evidence(transaction, signature_id, evidence)
+            related = [k for k in shipped_catalogue() if any(map(k.may_concern, placed.values()))]
             changes = regrouping.regroup(transaction, tvm)
+        try_shipped(related, engines, database, step)
     return Regrouped(
         len(placed), len(rows) - len(placed), changes.folded, changes.split_off, others
     )

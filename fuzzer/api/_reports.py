@@ -19,9 +19,10 @@ def report(
     db: AnyPath = DEFAULT_DB,
     python: AnyPath | None = None,
     observer: Observer | None = None,
+    patch: AnyPath | None = None,
 ) -> Iterator[Written]:
     """Write a folder below `out` for each of these findings; None stands for all."""
-    from fuzzer.execute.engines import Engines
+    from fuzzer.api._tvm import started
     from fuzzer.report.folder import write_report
     from fuzzer.report.reproduction import reproduction
     from fuzzer.report.stored import stored_report
@@ -30,7 +31,7 @@ def report(
         with database.reading() as transaction:
             wanted = chosen(transaction, ids)
         destination = Destination(Path(out))
-        with Engines(python) as engines:
+        with started(python, patch, observer) as engines:
             for done, finding in enumerate(wanted):
                 (observer or Observer()).step("Writing reports", done, len(wanted))
                 folder = destination.of_finding(finding.id)

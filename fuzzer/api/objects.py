@@ -27,6 +27,7 @@ def finding_object(finding: Finding) -> dict[str, Any]:
         "culprit": evidence.culprit,
         "status": finding.status,
         "url": finding.url,
+        "upstream": list(map(asdict, finding.upstream)),
         "duplicate_of": finding.duplicate_of,
         "hits": finding.hits,
         "reason": evidence.reason,

@@ -7,7 +7,7 @@ from typing import Any
 
 from fuzzer.findings.history import History
 from fuzzer.vocabulary import Pipeline, Reproduction, Symptom, Verdict
-from storage.records import Exhibit, Finding, Mark, StoredIncident
+from storage.records import Exhibit, Finding, Mark, StoredIncident, TvmBuild, UpstreamLink
 
 
 @dataclass(frozen=True)
@@ -73,6 +73,18 @@ class Rechecked:
     finding: Finding
     history: History
     regressed: bool  # on one of the TVMs of this call
+    tvms: tuple[TvmBuild, ...] = ()  # of this call
+    remains: str | None = None  # a variant that still fails, though the finding's own case passes
+    former_status: str | None = None
+
+
+@dataclass(frozen=True)
+class Matched:
+    """A case of a catalogue, on one TVM."""
+
+    links: tuple[UpstreamLink, ...]
+    cause: str | None  # None if it passes
+    findings: tuple[int, ...]
 
 
 @dataclass(frozen=True)

@@ -9,6 +9,7 @@ import onnx_ir as ir
 from fuzzer.campaign.plan import Ablation
 from fuzzer.execute.limits import Limits
 from fuzzer.graph.case import Case
+from fuzzer.patching.diff import Patch
 from fuzzer.triage.results import TriageResults
 from fuzzer.triage.signature import Signature
 from fuzzer.vocabulary import Focus
@@ -30,6 +31,8 @@ class WorkerSettings:
     ablation: Ablation
     focus: Sequence[Focus] = (Focus.IMPORTER,)
     grows: bool = False  # graphs of its own, beside the seeds
+    patch: Patch | None = None  # each worker applies it to a copy of its own node's TVM
+    steps: Sequence[str] = ()  # the only ones to put to the test
 
 
 @dataclass(frozen=True)

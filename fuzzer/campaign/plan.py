@@ -36,6 +36,7 @@ class Plan:
     operators: Sequence[str] = ()
     random_seed: int | None = None
     python: str | Path | None = None
+    patch: str | Path | None = None
     address: str | None = None  # of a Ray cluster; by default, a Ray of our own is started
     focus: Sequence[str] = tuple(Focus)
     limits: Limits = field(default_factory=Limits)
@@ -49,5 +50,5 @@ class Outcome:
     tests: int = 0
     seconds: float = 0
     new_findings: tuple[int, ...] = ()
-    new_bugs: tuple[int, ...] = ()  # whose cause the database held for no TVM
+    new_bugs: tuple[int, ...] = ()  # whose cause the database held for no TVM; or a patch's own
     regressed: tuple[int, ...] = ()

@@ -16,10 +16,11 @@ from fuzzer.campaign.plan import BUILTIN, Outcome, Plan
 from fuzzer.campaign.seeding.gathering import gather_in_two_lots
 from fuzzer.campaign.software import software_with
 from fuzzer.campaign.worker.actor import Worker
-from fuzzer.execute.engines import Engines
+from fuzzer.execute.engines import Engines, find_python
 from fuzzer.execute.limits import Limits
 from fuzzer.execute.oracle import Oracle
 from fuzzer.operators.schemas import known_operator
+from fuzzer.patching.diff import Patch
 from fuzzer.text.plural import counted
 from fuzzer.vocabulary import Focus, word
 from storage import signatures
@@ -30,13 +31,17 @@ from storage.records import TvmBuild
 LIMITS_FOR_SEEDS = Limits(cpu_seconds=60, memory_bytes=8 << 30)
 
 
-def run_campaign(plan: Plan, db_path: Path, observer: Observer, worker: type = Worker) -> Outcome:
+def run_campaign(
+    plan: Plan, db_path: Path, observer: Observer, worker: type = Worker, patch: Patch | None = None
+) -> Outcome:
     with closing((cutter := Oracle()).sandbox):
         cutter.limits = LIMITS_FOR_SEEDS
-        return _run(plan, db_path, observer, worker, cutter)
+        return _run(plan, db_path, observer, worker, cutter, patch)
 
 
-def _run(plan: Plan, db_path: Path, observer: Observer, worker: type, cutter: Oracle) -> Outcome:
+def _run(
+    plan: Plan, db_path: Path, observer: Observer, worker: type, cutter: Oracle, patch: Patch | None
+) -> Outcome:
     operators = [known_operator(name) for name in plan.operators]
     asked = {word(Focus, name) for name in plan.focus}
     focus = [each for each in Focus if each in asked or not asked]
@@ -44,16 +49,18 @@ def _run(plan: Plan, db_path: Path, observer: Observer, worker: type, cutter: Or
     if db_path.exists():  # say at once if it cannot be used, but make none for a bad command
         with Database(db_path, create=True) as db, db.claimed_for_campaign():
             pass
-    with Engines(plan.python, plan.limits) as engines:
+    with Engines(plan.python, plan.limits, patch=patch) as engines:
         seeds, later = gather_in_two_lots(plan.seeds, operators, cutter, observer)
         engines.tvm.sandbox.wait_until_ready()
         tvm, goal = engines.tvm.identity, reachable(engines)
     # Without --python, each node runs its own TVM, wherever that is installed.
-    python = engines.tvm.python if plan.python else None
+    python = find_python(plan.python) if plan.python else None
     # A Ray of our own runs with a private home, which its workers would inherit.
     environment = {} if address else {"HOME": str(Path.home())}
     grows = BUILTIN in plan.seeds and not operators
-    settings = WorkerSettings(python, operators, plan.limits, environment, plan.study, focus, grows)
+    settings = WorkerSettings(
+        python, operators, plan.limits, environment, plan.study, focus, grows, patch
+    )
     cores = plan.workers or len(os.sched_getaffinity(0))
 
     with Database(db_path, create=True) as db, db.claimed_for_campaign(), StopRequest() as stop:
@@ -99,7 +106,7 @@ def _drive(
 
     required = software_with(tvm) if plan.address else None
     with (
-        closing(Nodes(required, settings.python, observer.note)) as nodes,
+        closing(Nodes(required, settings, observer.note)) as nodes,
         closing(Pool(nodes, plan.workers, settings, seeds, observer.note, worker)) as pool,
     ):
         if nodes.are_none:

@@ -4,6 +4,7 @@ from importlib.metadata import version
 
 from fuzzer import installation
 from fuzzer.execute.engines import Engines
+from fuzzer.patching.diff import Patch
 from storage.records import TvmBuild
 
 
@@ -16,6 +17,6 @@ def software_with(tvm: TvmBuild) -> dict[str, str]:
     }
 
 
-def software_of(python: str | None) -> dict[str, str]:
-    with Engines(python) as engines:
+def software_of(python: str | None, patch: Patch | None = None) -> dict[str, str]:
+    with Engines(python, patch=patch) as engines:
         return software_with(engines.tvm.identity)

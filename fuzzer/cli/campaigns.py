@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from fuzzer.cli.options import Db, Exit, Json, Python, names
+from fuzzer.cli.options import Db, Exit, Json, PatchFile, Python, names
 from fuzzer.cli.terminal import err, out, print_json, text
 from fuzzer.text.plural import counted
 from fuzzer.text.times import duration
@@ -45,6 +45,7 @@ def fuzz(
     ] = False,
     db: Db = DEFAULT_DB,
     python: Python = None,
+    patch: PatchFile = None,
     json: Json = False,
 ) -> None:
     """Run a campaign, or resume it. With no limit, it runs until Ctrl-C."""
@@ -63,12 +64,16 @@ def fuzz(
         focus=names(focus or []),
         random_seed=seed,
         python=python,
+        patch=patch,
         address=address,
     )
     with watching() as observer:
         outcome = api.fuzz(plan, db, observer)
-    totals, new_ids = api.status(db), set(outcome.new_findings)
-    new = [finding for finding in api.findings(db) if finding.id in new_ids]
+    totals, ranked = api.status(db), api.findings(db)
+    new, new_bugs, regressed = (
+        [finding for finding in ranked if finding.id in ids]
+        for ids in (set(outcome.new_findings), set(outcome.new_bugs), set(outcome.regressed))
+    )
     if json:
         for finding in new:
             print_json(finding_object(finding))
@@ -83,6 +88,8 @@ def fuzz(
         )
     else:
         status_views.print_summary(outcome, new, totals, db)
+        if fail_on_new or regressed:
+            status_views.print_news(new_bugs * fail_on_new, regressed)
     if fail_on_new and (outcome.new_bugs or outcome.regressed):
         raise typer.Exit(Exit.FOUND)
 
@@ -147,14 +154,16 @@ def merge(
         )
 
 
-def regroup(db: Db = DEFAULT_DB, python: Python = None, json: Json = False) -> None:
+def regroup(
+    db: Db = DEFAULT_DB, python: Python = None, patch: PatchFile = None, json: Json = False
+) -> None:
     """Place and group the findings again with today's rules. Ids, marks and hits are kept."""
     from fuzzer import api
     from fuzzer.cli import views
     from fuzzer.cli.live import watching
 
     with watching() as observer:
-        regrouped = api.regroup(db, python, observer)
+        regrouped = api.regroup(db, python, observer, patch)
     if json:
         print_json(asdict(regrouped))
     else:

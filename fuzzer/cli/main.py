@@ -5,7 +5,7 @@ import traceback
 
 import typer
 
-from fuzzer.cli import campaigns, models, queries
+from fuzzer.cli import campaigns, models, patches, queries
 from fuzzer.cli.options import Exit
 from fuzzer.cli.terminal import print_error
 from fuzzer.errors import MutagraphError, UsageError
@@ -26,6 +26,8 @@ for command in (
     queries.mark,
     queries.report,
     queries.recheck,
+    patches.verify,
+    patches.upstream,
     models.check,
     models.shrink,
     campaigns.serve,

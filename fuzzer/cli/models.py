@@ -8,7 +8,18 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from fuzzer.cli.options import Db, Exit, Inputs, Json, Models, OnePipeline, Out, Python, RecipeFile
+from fuzzer.cli.options import (
+    Db,
+    Exit,
+    Inputs,
+    Json,
+    Models,
+    OnePipeline,
+    Out,
+    PatchFile,
+    Python,
+    RecipeFile,
+)
 from fuzzer.cli.terminal import print_error, print_json
 from fuzzer.errors import UsageError
 from fuzzer.vocabulary import DEFAULT_DB, Verdict
@@ -36,6 +47,7 @@ def check(
     ] = False,
     db: Db = DEFAULT_DB,
     python: Python = None,
+    patch: PatchFile = None,
     json: Json = False,
 ) -> None:
     """Judge models. Exits 1 if any shows a bug."""
@@ -51,6 +63,7 @@ def check(
             recipe=recipe,
             all_blockers=everything,
             python=python,
+            patch=patch,
             record_in=db if record else None,
             observer=observer,
         )
@@ -67,6 +80,7 @@ def shrink(
     recipe: RecipeFile = None,
     everything: All = False,
     python: Python = None,
+    patch: PatchFile = None,
     json: Json = False,
 ) -> None:
     """Write a minimal report for each model that fails. With --all, exits 1 if any is a bug."""
@@ -83,6 +97,7 @@ def shrink(
             recipe=recipe,
             all_blockers=everything,
             python=python,
+            patch=patch,
             observer=observer,
         )
         verdicts = _print_each(results, json, everything)

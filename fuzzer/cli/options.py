@@ -18,9 +18,14 @@ class Exit(IntEnum):
 
 
 Db = Annotated[Path, typer.Option("--db", metavar="FILE", help="The campaign's database.")]
+Ids = Annotated[list[int] | None, typer.Argument(metavar="[ID]...", help="Findings, by id.")]
 Json = Annotated[bool, typer.Option("--json", help="Print one JSON object a line.")]
 Python = Annotated[
     str | None, typer.Option("--python", metavar="PATH", help="The Python whose TVM is tested.")
+]
+PatchFile = Annotated[
+    Path | None,
+    typer.Option("--patch", metavar="FILE", help="A diff of TVM's Python, for a private copy."),
 ]
 Out = Annotated[Path, typer.Option("-o", "--out", metavar="DIR", help="Where report folders go.")]
 Models = Annotated[

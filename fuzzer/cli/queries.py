@@ -5,13 +5,12 @@ from typing import Annotated, Any
 
 import typer
 
-from fuzzer.cli.options import Db, Exit, Json, Out, Python
+from fuzzer.cli.options import Db, Exit, Ids, Json, Out, PatchFile, Python
 from fuzzer.cli.terminal import err, out, print_json, text
 from fuzzer.errors import MutagraphError, UsageError
 from fuzzer.text.times import moment
 from fuzzer.vocabulary import DEFAULT_DB, Order, Status, Symptom, Verdict
 
-Ids = Annotated[list[int] | None, typer.Argument(metavar="[ID]...", help="Findings, by id.")]
 ROWS_SHOWN = 100
 
 
@@ -65,6 +64,7 @@ def show(
     finding_id: Annotated[int, typer.Argument(metavar="ID")],
     db: Db = DEFAULT_DB,
     python: Python = None,
+    patch: PatchFile = None,
     json: Json = False,
 ) -> None:
     """Show one finding, whole. A survey that the campaign has not come to is made now."""
@@ -78,7 +78,7 @@ def show(
         try:
             with watching(is_patient=True) as observer:
                 observer.step("Surveying")
-                api.survey(finding_id, db, python)
+                api.survey(finding_id, db, python, patch)
         except MutagraphError as error:  # the rest is still worth showing
             err.print(text(f"note: no survey: {error}"))
         details = api.show(finding_id, db)
@@ -117,6 +117,7 @@ def report(
     everything: Annotated[bool, typer.Option("--all", help="Every finding.")] = False,
     db: Db = DEFAULT_DB,
     python: Python = None,
+    patch: PatchFile = None,
     json: Json = False,
 ) -> None:
     """Write a folder for each finding, with issue.md, repro.py and a regression test."""
@@ -126,7 +127,7 @@ def report(
     if bool(ids) == everything:
         raise UsageError("name the findings by id, or pass --all")
     with watching(is_patient=True) as observer:
-        for written in api.report(ids or None, folder, db, python, observer):
+        for written in api.report(ids or None, folder, db, python, observer, patch):
             finding = written.finding
             if json:
                 print_json(
@@ -143,21 +144,23 @@ def recheck(
     python: Annotated[
         list[str] | None, typer.Option(metavar="PATH", help="A Python with a TVM. Repeatable.")
     ] = None,
+    patch: PatchFile = None,
     db: Db = DEFAULT_DB,
     json: Json = False,
 ) -> None:
     """Replay findings on other TVM installs. Exits 1 if a fixed one is back."""
     from fuzzer import api
     from fuzzer.api.objects import finding_object, history_object
-    from fuzzer.cli import views
+    from fuzzer.cli import patch_views
     from fuzzer.cli.live import watching
 
     with watching(is_patient=True) as observer:
-        results = api.recheck(ids or None, python or [], db, observer)
+        results = api.recheck(ids or None, python or [], db, observer, patch)
     if json:
         for result in results:
-            print_json(finding_object(result.finding) | history_object(result.history))
+            told = finding_object(result.finding) | history_object(result.history)
+            print_json(told | {"remains": result.remains})
     else:
-        views.print_rechecked(results)
+        patch_views.print_rechecked(results, shows_all=bool(ids))
     if any(result.regressed for result in results):
         raise typer.Exit(Exit.FOUND)

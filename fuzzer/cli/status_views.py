@@ -11,13 +11,14 @@ from fuzzer.api.results import CampaignStatus
 from fuzzer.campaign.plan import Outcome
 from fuzzer.cli.terminal import out, print_facts, table_of, text
 from fuzzer.cli.views import print_findings
-from fuzzer.text.plural import counted
+from fuzzer.text.plural import counted, some
 from fuzzer.text.times import ago, clock
 from fuzzer.vocabulary import DEFAULT_DB, Verdict
 from storage.records import Finding
 
 FINDINGS_IN_SUMMARY = 20
 INCIDENTS_SHOWN = 10
+NAMES_SHOWN = 40
 
 
 def print_summary(
@@ -28,17 +29,21 @@ def print_summary(
         out.print()
     ran = f"{counted(outcome.tests, 'test')} in {clock(outcome.seconds)}"
     out.print(f"This run: {ran}, {counted(len(new), 'new finding')}.")
-    bugs = [finding for finding in new if finding.evidence.verdict == Verdict.BUG]
-    if len(outcome.new_bugs) < len(bugs):
-        new_on_every_build = _some([f"#{each}" for each in outcome.new_bugs]) or "none"
-        out.print(f"Bugs that no other TVM in the database has shown: {new_on_every_build}.")
-    if outcome.regressed:
-        out.print(f"Regressed: {_some([f'#{each}' for each in outcome.regressed])}.")
     print_status(status)
     if status.findings:
         flag = "" if db == DEFAULT_DB else f" --db {shlex.quote(str(db))}"
         report = f", or `report {new[0].id} -o out{flag}`" if new else ""
         out.print(text(f"\nNext: `findings{flag}`, `serve{flag}`{report}"))
+
+
+def print_news(new_bugs: Sequence[Finding], regressed: Sequence[Finding]) -> None:
+    """All that `--fail-on-new` fails on."""
+    for heading, findings in (("New", new_bugs), ("Regressed", regressed)):
+        if findings:
+            out.print(f"\n{heading}:")
+            print_findings(findings)
+    if not (new_bugs or regressed):
+        out.print("\nNo new bug, and no regression.")
 
 
 def print_status(status: CampaignStatus) -> None:
@@ -90,8 +95,8 @@ def print_reach(status: CampaignStatus) -> None:
             "Importer": f"{reach.statement_share:.1%} of {reach.statements:,} statements",
             "Versions": f"{reach.version_share:.1%} of {reach.versions} operator versions",
             "Corpus": counted(reach.corpus, "kept mutant"),
-            "Unreached": _some(reach.unreached_operators),
-            "Partly reached": _some(partly),
+            "Unreached": some(reach.unreached_operators, NAMES_SHOWN),
+            "Partly reached": some(partly, NAMES_SHOWN),
         }
     )
     numbers = (
@@ -131,7 +136,3 @@ def print_incidents(status: CampaignStatus) -> None:
 
 def _share(part: float, whole: float) -> str:
     return f"{part / whole:.1%}" if whole else ""
-
-
-def _some(names: Sequence[str], shown: int = 40) -> str:
-    return ", ".join(names[:shown]) + f" and {len(names) - shown} more" * (len(names) > shown)

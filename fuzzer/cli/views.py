@@ -1,17 +1,18 @@
 """Findings and verdicts, laid out for a person."""
 
 from collections.abc import Sequence
+from itertools import islice
 
 from rich.padding import Padding
 from rich.table import Column
 from rich.text import Text
 
-from fuzzer.api.results import Checked, Details, Listing, Rechecked, Regrouped
+from fuzzer.api.results import Checked, Details, Listing, Regrouped
 from fuzzer.cli.terminal import out, print_facts, table_of, text, verdict_text
 from fuzzer.report.place_text import place_text
 from fuzzer.report.survey_rows import survey_rows
-from fuzzer.text.plural import counted
-from fuzzer.vocabulary import Verdict
+from fuzzer.text.plural import counted, some
+from fuzzer.vocabulary import Relation, Verdict
 from storage.records import Finding, Mark, Neighbour
 
 MOST_LISTED = 5
@@ -27,9 +28,11 @@ def print_checked(result: Checked, is_all: bool, is_first: bool) -> None:
     lines = [
         result.title,
         result.caveat if result.verdict is Verdict.AGREES else result.reason,
-        result.nodes and f"{counted(len(result.nodes), 'node')}: {_some(result.nodes)}",
+        result.nodes and f"{counted(len(result.nodes), 'node')}: {some(result.nodes, MOST_LISTED)}",
         *result.changes * is_first,
-        is_first and result.inputs and f"Generated inputs: {_some(result.inputs, '; ')}",
+        is_first
+        and result.inputs
+        and f"Generated inputs: {some(result.inputs, MOST_LISTED, '; ')}",
         result.finding and f"Recorded as finding {result.finding}.",
         result.report and f"Report: {result.report}",
         is_all and is_first and result.report and f"Summary: {result.report.parent}/summary.md",
@@ -37,11 +40,6 @@ def print_checked(result: Checked, is_all: bool, is_first: bool) -> None:
     ]
     for line in filter(None, lines):
         out.print(text(f"  {line}"))
-
-
-def _some(items: Sequence[str], separator: str = ", ") -> str:
-    rest = [f"and {len(items) - MOST_LISTED:,} more"] * (len(items) > MOST_LISTED)
-    return separator.join([*items[:MOST_LISTED], *rest])
 
 
 def print_findings(findings: Sequence[Finding]) -> None:
@@ -52,6 +50,8 @@ def print_findings(findings: Sequence[Finding]) -> None:
         more = len(finding.affects) - 1
         notes = [f" (+{counted(more, 'operator')})"] * bool(more)
         notes += [f" [{finding.status}]"] * (finding.status != "new")
+        same = (link.state for link in finding.upstream if link.relation == Relation.SAME)
+        notes += [f" [{state} upstream]" for state in islice(same, 1)]
         described = Text.assemble(text(evidence.title), text("".join(notes), "dim"))
         table.add_row(
             str(finding.id), verdict_text(evidence.verdict), f"{finding.hits:,}", described
@@ -96,6 +96,10 @@ def print_details(details: Details) -> None:
             "Mutations": ", ".join(origin.mutations),
             "Status": f"{_state(finding)}, {counted(finding.hits, 'hit')}",
             "Link": finding.url,
+            "Upstream": "\n".join(
+                f"{link.url} ({link.state}, {link.relation}) {link.about}"
+                for link in finding.upstream
+            ),
             "Duplicates": ", ".join(f"#{each}" for each in details.duplicates),
             "History": "\n".join(map(_history_line, details.marks)),
             "TVM": "\n".join(f"{t.version} ({t.build}): {s}" for t, s in details.history.states),
@@ -127,26 +131,6 @@ def _state(of: Finding | Mark) -> str:
 def _history_line(mark: Mark) -> str:
     told = ", ".join(filter(None, [_state(mark), mark.url, mark.note]))
     return f"{mark.at.astimezone():%Y-%m-%d %H:%M} {told}"
-
-
-def print_rechecked(results: Sequence[Rechecked]) -> None:
-    tvms = list({tvm.build: tvm for result in results for tvm, _ in result.history.states}.values())
-    versions = [tvm.version for tvm in tvms]
-    headers = [
-        t.version if versions.count(t.version) == 1 else f"{t.version}\n{t.build}" for t in tvms
-    ]
-    table = table_of(
-        Column("ID", justify="right"),
-        *(Column(text(h)) for h in headers),
-        Column("Since"),
-        Column("Title"),
-    )
-    for result in results:
-        states = {tvm.build: state for tvm, state in result.history.states}
-        cells = [result.finding.id, *(states.get(tvm.build, "") for tvm in tvms)]
-        cells += [result.history.first_affected or "", result.finding.evidence.title]
-        table.add_row(*map(text, cells))
-    out.print(table, soft_wrap=False)
 
 
 def print_regrouped(result: Regrouped) -> None:

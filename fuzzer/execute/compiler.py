@@ -15,7 +15,7 @@ from fuzzer.errors import MutagraphError, first_line
 from fuzzer.execute.limits import Limits
 from fuzzer.execute.outcome import Ending, Fault, Frame, Returned
 from fuzzer.execute.sandbox import Sandbox
-from fuzzer.execute.traces import Held, NodeImports, RelaxCall, RelaxRun, Trace
+from fuzzer.execute.traces import Held, Line, NodeImports, RelaxCall, RelaxRun, Trace
 from fuzzer.graph.case import Case
 from fuzzer.graph.files import case_from_text
 from fuzzer.recipes.primitives import PRIMITIVES
@@ -57,6 +57,8 @@ class Compiler:
         self.python = python
         self.limits = limits
         self.compiles = 0
+        self.watched: dict[str, list[tuple[int, int]]] = {}  # by file, stretches of its lines
+        self.lines_reached: set[Line] = set()  # of those, by any test so far
         self._is_hurried = False
         self.sandbox = Sandbox(python, "tvm", "TVM", *(["coverage"] if coverage else []))
 
@@ -79,6 +81,17 @@ class Compiler:
             return Covered(results, [], COST_OF_A_HANG)
         size = (self.sandbox.counts["code bytes"] - code_before) / USUAL_CODE_BYTES
         return Covered(results, self.sandbox.features, max(size**1.5, 1))
+
+    def fingerprint(self, case: Case, lowers: bool) -> int | Fault:
+        """Equal on two TVMs that make one module of a case. It takes no build."""
+        told: int | Fault = self._watched_call("fingerprint", case, TvmPath.STOCK, lowers=lowers)
+        return told
+
+    @property
+    def last_lines(self) -> set[Line]:
+        """The watched lines that the last call has reached."""
+        parts = (each.split(" ", 2) for each in self.sandbox.features if each.startswith("line "))
+        return {Line(file, int(number)) for _, number, file in parts}
 
     def trace(self, case: Case) -> Trace | None:
         """Without its recipe, and with no build. None if TVM dies on the way."""
@@ -199,6 +212,11 @@ class Compiler:
     def identity(self) -> TvmBuild:
         return TvmBuild(**self._ask("identify"))
 
+    @cached_property
+    def libraries(self) -> str:
+        """Equal for TVMs that differ only in their Python."""
+        return str(self._ask("identify_libraries"))
+
     def converter(self, operator: str, opset: int) -> Frame | None:
         """Where the importer converts an operator; None if it has no converter for it."""
         place = self.sandbox.call(
@@ -225,8 +243,13 @@ class Compiler:
         self, case: Case, path: TvmPath, call: str = "run", **more: Any
     ) -> list[Returned] | Fault:
         is_fast = path is TvmPath.FAST
-        answer = self._call(call, case, path, input_sets=case.feeds, fast=is_fast, **more)
+        answer = self._watched_call(call, case, path, input_sets=case.feeds, fast=is_fast, **more)
         return answer if isinstance(answer, Fault) else [Returned(**each) for each in answer]
+
+    def _watched_call(self, call: str, case: Case, path: TvmPath, **more: Any) -> Any:
+        answer = self._call(call, case, path, watched=self.watched, **more)
+        self.lines_reached.update(self.last_lines if self.watched else ())
+        return answer
 
     def _call(self, call: str, case: Case, path: TvmPath, **more: Any) -> Any:
         limits = self.limits.scaled_to(case)

@@ -4,12 +4,15 @@ import os
 import shutil
 import sys
 import time
+from contextlib import ExitStack
 from typing import Self
 
 from fuzzer.errors import UsageError
 from fuzzer.execute.compiler import Compiler
 from fuzzer.execute.limits import Limits
 from fuzzer.execute.oracle import Oracle
+from fuzzer.patching.diff import Patch
+from fuzzer.patching.linked_copy import patched_python
 
 
 def find_python(python: str | os.PathLike[str] | None) -> str:
@@ -30,9 +33,15 @@ class Engines:
         python: str | os.PathLike[str] | None = None,
         limits: Limits | None = None,
         coverage: bool = False,
+        patch: Patch | None = None,
     ) -> None:
-        self.tvm = Compiler(find_python(python), limits or Limits(), coverage)
+        self._closing, python = ExitStack(), find_python(python)
+        if patch:
+            python = self._closing.enter_context(patched_python(python, patch))
+        self.tvm = Compiler(python, limits or Limits(), coverage)
+        self._closing.callback(self.tvm.sandbox.close)
         self.oracle = Oracle()
+        self._closing.callback(self.oracle.sandbox.close)
 
     @property
     def cpu_seconds(self) -> float:
@@ -40,8 +49,7 @@ class Engines:
         return time.process_time() + self.tvm.sandbox.cpu_seconds + self.oracle.sandbox.cpu_seconds
 
     def close(self) -> None:
-        self.tvm.sandbox.close()
-        self.oracle.sandbox.close()
+        self._closing.close()
 
     def __enter__(self) -> Self:
         return self

@@ -15,8 +15,13 @@ class State(StrEnum):
     FAILING = "still failing"
     FAILING_OTHERWISE = "fails otherwise"  # another fault hides whether this one is there
     LACKS_THE_STEP = "lacks the step"  # that is at fault, which says nothing of a fix
+    PARTLY_FIXED = "partly fixed"  # its own case passes, and a variant or a neighbour does not
     FIXED = "fixed"
     REGRESSED = "regressed"
+
+    @property
+    def is_affected(self) -> bool:
+        return self in (State.FAILING, State.PARTLY_FIXED, State.REGRESSED)
 
 
 @dataclass(frozen=True)
@@ -35,6 +40,8 @@ class History:
                 state = State.FIXED if State.FAILING in so_far else State.NOT_AFFECTED
             elif replay.symptom == State.LACKS_THE_STEP:
                 state = State.LACKS_THE_STEP
+            elif replay.symptom == State.PARTLY_FIXED and State.FIXED not in so_far:
+                state = State.PARTLY_FIXED if State.FAILING in so_far else State.FAILING
             elif replay.is_same_failure:
                 state = State.REGRESSED if State.FIXED in so_far else State.FAILING
             else:
@@ -55,9 +62,7 @@ class History:
         If no replay has shown the fix, it is taken to lie just after the newest TVM that fails.
         """
         order = [each.build for each in sorted(known, key=lambda each: Version(each.version))]
-        fails = [
-            order.index(t.build) for t, s in self.states if s in (State.FAILING, State.REGRESSED)
-        ]
+        fails = [order.index(t.build) for t, s in self.states if s.is_affected]
         passes = [
             order.index(t.build) for t, s in self.states if s in (State.FIXED, State.NOT_AFFECTED)
         ]

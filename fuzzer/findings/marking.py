@@ -1,8 +1,7 @@
 """Record what has become of a finding."""
 
-from urllib.parse import urlsplit
-
 from fuzzer.errors import UsageError
+from fuzzer.text.links import web_address
 from fuzzer.vocabulary import Status
 from storage import marks
 from storage.database import Transaction
@@ -27,18 +26,5 @@ def mark_finding(
         raise UsageError(f"finding {of} cannot be a duplicate of itself")
     if of is not None and finding_id in marks.chain(db, of):
         raise UsageError(f"finding {of} is itself a duplicate of {finding_id}; mark it new first")
-    link = url and url.strip()
-    if link and not is_web_address(link):
-        raise UsageError(
-            f"{url!r} is not a link; write it like https://github.com/apache/tvm/issues/1"
-        )
+    link = url and url.strip() and web_address(url)
     marks.add(db, finding_id, Mark(now(), status, link, of, note or None))
-
-
-def is_web_address(text: str) -> bool:
-    try:
-        parts = urlsplit(text)
-    except ValueError:
-        return False
-    is_one_word = text.isprintable() and " " not in text
-    return parts.scheme in ("http", "https") and bool(parts.netloc) and is_one_word

@@ -5,9 +5,9 @@ from dataclasses import dataclass, replace
 
 from fuzzer.findings.registry import FindingRegistry
 from fuzzer.vocabulary import Status
-from storage import findings, marks, replays, signatures
+from storage import findings, marks, replays, signatures, upstream
 from storage.database import Transaction
-from storage.records import Entry, Evidence, Finding, Mark, StoredSignature
+from storage.records import Entry, Evidence, Finding, Mark
 
 
 @dataclass(frozen=True)
@@ -20,6 +20,7 @@ def merge(theirs: Transaction, ours: Transaction) -> Merged:
     registries = {}
     for tvm, first_seen in replays.tvms(theirs).items():
         replays.add_tvm(ours, tvm, first_seen)
+        upstream.add(ours, tvm.build, upstream.matched_on(theirs, tvm.build))
         registries[tvm.build] = FindingRegistry(ours, tvm)
     before = set(findings.all_ids(ours))
     incoming = findings.by_ids(theirs, findings.all_ids(theirs))
@@ -38,18 +39,14 @@ def merge(theirs: Transaction, ours: Transaction) -> Merged:
     return Merged(ids, tuple(sorted({*ids.values()} - before)))
 
 
-def _lead_first(db: Transaction, finding: Finding) -> list[StoredSignature]:
-    return sorted(signatures.of_finding(db, finding.id), key=lambda row: not row.is_lead)
-
-
 def _evidence(db: Transaction, finding: Finding) -> list[Evidence]:
-    return [row.evidence for row in _lead_first(db, finding)]
+    return [row.evidence for row in signatures.of_finding(db, finding.id)]
 
 
 def _take_signatures(
     finding: Finding, theirs: Transaction, ours: Transaction, here: int, registry: FindingRegistry
 ) -> None:
-    for row in _lead_first(theirs, finding):
+    for row in signatures.of_finding(theirs, finding.id):
         exhibit = signatures.exhibit(theirs, row.id)
         filed = registry.file(ours, Entry(row.evidence, row.origin, exhibit), here)
         hits, last_seen = Counter(signatures.hits_by_campaign(theirs, row.id)), row.last_seen

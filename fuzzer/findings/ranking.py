@@ -13,10 +13,11 @@ _SYMPTOMS: dict[str, int] = {each: 0 if each.is_wrong_result else each.rank for 
 
 
 def _fileability(finding: Brief) -> tuple[object, ...]:
-    """Open bugs; silent ones; on everyday inputs; with few conditions."""
+    """Open bugs; new to upstream; silent ones; on everyday inputs; with few conditions."""
     return (
         finding.status not in _OPEN,
         _VERDICTS[finding.verdict],
+        finding.is_known,
         _SYMPTOMS[finding.symptom],
         len(_EXOTIC.intersection(finding.condition_keys)),
         len(finding.condition_keys),

@@ -1,50 +1,75 @@
 """Replay a finding on another TVM."""
 
 from collections.abc import Callable, Sequence
-from pathlib import Path
 
 from fuzzer.errors import MutagraphError
 from fuzzer.execute.compiler import TvmPath
-from fuzzer.execute.engines import Engines, find_python
+from fuzzer.execute.engines import Engines
 from fuzzer.findings.history import State
-from fuzzer.graph.case import Case
-from fuzzer.graph.packing import restored
-from fuzzer.judge.appearance import Appearance
-from fuzzer.judge.failure import BOTH_ENGINES
+from fuzzer.findings.stored_variants import stored_variants
+from fuzzer.judge.failure import Failure
 from fuzzer.judge.tester import Tester
-from storage import replays, signatures
+from fuzzer.triage.variants import Variant, Variants
+from storage import replays
 from storage.database import Database
-from storage.records import Finding, Replay, TvmBuild
+from storage.records import Finding, Replay
+
+Progress = Callable[[str, int, int], None]
 
 
 def replay_all(
-    chosen: Sequence[Finding],
-    pythons: Sequence[str | Path | None],
-    db: Database,
-    progress: Callable[[str, int, int], None],
-) -> list[TvmBuild]:
-    """Record how each finding does on each Python's TVM, and return those TVMs."""
-    tvms = []
-    for python in [find_python(each) for each in pythons]:
-        with Engines(python) as engines:
-            tvms.append(engines.tvm.identity)
-            for done, finding in enumerate(chosen):
-                progress(f"Replaying on TVM {tvms[-1].version}", done, len(chosen))
-                with db.reading() as transaction:
-                    case = restored(signatures.lead_exhibit(transaction, finding.id).smallest)
-                result = _replay(finding, case, engines)
-                with db.writing() as transaction:
-                    replays.put(transaction, finding.id, result)
-    return tvms
+    chosen: Sequence[Finding], engines: Engines, db: Database, progress: Progress
+) -> dict[int, str]:
+    """Record how each finding does on this TVM. Return what remains of those partly fixed."""
+    tvm, remains = engines.tvm.identity, {}
+    for done, finding in enumerate(chosen):
+        progress(f"Replaying on TVM {tvm.version}", done, len(chosen))
+        with db.reading() as transaction:
+            variants = stored_variants(transaction, finding.id)
+        result = _replay(variants.lead, engines)
+        if result.symptom is None and (left := _what_remains(variants, engines)):
+            result, remains[finding.id] = Replay(tvm, State.PARTLY_FIXED, True), left
+        with db.writing() as transaction:
+            replays.put(transaction, finding.id, result)
+    return remains
 
 
-def _replay(finding: Finding, case: Case, engines: Engines) -> Replay:
-    if case.recipe.culprit in engines.tvm.missing_actions:
-        return Replay(engines.tvm.identity, State.LACKS_THE_STEP, is_same_failure=False)
-    failures = Tester(engines, TvmPath.FRESH, finding.evidence.identity == BOTH_ENGINES).test(case)
-    if failures is None:
-        raise MutagraphError(f"this ONNX Runtime rejects the case of finding {finding.id}")
-    own, tvm = Appearance.on_any_build(finding.evidence), engines.tvm.identity
-    if any(failure.appearance.is_same_as(own) for failure in failures):
-        return Replay(tvm, finding.evidence.symptom, is_same_failure=True)
+def right_on(engines: Engines, finding_ids: Sequence[int], db: Database) -> list[int]:
+    """Those of the findings that have a variant on which this TVM is right."""
+    with db.reading() as transaction:
+        variants = {each: stored_variants(transaction, each).each for each in finding_ids}
+    return [
+        finding_id
+        for finding_id, its in variants.items()
+        if not all(_failures(variant, engines) for variant in its)
+    ]
+
+
+def _replay(lead: Variant, engines: Engines) -> Replay:
+    tvm = engines.tvm.identity
+    if lead.case.recipe.culprit in engines.tvm.missing_actions:
+        return Replay(tvm, State.LACKS_THE_STEP, is_same_failure=False)
+    failures = _failures(lead, engines)
+    if lead.shown_by(failures):
+        return Replay(tvm, lead.evidence.symptom, is_same_failure=True)
     return Replay(tvm, failures[0].symptom if failures else None, is_same_failure=False)
+
+
+def _what_remains(variants: Variants, engines: Engines) -> str | None:
+    """The title of the first variant or neighbour that still fails."""
+    for variant in variants.each[1:]:
+        if _failures(variant, engines):
+            return variant.evidence.title
+    tester = variants.lead.seen_by(Tester(engines, TvmPath.FAST))
+    for near in variants.neighbours(engines.oracle):
+        failure = variants.look_alike(tester.failures(near))
+        if found := failure and variants.as_own(failure, tester):
+            return found.title
+    return None
+
+
+def _failures(variant: Variant, engines: Engines) -> list[Failure]:
+    failures = variant.seen_by(Tester(engines, TvmPath.FRESH)).test(variant.case)
+    if failures is None:
+        raise MutagraphError(f"this ONNX Runtime rejects the case of {variant.evidence.title!r}")
+    return failures

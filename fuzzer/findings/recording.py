@@ -6,13 +6,14 @@ from dataclasses import dataclass
 from fuzzer.execute.compiler import TvmPath
 from fuzzer.execute.engines import Engines
 from fuzzer.findings.registry import FindingRegistry
+from fuzzer.findings.upstream_links import store_causes, untried
 from fuzzer.graph.case import Case
 from fuzzer.graph.packing import restored
 from fuzzer.judge.context import Diagnosis
 from fuzzer.judge.tester import Tester
 from fuzzer.triage.results import TriageResults
 from fuzzer.triage.survey import survey_of
-from fuzzer.triage.suspects import survey_request
+from fuzzer.triage.suspects import survey_request, upstream_request
 from fuzzer.triage.work import triage_failure, work_on
 from storage import incidents, progress, signatures, suspects
 from storage.database import Database, Transaction
@@ -27,7 +28,7 @@ COUNTERS: dict[str, str] = {
 @dataclass(frozen=True)
 class Recorded:
     new_findings: list[int]
-    due: list[Suspect]  # the audits and surveys that it calls for
+    due: list[Suspect]  # the audits, surveys and upstream cases that it calls for
 
 
 def record_results(db: Transaction, registry: FindingRegistry, results: TriageResults) -> Recorded:
@@ -36,6 +37,7 @@ def record_results(db: Transaction, registry: FindingRegistry, results: TriageRe
     registry.add_versions(db, results.versions)
     for signature_id, survey in results.surveys.items():
         signatures.set_survey(db, signature_id, survey)
+    store_causes(db, tvm_build, results.upstream_causes)
     suspects.add(db, tvm_build, results.suspects)
     incidents.add(db, tvm_build, results.incidents)
     progress.add_counts(db, Counter(COUNTERS[each.kind] for each in results.incidents))
@@ -46,6 +48,10 @@ def record_results(db: Transaction, registry: FindingRegistry, results: TriageRe
             recorded.due.append(survey_request(entered.row.id, entry))
         if entered.is_new_finding:
             recorded.new_findings.append(entered.row.finding_id)
+    for known in untried(db, tvm_build, (entry.evidence for entry in results.entries)):
+        if known.digest not in registry.asked_upstream:
+            registry.asked_upstream.add(known.digest)
+            recorded.due.append(upstream_request(known.digest, known.case))
     return recorded
 
 
@@ -61,11 +67,11 @@ def record_failure(
     assert results.signature is not None
     with db.writing() as transaction:
         registry = FindingRegistry(transaction, engines.tvm.identity)
-        surveys = record_results(transaction, registry, results).due
-    for survey in surveys:
-        surveyed = work_on(survey, (), tester)
+        due = record_results(transaction, registry, results).due
+    for job in due:
+        done = work_on(job, (), tester)
         with db.writing() as transaction:
-            record_results(transaction, registry, surveyed)
+            record_results(transaction, registry, done)
     return registry.row(results.signature).finding_id
 
 

@@ -27,6 +27,7 @@ class FindingRegistry:
     def __init__(self, db: Transaction, tvm: TvmBuild) -> None:
         self.tvm = tvm
         self.regressions = RegressionWatch(tvm)
+        self.asked_upstream: set[str] = set()  # the catalogue's cases that have been queued
         self._known: dict[Signature, StoredSignature] = {}
         self._findings: dict[str, int] = {}  # by key
         self._newest_id = 0

@@ -96,11 +96,13 @@ def load_recipe(file: Path) -> Recipe:
         return parse_recipe(content)
 
 
-def case_from_text(text: str, **given: object) -> Case:
+def case_from_text(text: str, /, **given: object) -> Case:
     """A case from ONNX text. Inputs that are not given are generated."""
     model = with_functions_inlined(onnx.parser.parse_model(text))
     model.ir_version = ir_version_for(model)
     made_up = inputs.generate(_case(model, [{}]))
+    if unknown := given.keys() - made_up.keys():
+        raise ValueError(f"the model has no input {min(unknown)!r}")
     chosen = {name: np.asarray(value, made_up[name].dtype) for name, value in given.items()}
     return _case(model, [{**made_up, **chosen}])
 

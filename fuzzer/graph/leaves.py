@@ -45,6 +45,12 @@ def with_kind(case: Case, leaves: Iterable[ir.Value], kind: Kind) -> Case | None
     return draft.finish()
 
 
+def with_constant_settings(case: Case) -> Case | None:
+    """None if it has no axes or the like that are passed at run time."""
+    settings = [value for value in case.graph.inputs if role_of(case, value).is_setting]
+    return with_kind(case, settings, Kind.CONSTANT) if settings else None
+
+
 def with_own_copy(case: Case, argument: Argument, data: Array) -> Case | None:
     """Give an operand an input that nothing else reads."""
     draft = Draft(case)

@@ -8,9 +8,8 @@ from random import Random
 import onnx_ir as ir
 
 from fuzzer.execute.oracle import Oracle, Valid
-from fuzzer.graph.arguments import role_of
 from fuzzer.graph.case import Case
-from fuzzer.graph.leaves import Kind, with_kind
+from fuzzer.graph.leaves import with_constant_settings
 from fuzzer.graph.tensors import is_tensor
 from fuzzer.mutate import structure
 from fuzzer.mutate.table import WEIGHTS, Mutator
@@ -101,10 +100,7 @@ class Mutation:
 
     def _with_constant_settings(self, seed: Valid) -> Valid | None:
         """ONNX's tests pass axes and the like at run time, which TVM mostly declines."""
-        case = seed.case
-        settings = [value for value in case.graph.inputs if role_of(case, value).is_setting]
-        repaired = with_kind(case, settings, Kind.CONSTANT) if settings else None
-        valid = self.oracle.accept(repaired)
+        valid = self.oracle.accept(with_constant_settings(seed.case))
         return valid if valid and self.targets(valid.case) else None
 
 

@@ -1,10 +1,19 @@
 """Where report folders go."""
 
+import os
 from collections.abc import Iterable
 from itertools import chain, count
 from pathlib import Path
 
 from fuzzer.errors import UsageError
+
+
+def check_folder(folder: Path) -> Path:
+    """For one that is made only if there is a report to write, and perhaps minutes from now."""
+    nearest = next(each for each in [folder, *folder.absolute().parents] if each.exists())
+    if not (nearest.is_dir() and os.access(nearest, os.W_OK)):
+        raise UsageError(f"{folder}: cannot make this folder, or write in it")
+    return folder
 
 
 class Destination:
@@ -23,6 +32,9 @@ class Destination:
 
     def of_incident(self, incident_id: int) -> Path:
         return self._folder / f"incident-{incident_id}"
+
+    def of_breakage(self, effect: str, number: int) -> Path:
+        return self._folder / f"{effect}-{number}"
 
     def of_model(self, source: Path) -> Path:
         """Named after the file's stem or the folder's name, with a suffix on a clash."""

@@ -9,11 +9,15 @@ from fuzzer.execute.engines import Engines
 from fuzzer.execute.limits import Limits
 from fuzzer.execute.oracle import Invalid, Oracle, Valid
 from fuzzer.execute.scripts import Transcript, run_script
+from fuzzer.graph.case import Case
 from fuzzer.graph.files import save_case
 from fuzzer.judge.tester import Tester
+from fuzzer.report.examples import examples_of
 from fuzzer.report.issue import Report, issue_text
+from fuzzer.report.pull_request import pull_request_test
 from fuzzer.report.scripts import Scripts
-from fuzzer.triage.survey import survey_of
+from fuzzer.triage.survey import has_cheap_neighbours, survey_of
+from fuzzer.triage.variants import Variant, Variants
 from fuzzer.vocabulary import Layer, Stage, Symptom
 from storage.records import Neighbour, TvmBuild
 
@@ -36,6 +40,7 @@ def write_report(report: Report, folder: Path, engines: Engines) -> Transcript:
     tvm, modules = engines.tvm.identity, _telling_modules(report, engines)
     issue = issue_text(report, valid, engines.oracle, tvm, survey, script, transcript, modules)
     (folder / "issue.md").write_text(issue, encoding="utf-8")
+    _write_pull_request_test(report, valid.case, folder / "test_pull_request.py", engines)
     return transcript
 
 
@@ -48,6 +53,15 @@ def write_draft(
     script = _write_scripts(scripts, folder, dirty_memory=evidence.symptom == Symptom.WRONG_VALUE)
     issue = issue_text(report, valid, oracle, tvm, survey, script, transcript=None, modules={})
     (folder / "issue.md").write_text(issue, encoding="utf-8")
+
+
+def _write_pull_request_test(report: Report, case: Case, file: Path, engines: Engines) -> None:
+    file.unlink(missing_ok=True)
+    if has_cheap_neighbours(case, report.evidence.symptom):
+        variants = Variants([Variant(report.evidence, case), *report.other_variants])
+        examples = examples_of(variants, Tester(engines, TvmPath.FAST))
+        if test := examples and pull_request_test(examples, report.evidence):
+            file.write_text(test, encoding="utf-8")
 
 
 def _telling_modules(report: Report, engines: Engines) -> dict[str, str]:

@@ -16,8 +16,9 @@ from fuzzer.report.reproduction import reproduction
 from fuzzer.report.spec import spec_quotes
 from fuzzer.report.survey_rows import survey_rows
 from fuzzer.report.templates import render
+from fuzzer.triage.variants import Variant
 from fuzzer.vocabulary import Layer, Reproduction
-from storage.records import Cells, Evidence, Neighbour, TvmBuild
+from storage.records import Cells, Evidence, Finding, Neighbour, TvmBuild, UpstreamLink
 
 MOST_OPERATORS_NAMED = 20
 MOST_CELLS_SHOWN = 8
@@ -52,6 +53,9 @@ class Report:
     affects: Sequence[str] = ()
     history: History | None = None
     cells: Cells | None = None
+    other_variants: Sequence[Variant] = ()
+    finding: Finding | None = None  # if it is stored
+    upstream: Sequence[UpstreamLink] = ()
 
 
 def issue_text(
@@ -68,6 +72,8 @@ def issue_text(
     return render(
         "issue.md",
         evidence=evidence,
+        finding=report.finding,
+        upstream=report.upstream,
         graph=case_text(report.case),
         oracles=_oracles(valid, oracle),
         quotes=[] if evidence.culprit else spec_quotes(report.case, evidence),

@@ -1,6 +1,7 @@
 """Putting text into Markdown so that it stays text."""
 
 import re
+from urllib.parse import quote
 
 from fuzzer.text.printable import printable
 
@@ -23,6 +24,10 @@ def code(text: object) -> str:
     line = " ".join(printable(str(text)).split())
     fence = _fence(line, 1)
     return f"{fence} {line} {fence}" if "`" in line else f"`{line}`"
+
+
+def link(url: str) -> str:
+    return f"<{quote(url, safe=':/?#=&%')}>"
 
 
 def block(text: str, language: str = "text") -> str:

@@ -22,6 +22,19 @@ LEAST_PATIENCE = 5  # seconds
 NUMPYS_OWN = re.compile(r"(float|u?int|complex)(8|16|32|64|128)|bool|object")
 
 
+def test_name(evidence: Evidence) -> str:
+    subject = [
+        evidence.culprit or "",
+        evidence.operator,
+        *(evidence.conditions or [evidence.symptom]),
+    ]
+    return "_".join(re.findall(r"[a-z0-9]+", " ".join(subject).lower())[:8])
+
+
+def docstring(text: str) -> str:
+    return ascii(text)[1:-1].replace('"', r"\"")
+
+
 @dataclass(frozen=True)
 class Needs:
     """What a script must do beyond the usual. Each adds lines, so none is there without cause."""
@@ -45,17 +58,8 @@ class Scripts:
         return self._render("repro.py", dirty_memory, indent=0)
 
     def regression_test(self, dirty_memory: bool = False) -> str:
-        name = "_".join(re.findall(r"[a-z0-9]+", " ".join(self._subject).lower())[:8])
+        name = test_name(self.evidence)
         return self._render("test_regression.py", dirty_memory, indent=4, name=name)
-
-    @property
-    def _subject(self) -> list[str]:
-        evidence = self.evidence
-        return [
-            evidence.culprit or "",
-            evidence.operator,
-            *(evidence.conditions or [evidence.symptom]),
-        ]
 
     def _render(self, template: str, dirty_memory: bool, indent: int, **more: str) -> str:
         try:
@@ -81,7 +85,7 @@ class Scripts:
         )
         return render(
             template,
-            title=ascii(evidence.title)[1:-1].replace('"', r"\""),
+            title=docstring(evidence.title),
             source=source,
             pipeline=self.case.pipeline,
             build=build_source(self.case) if self.case.recipe else "",

@@ -53,7 +53,7 @@ def _call(function: str, *items: str | Code) -> Code:
     return Code(f"{function}(", list(items), ")")
 
 
-def _named(prefix: str, code: str | Code) -> str | Code:
+def prefixed(prefix: str, code: str | Code) -> str | Code:
     return (
         prefix + code
         if isinstance(code, str)
@@ -69,10 +69,10 @@ def model_source(case: Case, indent: int = 0) -> str:
     opsets = f"opset_imports=[helper.make_opsetid({domain}, {case.opset})]"
     model = _call("helper.make_model", "graph", opsets, f"ir_version={case.proto.ir_version}")
     names = [value.name for value in case.proto.graph.input]
-    fed = [_named(f"{_text(name)}: ", _array(case.input_sets[0][name])) for name in names]
+    fed = [prefixed(f"{_text(name)}: ", array_code(case.input_sets[0][name])) for name in names]
     statements = [
-        _named("graph = ", _graph(case.written.graph)),
-        _named("model = ", model),
+        prefixed("graph = ", _graph(case.written.graph)),
+        prefixed("model = ", model),
         Code("inputs = {", fed, "}"),
     ]
     return ("\n" + " " * indent).join(
@@ -84,7 +84,7 @@ def _graph(graph: onnx.GraphProto) -> Code:
     if graph.sparse_initializer:
         raise TooLarge
     lists: list[str | Code] = [
-        Code("[", [_node(node) for node in graph.node], "]"),
+        Code("[", [node_code(node) for node in graph.node], "]"),
         _text(graph.name),
         Code("[", [_value_info(value) for value in graph.input], "]"),
         Code("[", [_value_info(value) for value in graph.output], "]"),
@@ -93,15 +93,15 @@ def _graph(graph: onnx.GraphProto) -> Code:
     return _call("helper.make_graph", *lists, *[constants] * bool(graph.initializer))
 
 
-def _node(node: onnx.NodeProto) -> Code:
+def node_code(node: onnx.NodeProto) -> Code:
     if not all(attribute.name.isidentifier() for attribute in node.attribute):
         raise TooLarge
-    attributes = [_named(f"{a.name}=", _attribute(a)) for a in node.attribute]
+    attributes = [prefixed(f"{a.name}=", attribute_code(a)) for a in node.attribute]
     wiring = (_text(node.op_type), literal(list(node.input)), literal(list(node.output)))
     return _call("helper.make_node", *wiring, *attributes)
 
 
-def _attribute(attribute: onnx.AttributeProto) -> str | Code:
+def attribute_code(attribute: onnx.AttributeProto) -> str | Code:
     value, kinds = onnx.helper.get_attribute_value(attribute), onnx.AttributeProto
     if attribute.type == kinds.GRAPH:
         return _graph(value)
@@ -150,11 +150,11 @@ def _dtype_code(code: int) -> str:
 
 
 def _tensor(tensor: onnx.TensorProto) -> Code:
-    array = _array(onnx.numpy_helper.to_array(tensor))
+    array = array_code(onnx.numpy_helper.to_array(tensor))
     return _call("numpy_helper.from_array", array, *[_text(tensor.name)] * bool(tensor.name))
 
 
-def _array(data: Array) -> str | Code:
+def array_code(data: Array) -> str | Code:
     # Importing onnx teaches numpy the names of bfloat16 and its kin.
     dtype, shape = _text(data.dtype.name), list(data.shape)
     if data.size == 0:

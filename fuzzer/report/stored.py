@@ -8,6 +8,8 @@ from fuzzer.execute.compiler import TvmPath
 from fuzzer.execute.engines import Engines
 from fuzzer.execute.oracle import Oracle
 from fuzzer.findings.history import History
+from fuzzer.findings.stored_variants import stored_variants
+from fuzzer.findings.upstream_links import try_shipped, untried
 from fuzzer.graph.packing import restored
 from fuzzer.judge.diagnose import confirm
 from fuzzer.judge.tester import Tester
@@ -16,16 +18,19 @@ from fuzzer.report.issue import Report
 from fuzzer.triage.evidence import evidence_of
 from fuzzer.triage.job import minimise
 from fuzzer.vocabulary import Symptom
-from storage import replays, signatures
+from storage import findings, replays, signatures
 from storage.database import Database
 from storage.records import Exhibit, Finding, TvmBuild
 
 
 def stored_report(finding: Finding, db: Database, engines: Engines) -> Report:
     """What a campaign only counts, it has not shrunk; and source lines differ between builds."""
-    report = _as_stored(finding, db)[0]
-    evidence = finding.evidence
-    if evidence.is_shrunk and finding.tvm_build == engines.tvm.identity.build:
+    evidence, is_own_tvm = finding.evidence, finding.tvm_build == engines.tvm.identity.build
+    with db.reading() as transaction:
+        due = untried(transaction, finding.tvm_build, [evidence] * is_own_tvm)
+    try_shipped(due, engines, db)
+    report = _as_stored(finding.id, db)[0]
+    if evidence.is_shrunk and is_own_tvm:
         return report
     diagnosis = confirm(report.case, Symptom(evidence.symptom), Tester(engines, TvmPath.FAST))
     if diagnosis is None or diagnosis.failure.symptom != evidence.symptom:
@@ -36,17 +41,29 @@ def stored_report(finding: Finding, db: Database, engines: Engines) -> Report:
 
 def draft_files(finding: Finding, db: Database, oracle: Oracle) -> dict[str, bytes]:
     """By their names within a report folder."""
-    report, exhibit, tvm = _as_stored(finding, db)
+    report, exhibit, tvm = _as_stored(finding.id, db)
     with tempfile.TemporaryDirectory() as folder:
         write_draft(report, Path(folder), oracle, tvm, exhibit.survey or ())
         files = sorted(file for file in Path(folder).rglob("*") if file.is_file())
         return {str(file.relative_to(folder)): file.read_bytes() for file in files}
 
 
-def _as_stored(finding: Finding, db: Database) -> tuple[Report, Exhibit, TvmBuild]:
+def _as_stored(finding_id: int, db: Database) -> tuple[Report, Exhibit, TvmBuild]:
     with db.reading() as transaction:
-        exhibit = signatures.lead_exhibit(transaction, finding.id)
-        history = History.of(replays.of_finding(transaction, finding.id))
+        [finding] = findings.by_ids(transaction, [finding_id])
+        exhibit = signatures.lead_exhibit(transaction, finding_id)
+        lead, *others = stored_variants(transaction, finding_id).each
+        history = History.of(replays.of_finding(transaction, finding_id))
         [tvm] = (each for each in replays.tvms(transaction) if each.build == finding.tvm_build)
-    cases = restored(exhibit.smallest), restored(exhibit.original)
-    return Report(finding.evidence, *cases, finding.affects, history, exhibit.cells), exhibit, tvm
+    report = Report(
+        finding.evidence,
+        lead.case,
+        restored(exhibit.original),
+        finding.affects,
+        history,
+        exhibit.cells,
+        other_variants=others,
+        finding=finding,
+        upstream=finding.upstream,
+    )
+    return report, exhibit, tvm

@@ -13,6 +13,7 @@ from fuzzer.triage.conditions import Condition
 from fuzzer.triage.places import Cause, cause_of
 from fuzzer.triage.signature import Signature, telling_operator
 from fuzzer.triage.titles import title
+from fuzzer.triage.undoing import needed_conditions
 from fuzzer.vocabulary import Symptom
 from storage.records import Place
 
@@ -61,6 +62,12 @@ def describe(
         raised_at=raised_at if raised_at not in ("", source) else None,
         compiler_pass=(traced.compiler_pass or None) if isinstance(traced, Fault) else None,
     )
+
+
+def describe_as_it_is(diagnosis: Diagnosis, tester: Tester) -> Discovery:
+    """For a failure whose case is nearly minimal, at a tenth of a shrink's cost."""
+    needed = needed_conditions(diagnosis.failure, tester, is_another=lambda _: False)
+    return describe(diagnosis, needed, diagnosis.failure.case, tester, is_shrunk=False)
 
 
 def _source(place: Place, frames: Sequence[Frame]) -> str | None:

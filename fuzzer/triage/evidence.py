@@ -59,7 +59,7 @@ def evidence_of(discovery: Discovery) -> Evidence:
         culprit=signature.culprit,
         recipe=json.dumps(failure.case.recipe.as_objects()),
         place=discovery.cause.place,
-        cause=" | ".join(filter(None, discovery.cause.key)),
+        cause=discovery.cause.text,
     )
 
 

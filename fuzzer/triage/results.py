@@ -19,6 +19,7 @@ class TriageResults:
     audits: dict[Signature, Suspect] = field(default_factory=dict)  # a sample of the hits
     entries: list[Entry] = field(default_factory=list)
     surveys: dict[int, list[Neighbour]] = field(default_factory=dict)  # by signature id
+    upstream_causes: dict[str, str | None] = field(default_factory=dict)  # by a case's digest
     suspects: list[Suspect] = field(default_factory=list)
     incidents: list[Incident] = field(default_factory=list)
 
@@ -28,6 +29,7 @@ class TriageResults:
         self.audits |= other.audits
         self.entries += other.entries
         self.surveys |= other.surveys
+        self.upstream_causes |= other.upstream_causes
         self.suspects += other.suspects
         self.incidents += other.incidents
 

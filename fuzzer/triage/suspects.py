@@ -28,6 +28,12 @@ def survey_request(signature_id: int, entry: Entry) -> Suspect:
     )
 
 
+def upstream_request(digest: str, case: Case) -> Suspect:
+    """First in line: there are few, each is cheap, and findings are ranked by them."""
+    origin = Origin("catalogue")
+    return Suspect(digest, Symptom.WRONG_VALUE, -1, 0, stored(case), origin, Purpose.UPSTREAM)
+
+
 def _priority(purpose: Purpose, verdict: Verdict, symptom: Symptom) -> int:
     """Triage first, then surveys, then audits. In each, bugs first, and wrong results first."""
     tier = [Purpose.TRIAGE, Purpose.SURVEY, Purpose.AUDIT].index(purpose)

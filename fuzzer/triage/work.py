@@ -3,12 +3,14 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
+from fuzzer.execute.compiler import TvmPath
 from fuzzer.graph.case import Case
 from fuzzer.graph.packing import restored, stored
 from fuzzer.judge.context import Diagnosis
 from fuzzer.judge.diagnose import confirm, diagnose
 from fuzzer.judge.failure import Failure
 from fuzzer.judge.tester import Tester
+from fuzzer.triage.discovery import describe_as_it_is
 from fuzzer.triage.evidence import entry_of
 from fuzzer.triage.job import Hit, Triage
 from fuzzer.triage.known_failures import match_without_compiling
@@ -31,6 +33,9 @@ def work_on(waiting: Suspect, known: Sequence[Signature], tester: Tester) -> Job
     if waiting.purpose is Purpose.SURVEY:
         results.surveys[int(waiting.key)] = survey_of(case, symptom, tester)
         return results
+    if waiting.purpose is Purpose.UPSTREAM:
+        results.upstream_causes[waiting.key] = cause_of_minimal_case(case, tester)
+        return results
 
     is_audit = waiting.purpose is Purpose.AUDIT
     # Its signature may have arrived while it waited, and the fast path can tell that.
@@ -45,6 +50,15 @@ def work_on(waiting: Suspect, known: Sequence[Signature], tester: Tester) -> Job
             Incident(IncidentKind.UNCONFIRMED, waiting.key.strip(), detail, waiting.case)
         ]
     return results
+
+
+def cause_of_minimal_case(case: Case, tester: Tester) -> str | None:
+    """None if it passes. The stock path is asked only about what the fast path does not show."""
+    for path in (TvmPath.FAST, TvmPath.FRESH):
+        on_path = replace(tester, path=path, asks_reference=True)
+        if failures := on_path.test(case):
+            return describe_as_it_is(diagnose(failures[0], on_path), tester).cause.text
+    return None
 
 
 def triage_failure(

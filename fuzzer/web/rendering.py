@@ -10,8 +10,8 @@ from fastapi.responses import HTMLResponse
 from markupsafe import Markup
 
 from fuzzer import vocabulary
-from fuzzer.findings.marking import is_web_address
 from fuzzer.text import times
+from fuzzer.text.links import is_web_address
 from fuzzer.text.printable import printable
 
 

@@ -17,7 +17,7 @@ def later(tmp_path_factory):
     """Another build with the same faults, whose importer's lines have all moved."""
     folder = tmp_path_factory.mktemp("later")
     python = planting.python_with(folder, planting.WRONG_RESULTS)
-    importer = folder / "tvm" / planting.IMPORTER
+    importer = folder / "python/tvm" / planting.IMPORTER
     importer.write_text("\n\n" + importer.read_text())
     with Engines(python) as engines:
         yield engines

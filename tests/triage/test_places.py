@@ -7,12 +7,12 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from benchmarks.tvm_copy import python_with_sources
 from fuzzer.execute.compiler import TvmPath
 from fuzzer.execute.engines import Engines
 from fuzzer.graph.files import case_paths, load_case
 from fuzzer.graph.names import symbols
 from fuzzer.judge.check import judge_case
+from fuzzer.patching.linked_copy import python_with_sources
 from fuzzer.triage.job import minimise
 from fuzzer.triage.places.standing import Standing, standing_of
 from seeds import OWN_GRAPHS
@@ -95,7 +95,7 @@ def test_a_wrong_converter_and_a_wrong_kernel_of_one_operator_are_told_apart(tmp
         "relax/frontend/onnx/onnx_frontend.py": ("relax.op.tan(", "relax.op.sin("),
         "topi/math.py": ("te.cos(x(*i))", "te.sin(x(*i))"),
     }
-    sources = {tvm / file: (tvm / file).read_text().replace(*edit) for file, edit in edits.items()}
+    sources = {file: (tvm / file).read_text().replace(*edit) for file, edit in edits.items()}
     with Engines(python_with_sources(sys.executable, tvm, sources, tmp_path)) as engines:
         converter, kernel = (found(unary(name), engines).cause.place for name in ("Tan", "Cos"))
     assert (converter.layer, converter.function) == ("importer", "Tan._impl_v7")

@@ -10,6 +10,7 @@ from typing import Any
 import ray
 from ray.util.scheduling_strategies import NodeAffinitySchedulingStrategy
 
+from fuzzer.campaign.messages import WorkerSettings
 from fuzzer.campaign.software import software_of
 from fuzzer.errors import MutagraphError, first_line
 
@@ -30,10 +31,12 @@ class Node:
 
 class Nodes:
     def __init__(
-        self, required: dict[str, str] | None, python: str | None, note: Callable[[str], None]
+        self, required: dict[str, str] | None, settings: WorkerSettings, note: Callable[[str], None]
     ) -> None:
         """A node is refused unless its software is what is `required`, if anything is."""
-        self._required, self._python, self._note = required, python, note
+        self._required, self._note = required, note
+        # An older release takes no patch, and should still be able to say what it is.
+        self._tvm = (settings.python, settings.patch) if settings.patch else (settings.python,)
         self._alive = _list_nodes()
         self._admitted: set[Node] = set()
         self._inspections: dict[Node, Any] = {}
@@ -97,7 +100,7 @@ class Nodes:
             self._admitted.add(node)
         elif node not in self._inspections:
             inspect = ray.remote(num_cpus=0, max_calls=1, scheduling_strategy=node.placement)
-            self._inspections[node] = inspect(software_of).remote(self._python)
+            self._inspections[node] = inspect(software_of).remote(*self._tvm)
         elif ray.wait([self._inspections[node]], timeout=0)[0]:
             if objection := _objection(self._inspections.pop(node), self._required):
                 self.refuse(node, objection)

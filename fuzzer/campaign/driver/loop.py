@@ -17,7 +17,7 @@ POLL_SECONDS = 0.25
 GRACE_SECONDS = 3  # for the batches under way when the campaign stops
 # A job's compiles, times its price, are paid for by as many of fuzzing. So triage gets half of
 # them while it has a backlog, surveys a fifth, and audits, which seldom find anything, 4%.
-PRICES = {Purpose.TRIAGE: 1, Purpose.SURVEY: 4, Purpose.AUDIT: 24}
+PRICES = {Purpose.TRIAGE: 1, Purpose.UPSTREAM: 1, Purpose.SURVEY: 4, Purpose.AUDIT: 24}
 CLOSING_SHARE = 0.1  # of a time limit, in which triage comes first
 MAX_DEATHS_IN_A_ROW = 4  # beyond one for each worker, which a lost node can cause
 MAX_EMPTY_BATCHES_IN_A_ROW = 10

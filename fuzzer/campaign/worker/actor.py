@@ -27,7 +27,9 @@ ORACLE_LIMITS = Limits(cpu_seconds=0.4, cpu_seconds_a_node=0.01)
 class Worker:
     def __init__(self, settings: WorkerSettings, seeds: Sequence[Seed]) -> None:
         os.environ.update(settings.environment)
-        self._engines = Engines(settings.python, settings.limits, coverage=True)
+        self._engines = Engines(
+            settings.python, settings.limits, coverage=True, patch=settings.patch
+        )
         self._engines.oracle.limits = ORACLE_LIMITS
         self._meter = Meter(self._engines)
         self._filter = FailureFilter(Tester(self._engines, TvmPath.FAST))

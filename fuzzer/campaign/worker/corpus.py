@@ -119,14 +119,17 @@ class Corpus:
         return not self._operators or operator in self._operators
 
     def _runnable(self, parent: Parent) -> Valid | None:
-        """Many node tests are newer than ONNX Runtime. An older form will do as a seed."""
         case = replace(parent.case)  # a copy, so that the corpus holds none of its cached views
         if parent.expected is not None:
             return Valid(case, parent.expected)
-        valid = self._oracle.accept(case) if case.opset <= schemas.NEWEST_OPSET else None
-        if valid is None:
-            older = (with_opset(case, o) for o in reversed(distinct_opsets(case)) if o < case.opset)
-            valid = next(filter(None, map(self._oracle.accept, older)), None)
-        if valid is not None:
+        if valid := runnable(case, self._oracle):
             parent.case, parent.expected = replace(valid.case), valid.expected
         return valid
+
+
+def runnable(seed: Case, oracle: Oracle) -> Valid | None:
+    """Many node tests are newer than ONNX Runtime. An older form will do as a seed."""
+    if seed.opset <= schemas.NEWEST_OPSET and (valid := oracle.accept(seed)):
+        return valid
+    older = (with_opset(seed, o) for o in reversed(distinct_opsets(seed)) if o < seed.opset)
+    return next(filter(None, map(oracle.accept, older)), None)

@@ -36,7 +36,7 @@ class Loops:
         self._importer = FuzzLoop(runner, self._corpus, oracle, operators, settings.ablation)
         recipe_runner = RecipeRunner(failure_filter, meter, runner.reached)
         self._recipes = {
-            focus: RecipeLoop(focus, recipe_runner, self._corpus, oracle, operators, settings.grows)
+            focus: RecipeLoop(focus, recipe_runner, self._corpus, oracle, settings)
             for focus in (Focus.PASSES, Focus.SCHEDULES)
         }
         self._attempts: Counter[Focus] = Counter()

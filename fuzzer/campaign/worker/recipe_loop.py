@@ -1,11 +1,10 @@
 """Fuzz passes or schedules: pick a step, find a graph that it changes, and walk on from there."""
 
 from collections import defaultdict, deque
-from collections.abc import Collection
 from dataclasses import dataclass, replace
 from random import Random
 
-from fuzzer.campaign.messages import Batch
+from fuzzer.campaign.messages import Batch, WorkerSettings
 from fuzzer.campaign.worker.corpus import Corpus
 from fuzzer.campaign.worker.own_errors import keeping_own_errors
 from fuzzer.campaign.worker.recipe_runner import RecipeRunner
@@ -45,12 +44,15 @@ class RecipeLoop:
         runner: RecipeRunner,
         corpus: Corpus,
         oracle: Oracle,
-        operators: Collection[str],
-        grows: bool,
+        settings: WorkerSettings,
     ) -> None:
         self._runner, self._corpus, self._oracle = runner, corpus, oracle
-        self._operators, self._grows = operators, grows
-        self._weights = {name: kind.weight for name, kind in STEPS.items() if kind.focus is focus}
+        self._operators, self._grows = settings.operators, settings.grows
+        self._weights = {
+            name: kind.weight
+            for name, kind in STEPS.items()
+            if kind.focus is focus and name in (settings.steps or STEPS)
+        }
         self._kept: dict[str, list[KeptMutant]] = defaultdict(list)
         self._recent: dict[str, deque[KeptMutant]] = defaultdict(
             lambda: deque(maxlen=RECENT_GRAPHS)

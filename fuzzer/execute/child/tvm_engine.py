@@ -12,6 +12,7 @@ import numpy as np
 import onnx
 import onnx.parser
 import tvm
+import tvm_ffi
 from tvm import relax
 from tvm.relax.frontend.onnx import from_onnx
 
@@ -24,9 +25,11 @@ from . import (
     passes,
     probes,
     schedule_drawing,
+    stock_path,
     tvm_source,
 )
 from .build import Announce, Build, forget_modules
+from .line_watch import Watched, watching
 from .results import export
 
 SLOW_CALL_SECONDS = 1  # a real model is called twice only if a recipe may have spoilt it
@@ -55,6 +58,7 @@ def run(
     trace_passes: bool = False,
     only_if_fired: str = "",
     without_pass: str = "",
+    watched: Watched | None = None,
 ) -> list[dict[str, Any]]:
     """For each input set, the outputs. Nothing is built if the step `only_if_fired` did nothing."""
     build = Build(announce, model, pipeline, recipe)
@@ -64,7 +68,7 @@ def run(
     allocator = nullcontext() if pipeline == "fused" or recipe else heap.unfilled()
     instruments = [passes.tracer(announce)] if trace_passes else []
     instruments += [passes.without(without_pass)] if without_pass else []
-    with allocator, build.context(instruments) as target:
+    with allocator, watching(watched, _features), build.context(instruments) as target:
         built = build.transformed(target)
         _features.extend(f"fired {name}" for name in built.fired)
         if only_if_fired and only_if_fired not in built.fired:
@@ -108,6 +112,16 @@ def _is_identical(one: Any, other: Any) -> bool:
     if isinstance(one, list) and isinstance(other, list):
         return len(one) == len(other) and all(map(_is_identical, one, other))
     return np.asarray(one).tobytes() == np.asarray(other).tobytes()
+
+
+def fingerprint(announce: Announce, lowers: bool, watched: Watched | None, **case: Any) -> int:
+    """Of the module as its recipe leaves it, or with `lowers` as its pipeline then does."""
+    build = Build(announce, **case)
+    with watching(watched, _features), build.context([]) as target:
+        module = build.transformed(target).module
+        with target:
+            module = stock_path.passes(build.pipeline, target)(module) if lowers else module
+    return int(tvm_ffi.structural_hash(module))
 
 
 def draw_schedule(
@@ -182,6 +196,10 @@ def list_actions(_: Announce) -> list[str]:
 
 def identify(_: Announce) -> dict[str, str]:
     return tvm_source.identify()
+
+
+def identify_libraries(_: Announce) -> str:
+    return tvm_source.digest_of(tvm_source.libraries())
 
 
 def locate_converter(_: Announce, operator: str, opset: int) -> list[Any]:

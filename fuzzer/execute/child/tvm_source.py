@@ -16,23 +16,31 @@ from tvm.relax.frontend.onnx import onnx_frontend
 def identify() -> dict[str, str]:
     """Builds share version strings, so the identity is a hash of the sources and libraries."""
     sources = sorted(Path(tvm.__file__).parent.rglob("*.py"))
-    # A source build keeps its libraries outside the package, so ask which ones are loaded.
-    mappings = Path("/proc/self/maps").read_text().splitlines()
-    libraries = {Path(line.split(maxsplit=5)[5]) for line in mappings if "/libtvm" in line}
-    digest = hashlib.sha256()
-    for path in [*sources, *sorted(libraries, key=lambda library: library.name)]:
-        with path.open("rb") as file:
-            while block := file.read(1 << 20):
-                digest.update(block)
     return {
         "version": tvm.__version__,
-        "build": digest.hexdigest()[:12],
+        "build": digest_of([*sources, *libraries()]),
         "llvm": str(tvm.target.codegen.llvm_version_major()),
         "onnx": onnx.__version__,
         "python": platform.python_version(),
         "ffi": tvm_ffi.__version__,
         "system": f"{sys.platform} {platform.machine()}",
     }
+
+
+def libraries() -> list[Path]:
+    """A source build keeps them outside the package, so ask which ones are loaded."""
+    mappings = Path("/proc/self/maps").read_text().splitlines()
+    loaded = {Path(line.split(maxsplit=5)[5]) for line in mappings if "/libtvm" in line}
+    return sorted(loaded, key=lambda library: library.name)
+
+
+def digest_of(files: list[Path]) -> str:
+    digest = hashlib.sha256()
+    for path in files:
+        with path.open("rb") as file:
+            while block := file.read(1 << 20):
+                digest.update(block)
+    return digest.hexdigest()[:12]
 
 
 def operators() -> list[str]:

@@ -13,7 +13,11 @@ _ENVIRONMENT = jinja2.Environment(
     keep_trailing_newline=True,
 )
 _ENVIRONMENT.filters.update(
-    prose=markdown.prose, plain=markdown.plain, code=markdown.code, block=markdown.block
+    prose=markdown.prose,
+    plain=markdown.plain,
+    code=markdown.code,
+    block=markdown.block,
+    link=markdown.link,
 )
 
 

@@ -42,6 +42,11 @@ class Cause:
     effect: str = ""  # for a title, in place of the symptom
     operator: str = ""  # at fault, if it is not the one that trips
 
+    @property
+    def text(self) -> str:
+        """The key, as the database has it."""
+        return " | ".join(filter(None, self.key))
+
 
 @dataclass
 class Inquiry:

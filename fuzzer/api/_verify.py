@@ -1,0 +1,63 @@
+"""The verb that compares a changed TVM with its base."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from random import Random
+from typing import TYPE_CHECKING
+
+from fuzzer.api._access import AnyPath, chosen, reading
+from fuzzer.campaign.observer import Observer
+from fuzzer.errors import UsageError
+from fuzzer.verify.results import Verification
+from storage import corpus, progress
+
+if TYPE_CHECKING:
+    from fuzzer.verify.run import Stored
+
+DEFAULT_SECONDS = 30
+
+
+def verify(
+    ids: Sequence[int] | None = None,
+    db: AnyPath | None = None,
+    *,
+    patch: AnyPath | None = None,
+    python: AnyPath | None = None,
+    base: AnyPath | None = None,
+    seconds: float = DEFAULT_SECONDS,
+    out: AnyPath | None = None,
+    random_seed: int | None = None,
+    observer: Observer | None = None,
+) -> Verification:
+    """`patch` is applied to `python`, or else to `base`. The database, if any, is only read."""
+    from fuzzer.api._tvm import patch_in
+    from fuzzer.execute.engines import Engines
+    from fuzzer.report.destination import check_folder
+    from fuzzer.verify.comparison import Comparison
+    from fuzzer.verify.run import Verifier
+
+    if patch is None and python is None:
+        raise UsageError("name the change with --patch FILE or --python PATH")
+    folder = None if out is None else check_folder(Path(out))
+    diff, stored = patch_in(patch, observer), _stored(ids, db)
+    with Engines(base) as before, Engines(python or base, coverage=True, patch=diff) as after:
+        verifier = Verifier(Comparison(before, after), Random(random_seed), observer or Observer())
+        return verifier.run(stored, seconds, folder)
+
+
+def _stored(ids: Sequence[int] | None, db: AnyPath | None) -> "Stored":
+    from fuzzer.campaign.messages import Seed
+    from fuzzer.findings.stored_variants import stored_variants
+    from fuzzer.graph.packing import restored
+    from fuzzer.verify.run import Stored
+
+    if db is None:
+        if ids:
+            raise UsageError("findings are named, but no database")
+        return Stored({}, False, [])
+    with reading(db) as transaction:
+        variants = {f.id: stored_variants(transaction, f.id) for f in chosen(transaction, ids)}
+        run = progress.last_run(transaction)
+        kept = corpus.kept_on(transaction, run.tvm_build) if run else []
+    mutants = [Seed.of(mutant.origin.seed, restored(mutant.case)) for mutant in kept]
+    return Stored(variants, ids is not None, mutants)

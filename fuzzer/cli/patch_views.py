@@ -1,0 +1,99 @@
+"""What other builds and patches do to findings, laid out for a person."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from rich.table import Column
+from rich.text import Text
+
+from fuzzer.api.results import Matched, Rechecked
+from fuzzer.cli.terminal import out, print_facts, table_of, text
+from fuzzer.findings.history import State
+from fuzzer.text.plural import counted, some
+from fuzzer.verify.results import Verification
+from fuzzer.vocabulary import Effect
+
+EFFECT_STYLES = {Effect.CURED: "green", Effect.BROKE: "red", Effect.UNCHANGED: "dim"}
+DETAILS_SHOWN = 4
+
+
+def print_rechecked(results: Sequence[Rechecked], shows_all: bool) -> None:
+    """Unless they were named, findings that fail on every TVM are only counted."""
+    listed = [
+        result
+        for result in results
+        if shows_all or any(state is not State.FAILING for _, state in result.history.states)
+    ]
+    if listed:
+        _print_states(listed)
+        out.print()
+    for tvm in results[0].tvms if results else ():
+        states = Counter(result.history.on(tvm) for result in results)
+        told = ", ".join(f"{states[state]:,} {state}" for state in State if states[state])
+        out.print(text(f"TVM {tvm.version} ({tvm.build}): {told}."))
+    changed = [r.finding for r in results if r.finding.status != r.former_status]
+    for status in dict.fromkeys(finding.status for finding in changed):
+        ids = [f"#{finding.id}" for finding in changed if finding.status == status]
+        out.print(text(f"Now marked {status}: {some(ids, 40)}."))
+    if not changed:
+        out.print("No status has changed.")
+
+
+def _print_states(results: Sequence[Rechecked]) -> None:
+    tvms = list({tvm.build: tvm for result in results for tvm, _ in result.history.states}.values())
+    versions = [tvm.version for tvm in tvms]
+    headers = [
+        t.version if versions.count(t.version) == 1 else f"{t.version}\n{t.build}" for t in tvms
+    ]
+    table = table_of(
+        Column("ID", justify="right"),
+        *(Column(text(h)) for h in headers),
+        Column("Since"),
+        Column("Title"),
+    )
+    for result in results:
+        states = {tvm.build: state for tvm, state in result.history.states}
+        remains = f"\nRemains: {result.remains}" if result.remains else ""
+        cells = [result.finding.id, *(states.get(tvm.build, "") for tvm in tvms)]
+        cells += [result.history.first_affected or "", result.finding.evidence.title + remains]
+        table.add_row(*map(text, cells))
+    out.print(table, soft_wrap=False)
+
+
+def aim_facts(result: Verification) -> dict[str, object]:
+    return {
+        "Changed": some(result.changed, 8) or "no code",
+        "Operators": some(result.operators, 12),
+        "Steps": some(result.steps, 12),
+        "Tests": f"{result.replayed:,} replayed, {result.fuzzed:,} fuzzed",
+        "Unreached": some(result.unreached, 12),
+    }
+
+
+def print_verification(result: Verification, shows_all: bool) -> None:
+    """Unless they were named, unchanged findings are only counted."""
+    print_facts(aim_facts(result))
+    out.print()
+    for row in result.rows:
+        if shows_all or row.outcome is not Effect.UNCHANGED:
+            style, name = EFFECT_STYLES.get(row.outcome, "yellow"), f"#{row.id} " * bool(row.id)
+            out.print(Text.assemble(text(row.outcome, style), text(f": {name}{row.title}")))
+            more = len(row.details) - DETAILS_SHOWN
+            lines = [*row.details[:DETAILS_SHOWN], *[f"And {more:,} more."] * (more > 0)]
+            for line in [*lines, *[f"Report: {row.report}"] * bool(row.report)]:
+                out.print(text(f"  {line}"))
+    counts = Counter(row.outcome for row in result.rows)
+    told = [f"{counts[each]:,} {each}" for each in Effect if counts[each]]
+    told += ["nothing broke"] * (not result.broke)
+    out.print(text(", ".join(told).capitalize() + ".", "bold"))
+
+
+def print_matched(results: Sequence[Matched]) -> None:
+    table = table_of(Column("Findings"), Column("State"), Column("Upstream", overflow="fold"))
+    for each in results:
+        ids = ", ".join(f"#{finding_id}" for finding_id in each.findings)
+        told = "\n".join([each.links[0].about, *(link.url for link in each.links)]).strip()
+        table.add_row(ids or ("none" if each.cause else "passes"), each.links[0].state, text(told))
+    out.print(table, soft_wrap=False)
+    known = {finding_id for each in results for finding_id in each.findings}
+    out.print(f"\n{counted(len(results), 'case')}, linked to {counted(len(known), 'finding')}.")

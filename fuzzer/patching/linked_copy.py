@@ -1,0 +1,78 @@
+"""A TVM that is links to an installed one, but for a few files."""
+
+import os
+import shlex
+import shutil
+import subprocess
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from fuzzer.errors import UsageError
+from fuzzer.patching.applying import Sources, patched_sources
+from fuzzer.patching.diff import Patch
+
+_BESIDE_A_CHECKOUT = ("build", "lib", "include")  # where a source build finds its libraries
+_FIND_TVM = "import importlib.util as u; print(u.find_spec('tvm').origin)"
+# Put in the background, so that it outlives a worker whose children Ray kills.
+_REMOVE_WHEN_INPUT_ENDS = 'exec 3<&0; (read _ <&3; rm -rf "$1") &'
+
+
+def package_of(python: str) -> Path:
+    """The folder of the `tvm` that this Python would import."""
+    try:
+        # From the root, since `-c` puts the current folder on the path.
+        found = subprocess.check_output(
+            [python, "-c", _FIND_TVM], cwd="/", stdin=subprocess.DEVNULL, stderr=subprocess.DEVNULL
+        )
+    except (OSError, subprocess.CalledProcessError) as error:
+        raise UsageError(f"{python} cannot run TVM: it finds no package `tvm`") from error
+    return Path(os.fsdecode(found).strip()).parent
+
+
+@contextmanager
+def patched_python(python: str, patch: Patch) -> Iterator[str]:
+    """A program that runs `python` with a patched copy of its TVM, which ends with this process."""
+    package = package_of(python)
+    sources = patched_sources(patch, package)
+    with (
+        tempfile.TemporaryDirectory(prefix="mutagraph-patched-") as folder,
+        subprocess.Popen(
+            ["sh", "-c", _REMOVE_WHEN_INPUT_ENDS, "sh", folder],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.DEVNULL,
+            stderr=subprocess.DEVNULL,
+            start_new_session=True,
+        ) as remover,
+    ):
+        remover.wait()
+        script = str(python_with_sources(python, package, sources, Path(folder)))
+        if not package_of(script).is_relative_to(folder):
+            raise UsageError(
+                f"{python} imports {package} whatever PYTHONPATH says, as an editable install may, "
+                "so no copy can be patched; apply the patch there, and leave out --patch"
+            )
+        try:
+            yield script
+        finally:
+            shutil.rmtree(folder)  # before the remover starts on it too
+
+
+def python_with_sources(python: str, package: Path, sources: Sources, folder: Path) -> Path:
+    """Folders are real and files are links, so not even Python's bytecode reaches the install."""
+    root = folder / "python"
+    shutil.copytree(package, root / "tvm", copy_function=os.symlink)
+    for name in _BESIDE_A_CHECKOUT:
+        (folder / name).symlink_to(package.parent.parent / name)
+    for path, source in sources.items():
+        file = root / "tvm" / path
+        file.unlink(missing_ok=True)
+        if source is not None:
+            file.parent.mkdir(parents=True, exist_ok=True)
+            file.write_text(source, encoding="utf-8")
+    script, first = folder / "run-python", shlex.quote(str(root))
+    path_setting = f"PYTHONPATH={first}${{PYTHONPATH:+:$PYTHONPATH}}"
+    script.write_text(f'#!/bin/sh\n{path_setting} exec {shlex.quote(python)} "$@"\n', "utf-8")
+    script.chmod(0o755)
+    return script

@@ -1,0 +1,1 @@
+"""What TVM's tracker knows already. It never feeds the search, and nothing is fetched."""

@@ -1,0 +1,91 @@
+"""Which seeds, operators and steps reach a change."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from random import Random
+
+from fuzzer.campaign.messages import Seed
+from fuzzer.graph.case import Case
+from fuzzer.mutate.growth.grower import Grower, draw_habits
+from fuzzer.mutate.recipes import draw_recipe
+from fuzzer.recipes.steps import STEPS, Form
+from fuzzer.verify.comparison import Comparison
+from fuzzer.vocabulary import Focus
+
+MOST_OPERATORS = 30  # beyond this the code is shared, and the aim is at what it treats differently
+GRAPHS_A_STEP = 3
+
+Progress = Callable[[str, int, int], None]
+
+
+@dataclass(frozen=True)
+class Aim:
+    replayed: list[Seed]  # which may behave differently
+    operators: tuple[str, ...]  # if there are neither these nor steps, everything is fuzzed
+    steps: tuple[str, ...]
+
+    @property
+    def focus(self) -> list[Focus]:
+        own = {STEPS[name].focus for name in self.steps}
+        return [
+            each for each in Focus if each in own or (each is Focus.IMPORTER and self.operators)
+        ]
+
+
+def take_aim(seeds: Sequence[Seed], comparison: Comparison, rng: Random, progress: Progress) -> Aim:
+    if comparison.has_other_libraries:
+        return Aim([*seeds], (), ())
+    reaching, differing = [], []
+    is_in_functions = all(each.is_in_functions for each in comparison.files)
+    for done, seed in enumerate(seeds):
+        progress("Finding the seeds that reach the change", done, len(seeds))
+        after = comparison.fingerprint(comparison.changed, seed.case)
+        reaches = bool(comparison.changed.tvm.last_lines)
+        is_suspect = reaches or not is_in_functions
+        if is_suspect and after != comparison.fingerprint(comparison.base, seed.case):
+            differing.append(seed)
+        elif reaches:
+            reaching.append(seed)
+    operators = _operators_of([*differing, *reaching])
+    if len(operators) > MOST_OPERATORS and differing:
+        operators = _operators_of(differing)
+    if comparison.shows_in_modules:
+        return Aim(differing, operators, ())
+    steps = tuple(_steps_that_reach(comparison, rng, progress))
+    return Aim([*differing, *reaching] if operators or steps else [*seeds], operators, steps)
+
+
+def _operators_of(seeds: Sequence[Seed]) -> tuple[str, ...]:
+    """A seed of several adds them only if none of them reaches the change alone."""
+    found: set[str] = set()
+    for seed in sorted(seeds, key=lambda each: len(each.operators)):
+        if found.isdisjoint(seed.operators) and not seed.case.recipe:
+            found.update(seed.operators)
+    return tuple(sorted(found))
+
+
+def _steps_that_reach(comparison: Comparison, rng: Random, progress: Progress) -> Iterator[str]:
+    engines = comparison.changed
+    names = [name for name, kind in STEPS.items() if kind.weight]
+    for done, name in enumerate(names):
+        progress("Finding the steps that reach the change", done, len(names))
+        kind = STEPS[name]
+        for _ in range(GRAPHS_A_STEP):
+            habits = draw_habits(kind.fires_on.split(), kind.focus is Focus.SCHEDULES, rng)
+            grown = Grower(habits, engines.oracle).from_nothing(rng)
+            if grown and _reaches_more(name, grown.case, comparison, rng):
+                yield name
+                break
+
+
+def _reaches_more(step: str, plain: Case, comparison: Comparison, rng: Random) -> bool:
+    tvm = comparison.changed.tvm
+    case: Case | None = plain.with_recipe(draw_recipe(step, plain, rng))
+    if case and STEPS[step].form is Form.SCHEDULE:
+        case = tvm.with_drawn_schedule(case, lambda _: 1, rng)
+    if case is None:
+        return False
+    comparison.fingerprint(comparison.changed, case)
+    lines = tvm.last_lines
+    comparison.fingerprint(comparison.changed, plain)
+    return bool(lines - tvm.last_lines)

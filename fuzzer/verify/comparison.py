@@ -1,0 +1,75 @@
+"""A changed TVM beside its base."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from fuzzer.execute.compiler import TvmPath
+from fuzzer.execute.engines import Engines
+from fuzzer.execute.oracle import Valid
+from fuzzer.execute.outcome import Fault, Returned
+from fuzzer.graph.case import Case
+from fuzzer.judge.failure import Failure, Mismatch
+from fuzzer.judge.messages import gist
+from fuzzer.judge.tester import Tester
+from fuzzer.patching.linked_copy import package_of
+from fuzzer.verify.source_change import FileChange, changed_files
+
+_IMPORTS = ("relax/frontend/",)
+_LOWERS = (*_IMPORTS, "relax/op/", "relax/transform/legalize_ops/", "topi/")
+
+
+class Comparison:
+    def __init__(self, base: Engines, changed: Engines) -> None:
+        self.base, self.changed = base, changed
+        self.files: list[FileChange] = changed_files(
+            package_of(base.tvm.python), package_of(changed.tvm.python)
+        )
+        changed.tvm.watched = {each.file: [*each.spans] for each in self.files}
+        self._lowers = not all(each.path.startswith(_IMPORTS) for each in self.files)
+
+    @cached_property
+    def has_other_libraries(self) -> bool:
+        return self.base.tvm.libraries != self.changed.tvm.libraries
+
+    @cached_property
+    def shows_in_modules(self) -> bool:
+        """Whether all that differs runs before the build, so that equal modules behave alike."""
+        is_early = all(each.path.startswith(_LOWERS) for each in self.files)
+        return is_early and not self.has_other_libraries
+
+    @property
+    def path(self) -> TvmPath:
+        """The fast path leaves out parts of the build."""
+        return TvmPath.FAST if self.shows_in_modules else TvmPath.STOCK
+
+    def fingerprint(self, engines: Engines, case: Case) -> int | str:
+        made = engines.tvm.fingerprint(case, self._lowers)
+        return gist(made.message) if isinstance(made, Fault) else made
+
+    def may_affect(self, case: Case) -> bool:
+        """What it cannot affect is never put down to the change, however erratic its result."""
+        if not self.shows_in_modules:
+            return True
+        return self.fingerprint(self.base, case) != self.fingerprint(self.changed, case)
+
+    def on_base(self, failure: Failure) -> Failure | None:
+        """What is wrong on the base with the output that fails here, if anything is."""
+        before = Tester(self.base, failure.path).able_to_see(failure).test(failure.case) or []
+        return next((each for each in before if _overlap(each, failure)), None)
+
+
+@dataclass(frozen=True)
+class BreakageTester(Tester):
+    """It sees only failures where the base is right, so shrinking cannot slide to an old bug."""
+
+    comparison: Comparison = field(kw_only=True)
+
+    def compare(self, valid: Valid, results: list[Returned] | Fault) -> list[Failure]:
+        failures = super().compare(valid, results)
+        return [each for each in failures if self.comparison.on_base(each) is None]
+
+
+def _overlap(one: Failure, other: Failure) -> bool:
+    if isinstance(one.evidence, Mismatch) and isinstance(other.evidence, Mismatch):
+        return one.evidence.position == other.evidence.position
+    return True

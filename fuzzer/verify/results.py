@@ -1,0 +1,33 @@
+"""What `verify` returns."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from fuzzer.vocabulary import Effect
+
+
+@dataclass(frozen=True)
+class Verified:
+    """A finding, or else a failure that the change has brought about."""
+
+    id: int | None
+    operator: str
+    outcome: Effect
+    title: str
+    details: tuple[str, ...] = ()  # what remains, or how it fails now
+    report: Path | None = None
+
+
+@dataclass(frozen=True)
+class Verification:
+    rows: tuple[Verified, ...]
+    changed: tuple[str, ...]  # the functions and classes that differ
+    operators: tuple[str, ...]  # this and the next reach them
+    steps: tuple[str, ...]
+    unreached: tuple[str, ...]  # the changed lines that no test ran
+    replayed: int
+    fuzzed: int
+
+    @property
+    def broke(self) -> bool:
+        return any(row.outcome is Effect.BROKE for row in self.rows)

@@ -1,0 +1,130 @@
+"""One call of `verify`: take aim, replay the findings and the seeds, fuzz, and write reports."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from random import Random
+
+from fuzzer.campaign.messages import Seed
+from fuzzer.campaign.observer import Observer
+from fuzzer.campaign.seeding.gathering import builtin_seeds
+from fuzzer.campaign.worker.corpus import runnable
+from fuzzer.execute.compiler import TvmPath
+from fuzzer.graph.leaves import with_constant_settings
+from fuzzer.judge.tester import Tester
+from fuzzer.operators.families import family
+from fuzzer.report.destination import Destination
+from fuzzer.report.folder import write_report
+from fuzzer.report.issue import Report
+from fuzzer.triage.evidence import evidence_of
+from fuzzer.triage.neighbours import with_more_values
+from fuzzer.triage.variants import Variants
+from fuzzer.verify.aim import Aim, take_aim
+from fuzzer.verify.breakages import Breakage, Breakages
+from fuzzer.verify.comparison import Comparison
+from fuzzer.verify.cures import Cure
+from fuzzer.verify.fuzzing import fuzz_change
+from fuzzer.verify.results import Verification, Verified
+from fuzzer.vocabulary import Effect
+
+MOST_REPLAYED = {TvmPath.FAST: 800, TvmPath.STOCK: 250}  # seeds: about a minute's worth
+
+
+@dataclass(frozen=True)
+class Stored:
+    """What a database adds."""
+
+    findings: Mapping[int, Variants]
+    are_named: bool  # so each is replayed in full, even if it does not reach the change
+    corpus: Sequence[Seed]
+
+
+class Verifier:
+    def __init__(self, comparison: Comparison, rng: Random, observer: Observer) -> None:
+        self._comparison, self._rng, self._observer = comparison, rng, observer
+        self._breakages = Breakages(comparison, self._announce)
+        self._replayed = 0
+
+    def run(self, stored: Stored, seconds: float, out: Path | None) -> Verification:
+        comparison, observer = self._comparison, self._observer
+        differs = bool(comparison.files) or comparison.has_other_libraries
+        seeds = self._seeds(stored) if differs else []
+        aim = take_aim(seeds, comparison, self._rng, observer.step)
+        rows = list(self._findings(stored, aim))
+        self._replay(aim.replayed)
+        fuzzed = fuzz_change(
+            aim, seeds, comparison.changed, self._breakages, seconds * differs, self._rng, observer
+        )
+        reached = comparison.changed.tvm.lines_reached
+        return Verification(
+            rows=(*rows, *self._breakage_rows(rows, out)),
+            changed=(
+                *["TVM's libraries"] * comparison.has_other_libraries,
+                *(name for file in comparison.files for name in file.names),
+            ),
+            operators=aim.operators,
+            steps=aim.steps,
+            unreached=tuple(each for file in comparison.files for each in file.unreached(reached)),
+            replayed=self._replayed,
+            fuzzed=fuzzed,
+        )
+
+    def _seeds(self, stored: Stored) -> list[Seed]:
+        """A seed that passes its axes at run time is mostly declined, so it comes repaired too."""
+        seeds = builtin_seeds(self._observer)
+        repaired = ((seed, with_constant_settings(seed.case)) for seed in seeds)
+        variants = (variant for each in stored.findings.values() for variant in each.each)
+        return [
+            *seeds,
+            *(replace(seed, case=case) for seed, case in repaired if case),
+            *stored.corpus,
+            *(Seed.of(variant.evidence.title, variant.case) for variant in variants),
+        ]
+
+    def _findings(self, stored: Stored, aim: Aim) -> Iterator[Verified]:
+        affected = {seed.case.digest for seed in aim.replayed}
+        families = set(map(family, aim.operators)) if aim.replayed else set()
+        for done, (finding_id, variants) in enumerate(stored.findings.items()):
+            self._observer.step("Replaying findings", done, len(stored.findings))
+            evidence = variants.lead.evidence
+            row = Verified(finding_id, evidence.operator, Effect.UNCHANGED, evidence.title)
+            is_near = evidence.culprit in aim.steps or family(evidence.operator) in families
+            if stored.are_named or is_near or any(v.case.digest in affected for v in variants.each):
+                cure = Cure(variants, self._comparison, self._breakages)
+                outcome, details = cure.judge()
+                row = replace(row, outcome=outcome, details=details)
+                self._replayed += cure.replayed
+            yield row
+
+    def _replay(self, seeds: list[Seed]) -> None:
+        engines, path = self._comparison.changed, self._comparison.path
+        chosen = self._rng.sample(seeds, min(len(seeds), MOST_REPLAYED[path]))
+        for done, seed in enumerate(chosen):
+            if self._breakages.are_enough or self._observer.has_seen_enough():
+                return
+            self._observer.step("Replaying seeds", done, len(chosen))
+            if valid := runnable(seed.case, engines.oracle):
+                self._replayed += 1
+                failures = Tester(engines, path).failures(with_more_values(valid, engines.oracle))
+                self._breakages.consider(failures)
+
+    def _breakage_rows(self, findings: list[Verified], out: Path | None) -> Iterator[Verified]:
+        """An error that has become a wrong result is told with its finding, if it has one."""
+        told = {row.operator for row in findings if row.outcome is Effect.CHANGED}
+        found = self._breakages.found.values()
+        shown = (b for b in found if not (b.before and b.discovery.signature.operator in told))
+        for number, breakage in enumerate(shown, 1):
+            discovery, before, folder = breakage.discovery, breakage.before, None
+            if out is not None:
+                folder = Destination(out).of_breakage(breakage.effect, number)
+                self._observer.step(f"Writing {folder}")
+                case = discovery.diagnosis.failure.case
+                report = Report(evidence_of(discovery), case, discovery.original)
+                write_report(report, folder, self._comparison.changed)
+            was = f"The base gives a {before.symptom}." if before else "The base is right."
+            details = (f"{was} {discovery.diagnosis.reason}",)
+            operator = discovery.signature.operator
+            yield Verified(None, operator, breakage.effect, discovery.title, details, folder)
+
+    def _announce(self, breakage: Breakage) -> None:
+        self._observer.note(f"{breakage.effect}: {breakage.discovery.title}")

@@ -1,0 +1,105 @@
+"""What differs between the Python sources of two TVMs. Comments and layout do not count."""
+
+import ast
+import difflib
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+from inspect import CO_OPTIMIZED
+from itertools import groupby
+from pathlib import Path
+from types import CodeType
+
+from fuzzer.execute.traces import Line
+
+_Definition = ast.FunctionDef | ast.ClassDef
+
+
+@dataclass(frozen=True)
+class FileChange:
+    path: str  # within the package
+    file: str  # in the changed TVM
+    names: tuple[str, ...]  # of what differs: functions, classes, or the file for its other code
+    spans: tuple[tuple[int, int], ...]  # of the top-level definitions that hold those
+    lines: frozenset[int]  # that are new, and that a call can run
+    is_in_functions: bool  # so that nothing is affected that does not run them
+
+    def unreached(self, reached: set[Line]) -> Iterator[str]:
+        left = sorted(number for number in self.lines if Line(self.file, number) not in reached)
+        for _, run in groupby(enumerate(left), lambda pair: pair[1] - pair[0]):
+            first, *others = (number for _, number in run)
+            yield f"python/tvm/{self.path}:{first}" + (f"-{others[-1]}" if others else "")
+
+
+def changed_files(base: Path, changed: Path) -> list[FileChange]:
+    """Both are folders of the package `tvm`."""
+    paths = {str(file.relative_to(root)) for root in (base, changed) for file in root.rglob("*.py")}
+    texts = ((path, _text(base / path), _text(changed / path)) for path in sorted(paths))
+    found = (_compared(path, changed, old, new) for path, old, new in texts if old != new)
+    return [change for change in found if change.names]
+
+
+def _text(file: Path) -> str:
+    return file.read_text(encoding="utf-8") if file.exists() else ""
+
+
+def _compared(path: str, package: Path, old: str, new: str) -> FileChange:
+    tree = ast.parse(new)
+    before, after = _parts(ast.parse(old)), _parts(tree)
+    names = sorted(name for name in before.keys() | after if before.get(name) != after.get(name))
+    definitions = dict(_definitions(tree))
+    spans = [
+        _span(definitions[top]) for top in {n.partition(".")[0] for n in names} & {*definitions}
+    ]
+    functions = [d for name in names if isinstance(d := definitions.get(name), ast.FunctionDef)]
+    inside = {n for each in functions for n in range(each.lineno + 1, _span(each)[1] + 1)}
+    return FileChange(
+        path,
+        str(package / path),
+        tuple(name or path for name in names),
+        tuple(sorted(spans)),
+        frozenset(_new_lines(old, new) & inside & set(_runnable(compile(tree, path, "exec")))),
+        is_in_functions=len(functions) == len(names) and set(names) <= before.keys(),
+    )
+
+
+def _parts(tree: ast.Module) -> dict[str, list[str]]:
+    """The code of each function, and the rest of each class and of the module, by name."""
+    parts: dict[str, list[str]] = defaultdict(list)
+    for node in ast.walk(tree):
+        if isinstance(node, ast.Module | _Definition) and ast.get_docstring(node) is not None:
+            node.body[0] = ast.copy_location(ast.Pass(), node.body[0])
+    for name, owner in [("", tree), *_definitions(tree)]:
+        is_function = isinstance(owner, ast.FunctionDef)
+        fields = ast.iter_child_nodes(owner)
+        own = (part for part in fields if is_function or not isinstance(part, _Definition))
+        parts[name] += [ast.dump(part) for part in own if not isinstance(part, ast.Pass)]
+    return dict(parts)
+
+
+def _definitions(
+    owner: ast.Module | ast.ClassDef, prefix: str = ""
+) -> Iterator[tuple[str, _Definition]]:
+    for node in owner.body:
+        if isinstance(node, _Definition):
+            yield prefix + node.name, node
+        if isinstance(node, ast.ClassDef):
+            yield from _definitions(node, f"{prefix}{node.name}.")
+
+
+def _span(definition: _Definition) -> tuple[int, int]:
+    first = min(part.lineno for part in [definition, *definition.decorator_list])
+    return first, definition.end_lineno or first
+
+
+def _new_lines(old: str, new: str) -> set[int]:
+    edits = difflib.SequenceMatcher(None, old.split("\n"), new.split("\n")).get_opcodes()
+    return {n + 1 for kind, _, _, start, end in edits if kind != "equal" for n in range(start, end)}
+
+
+def _runnable(code: CodeType) -> Iterator[int]:
+    if code.co_flags & CO_OPTIMIZED:  # a function's
+        yield from (line for _, _, line in code.co_lines() if line)
+    for constant in code.co_consts:
+        if isinstance(constant, CodeType):
+            yield from _runnable(constant)

@@ -1,0 +1,45 @@
+"""The cases that upstream knows, and the findings that have their causes."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable
+from dataclasses import asdict
+
+import sqlalchemy as sa
+from sqlalchemy.dialects.sqlite import insert
+
+from storage.database import Transaction
+from storage.records import UpstreamCase
+from storage.rows import among, record
+from storage.tables import findings, signatures, upstream_cases
+
+
+def add(db: Transaction, tvm_build: str, cases: Iterable[UpstreamCase]) -> None:
+    if rows := [{"tvm_build": tvm_build, **asdict(case)} for case in cases]:
+        row = insert(upstream_cases)
+        db.execute(row.on_conflict_do_update(set_={"cause": row.excluded.cause}), rows)
+
+
+def keep_only(db: Transaction, tvm_build: str, catalogue: str, digests: Collection[str]) -> None:
+    """Drop the cases that a catalogue no longer holds."""
+    own = upstream_cases.delete().filter_by(tvm_build=tvm_build, catalogue=catalogue)
+    db.execute(own.where(~among(upstream_cases.c.digest, digests)))
+
+
+def matched_on(db: Transaction, tvm_build: str) -> list[UpstreamCase]:
+    rows = db.execute(sa.select(upstream_cases).filter_by(tvm_build=tvm_build))
+    return [record(UpstreamCase, row) for row in rows]
+
+
+def by_finding(db: Transaction) -> dict[int, list[UpstreamCase]]:
+    """An original has those of its duplicates too."""
+    query = (
+        sa.select(upstream_cases, *findings.c["id", "folded_into"])
+        .join(signatures, signatures.c.cause == upstream_cases.c.cause)
+        .join(findings, findings.c.id == signatures.c.finding_id)
+        .where(findings.c.tvm_build == upstream_cases.c.tvm_build)
+    )
+    found = defaultdict(list)
+    for row in db.execute(query.distinct().order_by(upstream_cases.c.digest)):
+        for finding_id in filter(None, (row.id, row.folded_into)):
+            found[finding_id].append(record(UpstreamCase, row))
+    return found
