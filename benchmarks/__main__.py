@@ -10,10 +10,11 @@ from benchmarks.scale import scale
 from benchmarks.soak import soak
 from benchmarks.speed import speed
 from benchmarks.triage import triage
+from benchmarks.verify import verify
 from fuzzer.cli.main import run_app
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, rich_markup_mode=None)
-for benchmark in (reach, speed, soak, scale, queries, triage, judge, models):
+for benchmark in (reach, speed, soak, scale, queries, triage, judge, models, verify):
     app.command()(benchmark)
 
 run_app(app, "scripts/benchmark")

@@ -53,7 +53,7 @@ def planted_figures(
     """A third of the faults lie in each area. Each is in a function of its own."""
     seeds = [seed.case for seed in gather([BUILTIN], [], engines.oracle, observer)]
     observer.step("Tracing seeds")
-    possible = _faults(rng.sample(seeds, min(SEEDS_TRACED, len(seeds))), engines)
+    possible = possible_faults(rng.sample(seeds, min(SEEDS_TRACED, len(seeds))), engines)
     found: dict[Function, tuple[Fault, Place]] = {}
     for number, area in enumerate(AREAS, 1):
         goal = count * number // len(AREAS)
@@ -73,7 +73,7 @@ def planted_figures(
     yield share("with the right layer", count, [*map(_miss, elsewhere)])
 
 
-def _faults(seeds: Sequence[Case], engines: Engines) -> dict[Function, list[Fault]]:
+def possible_faults(seeds: Sequence[Case], engines: Engines) -> dict[Function, list[Fault]]:
     """Each slip on a line that a passing seed runs."""
     tester, faults = Tester(engines, TvmPath.FAST), defaultdict(list)
     for seed in seeds:

@@ -1,11 +1,13 @@
 """Copies of the installed TVM with faults planted in them."""
 
+import difflib
 import sys
 from importlib.util import find_spec
 from pathlib import Path
 
 from fuzzer.patching.linked_copy import python_with_sources
 
+INSTALLED = Path(find_spec("tvm").origin).parent
 IMPORTER = "relax/frontend/onnx/onnx_frontend.py"
 
 PRELUDE = """
@@ -141,6 +143,19 @@ del tvm_ffi.StructuralKey
 
 def python_with(folder, *faults):
     """A Python whose TVM is links to the installed one, but for an importer with `faults` added."""
-    installed = Path(find_spec("tvm").origin).parent
-    source = "\n".join([(installed / IMPORTER).read_text(), PRELUDE, *faults])
-    return python_with_sources(sys.executable, installed, {IMPORTER: source}, folder)
+    source = "\n".join([(INSTALLED / IMPORTER).read_text(), PRELUDE, *faults])
+    return python_with_sources(sys.executable, INSTALLED, {IMPORTER: source}, folder)
+
+
+def write_patch(file, *edits, path=IMPORTER):
+    """Each edit is a text to start from, and the first text after it with its replacement."""
+    old = new = (INSTALLED / path).read_text()
+    for start, before, after in edits:
+        head, rest = new[: new.index(start)], new[new.index(start) :]
+        assert before in rest
+        new = head + rest.replace(before, after, 1)
+    names = (f"{side}/python/tvm/{path}" for side in "ab")
+    file.write_text(
+        "".join(difflib.unified_diff(old.splitlines(True), new.splitlines(True), *names))
+    )
+    return file

@@ -5,7 +5,8 @@ from dataclasses import dataclass, field
 
 from fuzzer.execute.compiler import TvmPath
 from fuzzer.execute.oracle import Valid
-from fuzzer.judge.failure import Failure
+from fuzzer.judge.compare import compare
+from fuzzer.judge.failure import Failure, Mismatch
 from fuzzer.judge.rules import give_verdict
 from fuzzer.judge.tester import Tester
 from fuzzer.triage.variants import Variant, Variants
@@ -23,6 +24,7 @@ class Cure:
     breakages: Breakages
     replayed: int = 0
     _is_any_cured: bool = False
+    _cured_nearby: list[str] = field(default_factory=list)  # where no variant is
     _remains: list[str] = field(default_factory=list)  # titles
     _changes: list[str] = field(default_factory=list)
 
@@ -35,7 +37,7 @@ class Cure:
             return Effect.UNCHANGED, ("The base does not have this failure.",)
         remains = [f"Remains: {title}" for title in dict.fromkeys(self._remains)]
         if self._is_any_cured:
-            left = (*remains, *self._changes)
+            left = (*self._cured_nearby, *remains, *self._changes)
             return Effect.PARTLY_CURED if left else Effect.CURED, left
         return (
             (Effect.CHANGED, (*self._changes, *remains))
@@ -77,7 +79,8 @@ class Cure:
             return
         before = variants.look_alike(base.failures(valid))
         if before and not after:
-            self._is_any_cured = bool(variants.as_own(before, base))
+            if cured := variants.as_own(before, base):
+                self._is_any_cured, self._cured_nearby = True, [f"Cured only: {cured.title}"]
         elif before and self._is_any_cured and (left := variants.as_own(after[0], changed)):
             self._remains.append(left.title)
         else:
@@ -86,9 +89,9 @@ class Cure:
 
 def _is_as_before(after: Failure | None, before: Failure) -> bool:
     """One wrong result in place of another is a change."""
-    return after is not None and (
-        not after.symptom.is_wrong_result or after.description == before.description
-    )
+    if after and isinstance(after.evidence, Mismatch) and isinstance(before.evidence, Mismatch):
+        return not compare(after.evidence.actual, before.evidence.actual, before.evidence.tolerance)
+    return after is not None
 
 
 def _how_it_fails(failure: Failure, tester: Tester) -> str:

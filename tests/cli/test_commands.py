@@ -158,7 +158,15 @@ def test_report_writes_a_folder_for_each_finding(work, planted_python):
     done = mutagraph("report", 1, 3, "-o", "out", "--json", "--python", planted_python, cwd=work)
     assert [(each["id"], each["reproduces"]) for each in objects(done)] == [(1, True), (3, True)]
     assert {path.name for path in (work / "out/3").iterdir()} == {
-        *("issue.md", "repro.py", "test_regression.py", "model.onnx", "test_data_set_0", "original")
+        *(
+            "issue.md",
+            "repro.py",
+            "test_regression.py",
+            "model.onnx",
+            "test_data_set_0",
+            "original",
+        ),
+        "test_pull_request.py",
     }
 
 
@@ -210,6 +218,8 @@ def test_recheck_sees_a_fix_and_a_regression(work, tmp_path):
         ("check celu.onnxtxt --python bare/bin/python", "cannot run TVM"),
         ("check celu.onnxtxt --inputs cosh.onnxtxt", "not an .npz"),
         ("report 1 -o celu.onnxtxt", "cannot make this folder"),
+        ("verify", "name the change with --patch"),
+        ("verify --patch celu.onnxtxt", "holds no unified diff"),
         ("show 99", "no finding 99"),
         ("report -o out", "or pass --all"),
         ("findings --symptom wrong-vlaue", "did you mean wrong-value?"),

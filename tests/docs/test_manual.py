@@ -19,6 +19,7 @@ from fuzzer.mutate import operands
 from fuzzer.recipes.parsing import parse_recipe
 from fuzzer.recipes.steps import STEPS
 from fuzzer.shrink import nodes
+from fuzzer.upstream.catalogue import read_catalogue
 from tests.storage.stored import restore
 from tests.support import case, lines, write_model
 
@@ -92,6 +93,12 @@ def test_the_list_of_bugs_has_a_row_for_each_with_its_release_and_link(db_copy):
         "[#19564](https://github.com/apache/tvm/issues/19564) |",
         "| 4 | Asin fails to compile with float16 | compile-error | 0.27 |  |",
     ]
+
+
+def test_the_example_of_a_catalogue_is_a_failing_case(tmp_path, tester):
+    (tmp_path / "ours.toml").write_text(*examples("upstream.md", "toml"))
+    [known] = read_catalogue(tmp_path / "ours.toml")
+    assert [failure.symptom for failure in tester.test(known.case)] == ["wrong-value"]
 
 
 def test_the_page_on_recipes_has_a_valid_example_and_every_step():

@@ -5,6 +5,7 @@ from fuzzer.vocabulary import Status
 from storage.records import Replay, TvmBuild
 
 OUTCOMES = {"pass": (None, False), "fail": ("crash", True), "other": ("import-error", False)}
+OUTCOMES["part"] = ("partly fixed", True)
 
 
 def history(*results):
@@ -45,3 +46,9 @@ def test_a_fix_holds_from_the_tvm_that_shows_it(results, should_pass):
     told = History.of([Replay(tvms[version], *OUTCOMES[outcome]) for version, outcome in results])
     known = list(tvms.values())
     assert [v for v in "12345" if told.should_pass_on(tvms[v], known)] == should_pass.split()
+
+
+def test_a_partial_fix_is_no_fix():
+    told = history(("1", "part"), ("2", "fail"), ("3", "part"))
+    assert [state for _, state in told.states] == ["still failing"] * 2 + ["partly fixed"]
+    assert told.status(Status.NEW) == "new"

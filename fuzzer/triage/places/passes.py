@@ -28,7 +28,9 @@ def pass_that_matters(inquiry: Inquiry, relax_only: bool) -> Cause | None:
             why = f"TVM is right when {name} is left out."
             # A wrong result goes by what the pass had to work on, and an error by what it needs.
             is_silent = failure.symptom.is_wrong_result
-            key = (name, telling_operator(failure)) if is_silent else (name, *inquiry.trigger.words)
+            words = inquiry.trigger.words
+            dtypes = (word for word in words if word.startswith("dtype="))
+            key = (name, telling_operator(failure), *dtypes) if is_silent else (name, *words)
             return Cause(_in_pass(inquiry, Layer.PASS, name, why), key)
     return None
 

@@ -1,0 +1,165 @@
+"""Real faults of TVM 0.27, and patches for them as a contributor might write."""
+
+import os
+import re
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+from random import Random
+
+import pytest
+
+from fuzzer import api
+from fuzzer.campaign.messages import Seed
+from fuzzer.execute.engines import Engines
+from fuzzer.execute.sandbox import CHILD_ENVIRONMENT
+from fuzzer.patching.diff import read_patch
+from fuzzer.patching.linked_copy import patched_python
+from fuzzer.report.folder import write_report
+from fuzzer.report.stored import stored_report
+from fuzzer.verify.aim import take_aim
+from fuzzer.verify.comparison import Comparison
+from storage.database import Database
+from tests.planting import write_patch
+from tests.support import case, mutagraph, objects, record_in, unary, write_model
+
+NOOP = "(float[2] x) => (float[2] y) { y = ReduceSumSquare<noop_with_empty_axes = 1>(x) }"
+INSERT = """(float[1] a, float[1] b) => (seq(float[1]) y) <int64 p = {-1}> {
+    s = SequenceConstruct(a) y = SequenceInsert(s, b, p) }"""
+UNDETECTED = "(float[1] x) => (bool[1] y) { y = IsInf<detect_positive = 0>(x) }"
+
+EACH_OPERATOR = [
+    (f"class {operator}(", "return data\n", f"return relax.op.{call}\n")
+    for operator, call in [
+        ("ReduceSumSquare", "multiply(data, data)"),
+        ("ReduceL1", "abs(data)"),
+        ("ReduceL2", "abs(data)"),
+        ("ReduceLogSum", "log(data)"),
+    ]
+]
+FROM_THE_END = ("class SequenceInsert(", "position + 1", "position")
+APPENDING = ("class SequenceInsert(", "position = -1", "position = len(input_sequence)")
+DECLINING = (
+    "class IsInf(",
+    "        return ",
+    """        if not attr.get("detect_positive", 1):
+            raise ValueError("detect_positive is not supported")
+        if "never" in attr:
+            attr.clear()
+        return """,
+)
+
+
+@pytest.fixture(scope="module")
+def work(tmp_path_factory, engines):
+    work = tmp_path_factory.mktemp("work")
+    models = [case(NOOP), case(INSERT, a=[1], b=[2]), case(UNDETECTED, x=[float("inf")])]
+    for model in [*models, unary("Asin", "float16")]:
+        record_in(work / "mutagraph.db", model, engines)
+    write_patch(work / "bad.diff", EACH_OPERATOR[0], FROM_THE_END, DECLINING)
+    write_patch(work / "good.diff", *EACH_OPERATOR, FROM_THE_END, APPENDING)
+    return work
+
+
+def test_careless_fixes_are_told_from_cures_and_change_no_status(work):
+    before = api.findings(work / "mutagraph.db")
+    done = mutagraph("verify", "--patch", "bad.diff", "--time", 0, "--json", cwd=work)
+    rows = objects(done)
+    assert (done.returncode, {row["id"]: row["outcome"] for row in rows}) == (
+        1,
+        {1: "partly cured", 2: "cured", 3: "changed", 4: "unchanged", None: "broke"},
+    )
+    details = {row["id"]: " ".join(row["details"]) for row in rows}
+    assert re.findall(r"Remains: (\w+)", details[1]) == ["ReduceL1", "ReduceL2", "ReduceLogSum"]
+    assert "Now import-error in IsInf, which is unsupported" in details[3]
+    [broken] = (
+        row
+        for row in rows
+        if row["title"].startswith("SequenceInsert after SequenceCon") and not row["id"]
+    )
+    assert "SequenceInsert(t, tensor)" in (work / broken["report"] / "issue.md").read_text()
+    assert len(re.findall(r"^Unreached: python/tvm/\S+:\d+$", done.stderr, re.M)) == 1
+    assert api.findings(work / "mutagraph.db") == before
+
+
+def test_right_fixes_are_cures_and_old_bugs_raise_no_alarm(work):
+    done = mutagraph("verify", 1, 2, "--patch", "good.diff", "--time", 3, "--seed", 1, cwd=work)
+    assert (done.returncode, done.stdout.splitlines()[-1]) == (0, "2 cured, nothing broke.")
+
+
+def test_with_no_database_fuzzing_finds_what_no_seed_shows(tmp_path):
+    only_in_halves = 'relax.op.sin(inputs[0]) if inputs[0].ty.dtype == "float16" else relax.op.tan('
+    patch = write_patch(tmp_path / "p", ("class Tan(", "relax.op.tan(", only_in_halves))
+
+    class UntilItBreaks(api.Observer):
+        is_broken = False
+
+        def note(self, message):
+            self.is_broken = True
+
+        def has_seen_enough(self):
+            return self.is_broken
+
+    result = api.verify(patch=patch, seconds=120, random_seed=1, observer=UntilItBreaks())
+    assert (result.changed, result.operators) == (("Tan._impl_v7",), ("Tan",))
+    assert [row.title for row in result.rows] == ["Tan gives wrong values with float16"]
+
+
+def test_a_change_of_a_schedule_rule_is_aimed_at_through_its_step(tmp_path, engines):
+    edit = ("class Reduction(", "    ) -> ", "        unused=None,\n    ) -> ")
+    patch = read_patch(write_patch(tmp_path / "p", edit, path="s_tir/dlight/cpu/reduction.py"))
+    with Engines(patch=patch) as changed:
+        seeds = [Seed.of("relu", unary("Relu"))]
+        aim = take_aim(seeds, Comparison(engines, changed), Random(0), lambda *_: None)
+    assert (aim.operators, aim.steps, aim.focus) == ((), ("dlight",), ["schedules"])
+
+
+def test_recheck_says_fixed_only_when_every_variant_passes(work, tmp_path):
+    api.backup(db := tmp_path / "db", work / "mutagraph.db")
+    printed = mutagraph("recheck", "--patch", work / "bad.diff", "--db", db).stdout
+    assert [api.show(each, db).finding.status for each in (1, 2)] == ["new", "fixed"]
+    summary, marked = printed.splitlines()[-2:]
+    assert summary.endswith("1 still failing, 1 fails otherwise, 1 partly fixed, 1 fixed.")
+    assert (marked, "Asin" in printed) == ("Now marked fixed: #2.", False)
+
+
+def test_under_a_patch_only_what_the_base_gets_right_is_new(work, tmp_path):
+    write_model(tmp_path / "seeds/old.onnxtxt", "(float16[2] x) => (float16[2] y) { y = Asin(x) }")
+    write_model(tmp_path / "seeds/new.onnxtxt", "(float[2] x) => (float[2] y) { y = Tan(x) }")
+    patch = write_patch(tmp_path / "p", ("class Tan(", "op.tan(", "op.sin("))
+    limits = ["--tests", 8, "--workers", 1, "--seed", 1, "--focus", "importer"]
+    done = mutagraph(
+        "fuzz", "--seeds", "seeds", "--patch", patch, "--fail-on-new", *limits, cwd=tmp_path
+    )
+    before, _, news = done.stdout.partition("\nNew:\n")
+    assert (done.returncode, "Asin" in before, "Asin" in news, "Tan" in news) == (
+        1,
+        True,
+        False,
+        True,
+    )
+
+
+def test_the_test_for_a_pull_request_passes_on_right_fixes_alone(work, engines):
+    folder = work / "tests"
+    folder.mkdir()
+    shutil.copy(Path(__file__).with_name("helper_of_tvm.py"), folder / "test_frontend_onnx.py")
+    with Database(work / "mutagraph.db") as db:
+        for number in (1, 2):
+            report = stored_report(api.show(number, db.path).finding, db, engines)
+            write_report(report, work / f"out{number}", engines)
+            shutil.copy(work / f"out{number}/test_pull_request.py", folder / f"test_{number}.py")
+
+    def failing(patch):
+        with patched_python(sys.executable, read_patch(work / patch)) as python:
+            command = [python, "-m", "pytest", "-q", "--tb=no", "-p", "no:hypothesispytest"]
+            environment = os.environ | CHILD_ENVIRONMENT
+            done = subprocess.run(
+                command, cwd=folder, env=environment, capture_output=True, text=True
+            )
+        assert " passed" in done.stdout
+        return re.findall(r"^FAILED \S+\[(.*?)\]", done.stdout, re.M)
+
+    assert failing("bad.diff") == ["ReduceL1", "ReduceL2", "ReduceLogSum", "position_left_out"]
+    assert failing("good.diff") == []
