@@ -38,7 +38,7 @@ def add(db: Transaction, tvm_build: str, arrivals: Collection[Suspect]) -> None:
 
 
 def next_in_line(
-    db: Transaction, tvm_build: str, leased_keys: Collection[str]
+    db: Transaction, tvm_build: str, leased_keys: Collection[str], purpose: Purpose | None = None
 ) -> tuple[int, Suspect] | None:
     """Within a priority the oldest is first, so that no stream of smaller ones holds it back."""
     query = (
@@ -47,11 +47,17 @@ def next_in_line(
         .where(~among(suspects.c.key, leased_keys))
         .order_by(*suspects.c["attempts", "priority", "id"])
     )
-    row = db.execute(query.limit(1)).first()
+    row = db.execute((query.filter_by(purpose=purpose) if purpose else query).limit(1)).first()
     if row is None:
         return None
     case, origin = record(StoredCase, row), record(Origin, row)
     return row.id, record(Suspect, row, case=case, origin=origin, purpose=Purpose(row.purpose))
+
+
+def put_back(db: Transaction, tvm_build: str, key: str, places: int, last: int) -> None:
+    """Move a key's waiting failures back in line, to priority `last` at most."""
+    own = suspects.update().filter_by(key=key, tvm_build=tvm_build, purpose=Purpose.TRIAGE)
+    db.execute(own.values(priority=sa.func.min(suspects.c.priority + places, last)))
 
 
 def remove(db: Transaction, suspect_id: int) -> None:

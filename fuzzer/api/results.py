@@ -156,3 +156,4 @@ class CampaignStatus:
     mutators: dict[str, MutatorYield]
     incidents: tuple[StoredIncident, ...] = ()  # the newest of each summary
     steps: dict[str, StepYield] = field(default_factory=dict)  # schedule primitives too
+    screened: int = 0  # mutants that were only imported, and are not among the tests

@@ -57,6 +57,8 @@ def print_status(status: CampaignStatus) -> None:
             "Tests": (
                 f"{status.tests:,} in {clock(status.cpu_seconds)} of CPU time, "
                 f"{status.failures:,} failing"
+                + f"; {status.screened:,} more were only imported"
+                * bool(status.screened)
             ),
             "Findings": f"{status.findings:,} distinct" + (f": {verdicts}" if verdicts else ""),
             "Bugs": status.bugs

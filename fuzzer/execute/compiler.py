@@ -13,7 +13,7 @@ import numpy as np
 
 from fuzzer.errors import MutagraphError, first_line
 from fuzzer.execute.limits import Limits
-from fuzzer.execute.outcome import Ending, Fault, Frame, Returned
+from fuzzer.execute.outcome import Ending, Fault, Frame, Outputs, Returned
 from fuzzer.execute.sandbox import Sandbox
 from fuzzer.execute.traces import Held, Line, NodeImports, RelaxCall, RelaxRun, Trace
 from fuzzer.graph.case import Case
@@ -46,6 +46,17 @@ class Importer:
 
 
 @dataclass(frozen=True)
+class Screen:
+    expected: list[tuple[str, tuple[int, ...]] | None]  # the dtype and shape of each tensor output
+    luck: float
+
+    @staticmethod
+    def of(outputs: Outputs, rng: Random) -> "Screen":
+        types = [(y.dtype.name, y.shape) if isinstance(y, np.ndarray) else None for y in outputs]
+        return Screen(types, rng.random())
+
+
+@dataclass(frozen=True)
 class Covered:
     results: list[Returned] | Fault
     features: list[str]
@@ -60,6 +71,7 @@ class Compiler:
         self.watched: dict[str, list[tuple[int, int]]] = {}  # by file, stretches of its lines
         self.lines_reached: set[Line] = set()  # of those, by any test so far
         self._is_hurried = False
+        self._last_trace: tuple[object, Trace | None] = None, None  # several rules ask in turn
         self.sandbox = Sandbox(python, "tvm", "TVM", *(["coverage"] if coverage else []))
 
     def run(self, case: Case, path: TvmPath, trace_passes: bool = False) -> list[Returned] | Fault:
@@ -67,15 +79,28 @@ class Compiler:
         self.compiles += 1
         return self._run(case, self._usable(path, case), trace_passes=trace_passes)
 
-    def run_covered(self, case: Case, only_if_fired: str = "") -> Covered:
+    def run_import(self, case: Case, path: TvmPath) -> list[Returned] | Fault:
+        """With no outputs if it imports."""
+        return self._run(case, self._usable(path, case), only_imports=True)
+
+    def run_covered(
+        self, case: Case, only_if_fired: str = "", screen: Screen | None = None
+    ) -> Covered:
         """On the fast path, with engines that were started with `coverage`.
 
-        There are no results if the step `only_if_fired` leaves the module as it is.
+        There are no results if the step `only_if_fired` leaves the module as it is, or if the
+        `screen` finds the module not worth a build.
         """
         self.compiles += 1
         code_before = self.sandbox.counts["code bytes"]
         path = self._usable(TvmPath.FAST, case)
-        results = self._run(case, path, call="run_covered", only_if_fired=only_if_fired)
+        results = self._run(
+            case,
+            path,
+            call="run_covered",
+            only_if_fired=only_if_fired,
+            screen=screen and vars(screen),
+        )
         self.compiles -= results == []
         if isinstance(results, Fault) and results.ending is Ending.TIMED_OUT:
             return Covered(results, [], COST_OF_A_HANG)
@@ -93,13 +118,17 @@ class Compiler:
         parts = (each.split(" ", 2) for each in self.sandbox.features if each.startswith("line "))
         return {Line(file, int(number)) for _, number, file in parts}
 
-    def trace(self, case: Case) -> Trace | None:
+    def trace(self, case: Case, lowers: bool = True) -> Trace | None:
         """Without its recipe, and with no build. None if TVM dies on the way."""
-        # The child stops itself in good time, so that it can say where it was stuck.
-        seconds = self.limits.scaled_to(case).cpu_seconds / 4
         plain, inputs = case.with_recipe(NO_RECIPE), dict(case.input_sets[0])
-        told = self._call("trace", plain, TvmPath.STOCK, inputs=inputs, cpu_seconds=seconds)
-        return None if isinstance(told, Fault) else Trace.of(told)
+        if self._last_trace[0] != (key := (plain.digest, lowers)):
+            # The child stops itself in good time, so that it can say where it was stuck.
+            seconds = self.limits.scaled_to(case).cpu_seconds / 4
+            told = self._call(
+                "trace", plain, TvmPath.STOCK, inputs=inputs, cpu_seconds=seconds, lowers=lowers
+            )
+            self._last_trace = key, None if isinstance(told, Fault) else Trace.of(told)
+        return self._last_trace[1]
 
     def run_calls(self, case: Case, path: TvmPath) -> RelaxRun | None:
         self.compiles += 1
@@ -128,14 +157,15 @@ class Compiler:
         )
         return NodeImports(forms, stand_ins, told["stuck"])
 
-    def changing_passes(self, case: Case) -> dict[str, bool]:
+    def changing_passes(self, case: Case, path: TvmPath) -> dict[str, bool]:
         """Those that change the module or raise, in order, and whether each works on Relax."""
-        told = self._call("list_changing_passes", case, TvmPath.STOCK)
+        path = self._usable(path, case)
+        told = self._call("list_changing_passes", case, path, fast=path is TvmPath.FAST)
         return {} if isinstance(told, Fault) else dict(told)
 
-    def run_without_pass(self, case: Case, name: str) -> list[Returned] | Fault:
+    def run_without_pass(self, case: Case, name: str, path: TvmPath) -> list[Returned] | Fault:
         self.compiles += 1
-        return self._run(case, TvmPath.STOCK, without_pass=name)
+        return self._run(case, self._usable(path, case), without_pass=name)
 
     @contextmanager
     def hurried(self) -> Iterator[None]:

@@ -148,16 +148,11 @@ class Case:
 
     @cached_property
     def digest(self) -> str:
-        return hashlib.sha256(self.graph_digest.encode() + self.packed_inputs).hexdigest()[:20]
-
-    @cached_property
-    def packed_inputs(self) -> bytes:
-        """The input sets as one ONNX sequence of sequences of tensors."""
-        packed = onnx.SequenceProto(elem_type=onnx.SequenceProto.SEQUENCE)
-        for feed in self.feeds:
-            tensors = packed.sequence_values.add(elem_type=onnx.SequenceProto.TENSOR).tensor_values
-            tensors.extend(map(onnx.numpy_helper.from_array, feed))
-        return bytes(packed.SerializeToString())
+        digest = hashlib.sha256(self.graph_digest.encode())
+        for data in (data for feed in self.feeds for data in feed):
+            digest.update(f"{data.shape}".encode())
+            digest.update(repr(data.tolist()).encode() if data.dtype == object else data.tobytes())
+        return digest.hexdigest()[:20]
 
     def with_pipeline(self, pipeline: Pipeline) -> "Case":
         return self if pipeline is self.pipeline else self._same_model(pipeline=pipeline)

@@ -16,6 +16,7 @@ from fuzzer.graph.tensors import Array, resized
 from fuzzer.operators.roles import Role
 
 MAX_DIMS_TO_PAIR = 8
+LARGE_EXTENT = 32  # beyond this, an extent is wider than any vector
 SMALL_EXTENTS = (4, 5, 6)  # taken in turn, so that dims that differed mostly still do
 KEPT_EXTENT = 7  # up to here an extent may be a kernel's size, which has to stay
 

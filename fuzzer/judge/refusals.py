@@ -82,7 +82,7 @@ def _uses_what_is_named(case: Case, message: str) -> bool:
         case.keeps_parameters
         or bool(open_dims(case))
         or any(
-            not case.is_leaf(value) or (case.is_input(value) and argument.role.is_setting)
+            not case.is_leaf(value) or (case.is_input(value) and not argument.role.is_tensor)
             for argument, value in operands(case)
         )
     )

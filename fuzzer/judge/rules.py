@@ -188,7 +188,9 @@ def rounding_explains_it(context: VerdictContext) -> Diagnosis | None:
     return None
 
 
-RULES: list[Callable[[VerdictContext], Diagnosis | None]] = [
+Rule = Callable[[VerdictContext], Diagnosis | None]
+
+_OF_THE_MODEL: list[Rule] = [
     recipe_rules.step_is_refused,
     recipe_rules.asks_for_what_is_not_there,
     recipe_rules.use_is_not_promised,
@@ -200,6 +202,9 @@ RULES: list[Callable[[VerdictContext], Diagnosis | None]] = [
     witnesses_contradict_both_engines,
     returned_without_a_dtype,
     oracle_has_a_quirk,
+]
+RULES: list[Rule] = [
+    *_OF_THE_MODEL,
     witnesses_side_with_tvm,
     oracles_differ_beyond_ordinary_numbers,
     rounding_explains_it,
@@ -213,6 +218,13 @@ def give_verdict(failure: Failure, tester: Tester, repairs_left: int = MAX_REPAI
         if diagnosis := rule(context):
             return diagnosis
     return context.rule(Verdict.BUG, "", _without_the_culprit(failure) + _why_it_is_a_bug(context))
+
+
+def give_hasty_verdict(failure: Failure, tester: Tester) -> Diagnosis:
+    """Without the rules that ask witnesses or try other precisions, which cost several tests."""
+    context = VerdictContext(failure, tester, repairs_left=0)
+    found = (rule(context) for rule in _OF_THE_MODEL)
+    return next(filter(None, found), context.rule(Verdict.BUG, "", ""))
 
 
 def _without_the_culprit(failure: Failure) -> str:

@@ -67,7 +67,7 @@ def misreads_dims(failure: Failure, tester: Tester) -> bool:
     opened = open_dims(case)
     if all(name and name.isidentifier() for _, name in opened) and not _has_empty_input(case):
         return False
-    if (trace := tester.engines.tvm.trace(case)) is None:
+    if (trace := tester.engines.tvm.trace(case, lowers=False)) is None:
         return False
     made = ((trace.values.get(name), data) for name, data in case.input_sets[0].items())
     if all(not its or its.shape in (None, list(data.shape)) for its, data in made):
@@ -83,7 +83,7 @@ def origin(failure: Failure, tester: Tester) -> str:
         return ""
     if misreads_dims(failure, tester):
         return "dims"
-    if (trace := tester.engines.tvm.trace(case)) is None:
+    if (trace := tester.engines.tvm.trace(case, lowers=False)) is None:
         return ""
     found = strays(case, trace, tester.oracle.values(case))
     stray = next((each for each in found if each.how is not Astray.SCALAR), None)

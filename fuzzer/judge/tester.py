@@ -1,7 +1,7 @@
 """Take a case through TVM and compare each output with the oracle's."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from itertools import repeat
 
 from fuzzer.execute.compiler import TvmPath
@@ -17,7 +17,7 @@ from fuzzer.judge.tolerance import (
     tolerances,
 )
 from fuzzer.judge.witnesses import contradictions
-from fuzzer.vocabulary import Symptom
+from fuzzer.vocabulary import Stage, Symptom
 
 
 @dataclass(frozen=True)
@@ -27,6 +27,7 @@ class Tester:
     engines: Engines
     path: TvmPath
     asks_reference: bool = False  # about values on which TVM and the oracle agree
+    only_imports: bool = field(default=False, kw_only=True)
 
     @property
     def oracle(self) -> Oracle:
@@ -38,7 +39,13 @@ class Tester:
     def able_to_see(self, failure: Failure) -> "Tester":
         return replace(self, asks_reference=failure.identity == BOTH_ENGINES)
 
+    def looking_for(self, failure: Failure) -> "Tester":
+        """It may miss failures of later stages, which saves it the build."""
+        return replace(self.able_to_see(failure), only_imports=failure.stage is Stage.IMPORT)
+
     def run(self, case: Case) -> list[Returned] | Fault:
+        if self.only_imports:
+            return self.engines.tvm.run_import(case, self.path)
         return self.engines.tvm.run(case, self.path)
 
     def failures(self, valid: Valid) -> list[Failure]:
@@ -50,6 +57,8 @@ class Tester:
         if isinstance(results, Fault):
             shown_by = case.with_input_sets(case.input_sets[results.input_set])
             return [Failure(shown_by, _symptom(results), results, self.path)]
+        if not results:  # it was only imported
+            return []
         failures, allowed = [], tolerances(case)
         for inputs, returned, expected in zip(
             case.input_sets, results, valid.expected, strict=True
@@ -105,7 +114,7 @@ class Tester:
 
     def reproduce(self, failure: Failure, case: Case | None) -> Failure | None:
         """The same kind of failure in another case, if it shows there."""
-        found = self.able_to_see(failure).test(case) or []
+        found = self.looking_for(failure).test(case) or []
         return next((other for other in found if other.is_same_as(failure)), None)
 
 

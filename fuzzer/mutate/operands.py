@@ -18,8 +18,10 @@ from fuzzer.graph.case import Case
 from fuzzer.graph.draft import Draft, operand_dtype
 from fuzzer.graph.leaves import Kind, add_leaf, kind_of, with_kind
 from fuzzer.graph.tensors import varied
+from fuzzer.mutate.spellings import awkward_names, clashing_names
 from fuzzer.operators.roles import Role
 from fuzzer.operators.schemas import Option
+from fuzzer.vocabulary import Pipeline
 
 
 def repeat_operand(case: Case, node: ir.Node, rng: Random) -> Case | None:
@@ -111,3 +113,15 @@ def all_constant(case: Case, node: ir.Node, rng: Random) -> Case | None:
     """With no run-time operand, the importer or FoldConstant computes the result itself."""
     inputs = [leaf for _, leaf in leaf_operands(case, node) if case.is_input(leaf)]
     return with_kind(case, dict.fromkeys(inputs), Kind.CONSTANT) if inputs else None
+
+
+def keep_parameters(case: Case, node: ir.Node, rng: Random) -> Case | None:
+    """Make some operands weights, which the importer then has to find among its parameters."""
+    inputs = [leaf for _, leaf in leaf_operands(case, node) if case.is_input(leaf)]
+    chosen = [leaf for leaf in dict.fromkeys(inputs) if rng.random() < 0.6]
+    weighted = with_kind(case, chosen, Kind.CONSTANT) if chosen else case
+    if weighted is None or not weighted.graph.initializers:
+        return None
+    if rng.random() < 0.3 and (twin := weighted.twin(node)):  # it looks them up by name
+        weighted = rng.choice([awkward_names, clashing_names])(weighted, twin, rng) or weighted
+    return weighted.with_pipeline(Pipeline.KEEP_PARAMS)

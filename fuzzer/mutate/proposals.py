@@ -19,6 +19,7 @@ DTYPES = [
     *map(np.dtype, ["bool", "float16", "bfloat16", "float8_e4m3fn", "float8_e5m2"]),
 ]
 FACTORS = [0.0, 0.001, 0.1, 0.25, 0.5, 0.75, 1.0, 1.5, 2.0, 3.0, -0.5, -1.0, -2.0]
+EXTREMES = [5, 7, 9, 17, 33, 128, 256, 2**31 - 1, 2**31, 2**32 + 1, 2**63 - 1]
 SCALES = [1 / 3, 0.3, 0.5, 0.6, 0.75, 1.0, 1.25, 1.5, 2.0, 2.5, 3.0]
 
 
@@ -171,6 +172,9 @@ _BY_ROLE: dict[Role, Callable[[Context], Any]] = {
     Role.FACTOR: lambda c: c.like_current(c.rng.choice(FACTORS)),
 }
 
+_SIGNED = (Role.PADS, Role.BOUNDS, Role.STEPS, Role.OFFSET)
+_HAVE_EXTREMES = (*_SIGNED, Role.COUNT, Role.PER_AXIS, Role.PARTS, Role.SPATIAL, Role.SPATIAL_PADS)
+
 # Lists that have an entry for each of `axes`, and so must be drawn again with it.
 FOLLOW_AXES = (Role.SHAPE, Role.PER_AXIS, Role.PADS, Role.REGION, Role.BOUNDS, Role.STEPS)
 
@@ -181,3 +185,24 @@ def can_propose(argument: Argument) -> bool:
 
 def propose(context: Context) -> Any:
     return _BY_ROLE[context.argument.role](context)
+
+
+def with_extreme_entry(value: Any, argument: Argument, rng: Random) -> Any:
+    """Past a window, a byte, or the integers that TVM indexes with, where the dtype has room."""
+    entries = value if isinstance(value, list) else [value]
+    if argument.role not in _HAVE_EXTREMES or not entries or not isinstance(entries[0], int):
+        return value
+    dtype = INT64 if argument.is_attribute else operand_dtype(argument)
+    extreme = int(min(rng.choice(EXTREMES), extremes(dtype)[1]))
+    at = rng.randrange(len(entries))
+    is_negative = entries[at] < 0 or (argument.role in _SIGNED and rng.random() < 0.3)
+    changed = [*entries[:at], -extreme if is_negative else extreme, *entries[at + 1 :]]
+    return changed if isinstance(value, list) else changed[0]
+
+
+def kinds_proposed(role: Role) -> list[str]:
+    """The kinds of number, as traits name them, that a setting of this role can have."""
+    kinds = ["one", "above one"] + ["zero"] * (role not in (Role.SPATIAL, Role.STEPS))
+    kinds += ["negative"] * (role in (*_SIGNED, Role.AXIS, Role.AXES, Role.SHAPE, Role.FACTOR))
+    kinds += ["fractional"] * (role in (Role.PER_AXIS, Role.FACTOR, Role.REGION))
+    return kinds + ["extreme"] * (role in _HAVE_EXTREMES)

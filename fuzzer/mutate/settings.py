@@ -1,14 +1,25 @@
 """Mutators of attributes, and of the operands that do an attribute's job."""
 
 from random import Random
+from typing import Any
 
 import onnx_ir as ir
 
 from fuzzer.graph.arguments import Argument, arguments, data_shape, setting, shape_of
 from fuzzer.graph.case import Case
 from fuzzer.graph.draft import Draft
-from fuzzer.mutate.proposals import FOLLOW_AXES, Context, can_propose, propose
+from fuzzer.mutate.proposals import (
+    FOLLOW_AXES,
+    Context,
+    can_propose,
+    kinds_proposed,
+    propose,
+    with_extreme_entry,
+)
+from fuzzer.mutate.traits import traits_of_value
 from fuzzer.operators.roles import Role
+
+DRAWS_FOR_A_TRAIT = 12
 
 
 def flip_setting(case: Case, node: ir.Node, rng: Random) -> Case | None:
@@ -39,18 +50,38 @@ def exchange_settings(case: Case, node: ir.Node, rng: Random) -> Case | None:
     return _write_proposals(Draft(case).write(dropped, None), [added], rng)
 
 
+def extreme_setting(case: Case, node: ir.Node, rng: Random) -> Case | None:
+    candidates = [a for a in arguments(case, node) if "extreme" in kinds_proposed(a.role)]
+    if not candidates:
+        return None
+    argument = rng.choice(candidates)
+    return redrawn_to(case, argument, f"{argument.name} extreme", rng)
+
+
+def redrawn_to(case: Case, argument: Argument, trait: str, rng: Random) -> Case | None:
+    """With a value of the setting that has this trait."""
+    return _write_proposals(Draft(case), _with_followers(case, [argument]), rng, trait)
+
+
 def _redraw(case: Case, node: ir.Node, rng: Random, count: int) -> Case | None:
     candidates = [a for a in arguments(case, node) if can_propose(a)]
     if len(candidates) < min(count, 2):
         return None
     chosen = rng.sample(candidates, min(count, len(candidates)))
+    return _write_proposals(Draft(case), _with_followers(case, chosen), rng)
+
+
+def _with_followers(case: Case, chosen: list[Argument]) -> list[Argument]:
     if any(argument.role is Role.AXES for argument in chosen):
-        chosen += [a for a in candidates if a.role in FOLLOW_AXES and a.is_given]
-    chosen.sort(key=lambda argument: argument.role not in (Role.AXIS, Role.AXES))
-    return _write_proposals(Draft(case), chosen, rng)
+        others = arguments(case, chosen[0].node)
+        chosen = [*chosen, *(a for a in others if a.role in FOLLOW_AXES and a.is_given)]
+    return sorted(chosen, key=lambda argument: argument.role not in (Role.AXIS, Role.AXES))
 
 
-def _write_proposals(draft: Draft, chosen: list[Argument], rng: Random) -> Case | None:
+def _write_proposals(
+    draft: Draft, chosen: list[Argument], rng: Random, trait: str = ""
+) -> Case | None:
+    """The first gets the `trait`, if there is one."""
     case, node = draft.case, chosen[0].node
     settings = {
         a.name: setting(case, node, a.name) for a in arguments(case, node) if a.role.is_setting
@@ -60,6 +91,19 @@ def _write_proposals(draft: Draft, chosen: list[Argument], rng: Random) -> Case 
         for known in (data_shape(case, node), shape_of(case, node.outputs[0]))
     )
     for argument in chosen:
-        settings[argument.name] = propose(Context(argument, shape, result_shape, settings, rng))
+        context = Context(argument, shape, result_shape, settings, rng)
+        if not trait or argument is not chosen[0]:
+            settings[argument.name] = propose(context)
+        elif (value := _proposal_with(trait, context)) is not None:
+            settings[argument.name] = value
+        else:
+            return None
         draft.write(argument, settings[argument.name])
     return draft.finish()
+
+
+def _proposal_with(trait: str, context: Context) -> Any:
+    drawn = (propose(context) for _ in range(DRAWS_FOR_A_TRAIT))
+    if trait.endswith("extreme"):
+        drawn = (with_extreme_entry(each, context.argument, context.rng) for each in drawn)
+    return next((each for each in drawn if trait in traits_of_value(context.argument, each)), None)

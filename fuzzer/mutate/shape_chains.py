@@ -9,14 +9,15 @@ from typing import Any
 import numpy as np
 import onnx_ir as ir
 
-from fuzzer.graph.arguments import dtype_of, leaf_operands, shape_of
+from fuzzer.graph.arguments import Argument, data_shape, dtype_of, leaf_operands, shape_of
 from fuzzer.graph.case import Case
 from fuzzer.graph.draft import Draft
-from fuzzer.graph.tensors import counting
+from fuzzer.graph.tensors import Array, counting
 from fuzzer.operators.dtypes import FLOAT32, INT64, is_number, to_code
 from fuzzer.operators.families import members
 
 MAX_HELPER_ELEMENTS = 512
+NEW_VALUES_SHARE = 0.5
 _ARITHMETIC = ["Add", "Sub", "Mul", "Div", "Mod", "Pow", "Min", "Max"]
 _CASTS = [np.dtype(name) for name in ("int32", "int32", "int64", "float32", "bool")]
 
@@ -75,15 +76,27 @@ class _Chain:
 def operand_from_shape(case: Case, node: ir.Node, rng: Random) -> Case | None:
     """Compute a small operand, such as a shape, a count or indices, from another tensor's shape."""
     candidates = [
-        (argument, data)
-        for argument, leaf in leaf_operands(case, node)
-        if (data := case.data(leaf)).ndim <= 1 and 0 < data.size <= 6 and is_number(data.dtype)
+        a for a, leaf in leaf_operands(case, node) if could_come_from_shape(case.data(leaf))
     ]
     if not candidates:
         return None
-    argument, data = rng.choice([c for c in candidates if c[0].role.is_setting] or candidates)
+    argument = rng.choice([each for each in candidates if each.role.is_setting] or candidates)
+    return computed_from_shape(case, argument, rng)
+
+
+def could_come_from_shape(data: Array) -> bool:
+    return data.ndim <= 1 and 0 < data.size <= 6 and is_number(data.dtype)
+
+
+def computed_from_shape(case: Case, argument: Argument, rng: Random) -> Case | None:
+    """With its old values, or with others: the importer cannot check the range of a symbol."""
+    assert argument.operand is not None
+    node, data = argument.node, case.data(argument.operand)
     chain = _Chain(Draft(case), node, rng)
-    numbers = np.clip(np.nan_to_num(data.astype(float)), -99, 99).astype(int)
+    numbers = np.array(np.clip(np.nan_to_num(data.astype(float)), -99, 99), int)
+    if rng.random() < NEW_VALUES_SHARE:
+        near = [n + off for n in data_shape(case, node) or (2,) if n for off in (-1, 0, 1, n + 1)]
+        numbers.flat[rng.randrange(numbers.size)] = max(rng.choice([1, 2, *near]), 1)
     value = chain.extents(numbers.tolist()) if data.ndim else chain.extent(max(int(numbers), 1))
     if data.dtype != INT64:
         value = chain.add("Cast", value, to=to_code(data.dtype))

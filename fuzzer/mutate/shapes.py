@@ -20,7 +20,7 @@ from fuzzer.graph.extents import (
 )
 from fuzzer.graph.leaves import with_data
 from fuzzer.graph.ranks import widest_rank, with_axis, without_axis
-from fuzzer.graph.tensors import Array, counting, resized, varied
+from fuzzer.graph.tensors import Array, resized, varied
 from fuzzer.mutate.feeders import feeding
 from fuzzer.operators.roles import Role
 
@@ -30,18 +30,18 @@ EXTENTS = [2, 2, 2, 3, 3, 3, 4, 4, 5, 5, 6, 7, 8, 9, 10, 12, 16, 17, 20, 30]
 
 def size_one_dim(case: Case, node: ir.Node, rng: Random) -> Case | None:
     """Shrink a dim to 1: in one operand that is a broadcast, in all of them a corner."""
-    group = _some_dims(case, node, rng)
+    group = some_dims(case, node, rng)
     return with_extent(case, group, 1) if group else None
 
 
 def empty_dim(case: Case, node: ir.Node, rng: Random) -> Case | None:
-    group = _some_dims(case, node, rng)
+    group = some_dims(case, node, rng)
     return with_extent(case, group, 0) if group else None
 
 
 def resize_dim(case: Case, node: ir.Node, rng: Random) -> Case | None:
-    group = _some_dims(case, node, rng)
-    return _grown(case, group, rng.choice(EXTENTS), rng) if group else None
+    group = some_dims(case, node, rng)
+    return grown(case, group, rng.choice(EXTENTS), rng) if group else None
 
 
 def crop_indices(case: Case, node: ir.Node, rng: Random) -> Case | None:
@@ -56,20 +56,6 @@ def crop_indices(case: Case, node: ir.Node, rng: Random) -> Case | None:
     return with_extent(case, group, rng.randrange(1, chosen.extent))
 
 
-def tied_ratio(case: Case, node: ir.Node, rng: Random) -> Case | None:
-    """Resample an axis by even over odd: cell centres then fall exactly between source cells."""
-    sizes = [a for a in arguments(case, node) if a.role in (Role.SHAPE, Role.PER_AXIS)]
-    target = next((a for a in sizes if isinstance(a.read(case), list) and a.read(case)), None)
-    data = [dim for dim in dims(case) if dim.leaf in node.inputs[:1] and dim.axis == dim.rank - 1]
-    if target is None or not data or len(sizes) < 2:
-        return None
-    unit, even, odd = rng.randint(1, 8), 2 * rng.randint(1, 7), rng.choice([3, 5, 7])
-    grown = crop(Draft(case), data, unit * even)
-    grown.map_data(data[0].leaf, lambda array: counting(array.shape, array.dtype))
-    last = unit * odd if target.role is Role.SHAPE else odd / even
-    return grown.write(target, [*target.read(case)[:-1], last]).finish()
-
-
 def drop_leading_dims(case: Case, node: ir.Node, rng: Random) -> Case | None:
     """Lower one operand's rank, as far as 0, so that it is broadcast."""
     leaves = [leaf for leaf in feeding(node, tensor_leaves(case)) if case.data(leaf).ndim]
@@ -77,7 +63,7 @@ def drop_leading_dims(case: Case, node: ir.Node, rng: Random) -> Case | None:
         return None
     leaf = rng.choice(leaves)
     count = rng.randint(1, case.data(leaf).ndim)
-    return with_data(case, [leaf], lambda data: _without_leading(data, count))
+    return with_data(case, [leaf], lambda data: without_leading(data, count))
 
 
 def add_leading_dim(case: Case, node: ir.Node, rng: Random) -> Case | None:
@@ -101,7 +87,7 @@ def raise_rank(case: Case, node: ir.Node, rng: Random) -> Case | None:
     if raised is None or rng.random() < 0.3:
         return raised
     new = [dim for dim in dims(raised) if dim.rank == rank + 1 and dim.axis == axis]
-    return _grown(raised, tuple(new), rng.randint(2, 3), rng)
+    return grown(raised, tuple(new), rng.randint(2, 3), rng)
 
 
 def all_scalars(case: Case, node: ir.Node, rng: Random) -> Case | None:
@@ -114,29 +100,33 @@ def all_scalars(case: Case, node: ir.Node, rng: Random) -> Case | None:
 
 def open_dim(case: Case, node: ir.Node, rng: Random) -> Case | None:
     """Declare dims symbolic or unknown, and add an input set in which they have another size."""
-    group = _some_dims(case, node, rng)
+    return opened(case, some_dims(case, node, rng), rng)
+
+
+def opened(case: Case, group: tuple[Dim, ...], rng: Random) -> Case | None:
     if not group or not all(case.is_input(dim.leaf) for dim in group):
         return None
-    if rng.random() < 0.25:
+    if rng.random() < 0.1:
         everything = [dim for dim in dims(case) if dim.leaf in {d.leaf for d in group}]
         return with_symbolic_dims(case, everything, None)
-    opened = with_symbolic_dims(case, group, rng.choice([None, f"n{group[0].extent}"]))
-    if opened is None or rng.random() < 0.3:
-        return opened
-    other, extent = dict(opened.input_sets[0]), rng.choice([1, group[0].extent + 1])
+    name = f"n{group[0].extent}"
+    result = with_symbolic_dims(case, group, rng.choice([None, name, name, name]))
+    if result is None or rng.random() < 0.3:
+        return result
+    other, extent = dict(result.input_sets[0]), rng.choice([1, group[0].extent + 1])
     for dim in group:
         if name_of(dim.leaf) in other:
             other[name_of(dim.leaf)] = resized(other[name_of(dim.leaf)], dim.axis, extent)
-    return opened.with_input_sets(*opened.input_sets, other)
+    return result.with_input_sets(*result.input_sets, other)
 
 
-def _some_dims(case: Case, node: ir.Node, rng: Random) -> tuple[Dim, ...]:
+def some_dims(case: Case, node: ir.Node, rng: Random) -> tuple[Dim, ...]:
     near = feeding(node, tensor_leaves(case))
     groups = [group for group in dim_groups(case) if any(dim.leaf in near for dim in group)]
     return rng.choice(groups) if groups else ()
 
 
-def _grown(case: Case, group: tuple[Dim, ...], extent: int, rng: Random) -> Case | None:
+def grown(case: Case, group: tuple[Dim, ...], extent: int, rng: Random) -> Case | None:
     """With new values, since repeated ones would hide a mix-up of cells."""
     draft = crop(Draft(case), group, extent)
     for dim in group:
@@ -145,7 +135,7 @@ def _grown(case: Case, group: tuple[Dim, ...], extent: int, rng: Random) -> Case
     return refitted(draft)
 
 
-def _without_leading(data: Array, count: int) -> Array:
+def without_leading(data: Array, count: int) -> Array:
     for _ in range(count):
         data = np.asarray(resized(data, 0, 1)[0])
     return data

@@ -1,5 +1,6 @@
 """Make valid mutants by stacking mutations on one node."""
 
+import math
 from collections import Counter
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field
@@ -8,10 +9,13 @@ from random import Random
 import onnx_ir as ir
 
 from fuzzer.execute.oracle import Oracle, Valid
+from fuzzer.graph.arguments import shape_of
 from fuzzer.graph.case import Case
+from fuzzer.graph.extents import LARGE_EXTENT
 from fuzzer.graph.leaves import with_constant_settings
 from fuzzer.graph.tensors import is_tensor
 from fuzzer.mutate import structure
+from fuzzer.mutate.large_tensors import MOST_ELEMENTS
 from fuzzer.mutate.table import WEIGHTS, Mutator
 from fuzzer.mutate.values import with_more_input_sets
 
@@ -71,6 +75,8 @@ class Mutation:
         return {f"{kind} {name}": n for kind, counts in kinds.items() for name, n in counts.items()}
 
     def with_more_inputs(self, valid: Valid, rng: Random) -> Valid:
+        if valid.case.elements > MAX_ELEMENTS:
+            return valid
         return self.oracle.accept(with_more_input_sets(valid.case, rng)) or valid
 
     def splice(self, case: Case, node: ir.Node, rng: Random) -> Case | None:
@@ -78,25 +84,36 @@ class Mutation:
         return structure.splice(case, node, donor, rng) if donor else None
 
     def _apply(self, mutator: Mutator, parent: Mutant, rng: Random) -> Mutant | None:
+        return self.accept(
+            mutator(parent.valid.case, parent.node, rng), mutator.__name__, parent, rng
+        )
+
+    def accept(
+        self, proposal: Case | None, name: str, parent: Mutant, rng: Random
+    ) -> Mutant | None:
+        """The proposal of the mutator of this name, if it is valid and within the limits."""
         old, node = parent.valid, parent.node
-        proposal = mutator(old.case, node, rng)
         if proposal is None or proposal.digest == old.case.digest:
             return None
-        self.proposed[mutator.__name__] += 1
-        fits = proposal.elements <= max(MAX_ELEMENTS, old.case.elements)
+        self.proposed[name] += 1
+        is_large = has_large_extent(proposal) and not has_large_extent(old.case)
+        most = MOST_ELEMENTS if is_large else MAX_ELEMENTS
+        fits = proposal.elements <= max(most, old.case.elements)
+        most = max(most, largest_output(old))
+        fits &= _largest_inferred_output(proposal) <= most  # the oracle would take long to say so
         fits &= len(proposal.nodes) <= max(MAX_NODES, len(old.case.nodes))
         if self.operators:
             fits &= {*proposal.operators} <= {*self.operators, *old.case.operators, *PLUMBING}
         new = self.oracle.accept(proposal) if fits else None
-        if new is None or largest_output(new) > max(MAX_ELEMENTS, largest_output(old)):
+        if new is None or largest_output(new) > most:
             return None
         targets, twin = self.targets(new.case), new.case.twin(node)
         if not targets or (twin is not None and twin not in targets):
             return None
-        self.valid[mutator.__name__] += 1
+        self.valid[name] += 1
         moves_on = old.case.twin(targets[-1]) is None and rng.random() < 0.8
         node = targets[-1] if moves_on or twin is None else twin
-        return Mutant(new, (*parent.mutations, mutator.__name__), node)
+        return Mutant(new, (*parent.mutations, name), node)
 
     def _with_constant_settings(self, seed: Valid) -> Valid | None:
         """ONNX's tests pass axes and the like at run time, which TVM mostly declines."""
@@ -106,3 +123,12 @@ class Mutation:
 
 def largest_output(valid: Valid) -> int:
     return max((output.size for output in valid.expected[0] if is_tensor(output)), default=0)
+
+
+def has_large_extent(case: Case) -> bool:
+    return any(max(data.shape, default=0) > LARGE_EXTENT for data in case.input_sets[0].values())
+
+
+def _largest_inferred_output(case: Case) -> int:
+    shapes = (shape_of(case, output) or () for output in case.graph.outputs)
+    return max((math.prod(extent or 1 for extent in shape) for shape in shapes), default=0)

@@ -10,7 +10,9 @@ import onnx_ir as ir
 
 from fuzzer.graph.case import Case
 from fuzzer.mutate import (
+    boundaries,
     containers,
+    large_tensors,
     operands,
     settings,
     shape_chains,
@@ -28,11 +30,14 @@ WEIGHTS: dict[Mutator, float] = {
     settings.flip_settings: 8,
     settings.drop_optional: 3,
     settings.exchange_settings: 2,
+    settings.extreme_setting: 2,
     shapes.size_one_dim: 4,
     shapes.resize_dim: 4,
     shapes.empty_dim: 3,
     shapes.crop_indices: 6,
-    shapes.tied_ratio: 6,
+    boundaries.size_on_a_boundary: 6,
+    boundaries.value_on_a_boundary: 1,
+    large_tensors.large_extent: 0.5,
     shapes.drop_leading_dims: 2,
     shapes.add_leading_dim: 1,
     shapes.lower_rank: 2,
@@ -52,6 +57,7 @@ WEIGHTS: dict[Mutator, float] = {
     operands.add_optional_outputs: 4,
     operands.change_kind: 3,
     operands.all_constant: 2,
+    operands.keep_parameters: 0.5,
     variants.change_dtype: 7,
     variants.mix_dtypes: 2,
     variants.change_opset: 4,

@@ -84,7 +84,12 @@ def parameter(parameters: Sequence[Parameter], position: int) -> Parameter:
 
 
 def allowed_dtypes(formal: Parameter) -> list[np.dtype]:
-    names = sorted(t[7:-1] for t in formal.types if t.startswith("tensor("))
+    return _dtypes_among(frozenset(formal.types))
+
+
+@cache
+def _dtypes_among(types: frozenset[str]) -> list[np.dtype]:
+    names = sorted(t[7:-1] for t in types if t.startswith("tensor("))
     return [
         onnx.helper.tensor_dtype_to_np_dtype(onnx.TensorProto.DataType.Value(name.upper()))
         for name in names

@@ -11,6 +11,7 @@ import numpy as np
 import onnx
 
 from fuzzer.graph.case import Case
+from fuzzer.graph.repeats import first_period, widths
 from fuzzer.graph.spellings import Spelling
 from fuzzer.graph.tensors import Array
 from fuzzer.graph.text import python_values
@@ -162,6 +163,8 @@ def array_code(data: Array) -> str | Code:
     start = int(data.flat[0]) if data.dtype.kind in "fiu" and 0 < data.flat[0] < 100 else 0
     if start and data.size > 6 and np.array_equal(data.ravel(), start + np.arange(data.size)):
         return f"np.arange({start}, {start + data.size}).astype({dtype}).reshape({shape})"
+    if (period := first_period(data)) is not None:
+        return _call("np.pad", array_code(period), str(widths(period, shape)), '"wrap"')
     if data.size > MAX_INLINE_ELEMENTS or data.dtype.kind == "c":
         raise TooLarge
     return _call("np.array", _nested(python_values(data)), dtype)

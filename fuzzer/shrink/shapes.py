@@ -6,6 +6,7 @@ from fuzzer.graph.arguments import arguments
 from fuzzer.graph.case import Case
 from fuzzer.graph.draft import Draft
 from fuzzer.graph.extents import (
+    LARGE_EXTENT,
     crop,
     dim_groups,
     open_dims,
@@ -63,9 +64,16 @@ def shorten_extents(case: Case) -> Proposals:
             yield with_extent(case, group, 1)
             yield with_extent(case, group, 2)
         # Under a stride, only every so many extents fail.
-        for new in dict.fromkeys(e for e in (*range(1, 7), old // 2, old - 1) if 0 < e < old):
+        nearer = [old - 1] if old <= 2 * LARGE_EXTENT else _round_extents_below(old)
+        for new in dict.fromkeys(e for e in (*range(1, 7), old // 2, *nearer) if 0 < e < old):
             yield with_extent(case, group, new)
             yield with_extent(case, group, new, start=old - new)
+
+
+def _round_extents_below(extent: int) -> list[int]:
+    """One at a time would take thousands of steps, and limits lie at powers of two."""
+    power = 1 << (extent - 1).bit_length() - 1
+    return [power, power + 1, extent - extent // 8]
 
 
 def shorten_extents_with_settings(case: Case) -> Proposals:

@@ -1,7 +1,7 @@
 """A new signature, with the case that shows it and its cause."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from fuzzer.execute.compiler import TvmPath
 from fuzzer.execute.outcome import Fault, Frame
@@ -51,7 +51,7 @@ def describe(
     if failure.stage == "compile" and is_shrunk and failure.symptom is not Symptom.TIMEOUT:
         traced = tvm.run(failure.case, TvmPath.FRESH, trace_passes=True)
     return Discovery(
-        signature=Signature.of(diagnosis, needed),
+        signature=replace(Signature.of(diagnosis, needed), cause=cause.text),
         title=title(diagnosis, needed, cause),
         diagnosis=diagnosis,
         conditions=tuple(condition.text for condition in needed),

@@ -28,6 +28,7 @@ def signature_of(evidence: Evidence) -> Signature:
         frozenset(evidence.condition_keys),
         gist(evidence.message or ""),
         evidence.culprit,
+        evidence.cause,
     )
 
 

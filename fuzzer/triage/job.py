@@ -1,7 +1,7 @@
 """The one way from a failure to its signatures: match, confirm, shrink, read off the conditions."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from fuzzer.execute.compiler import TvmPath
 from fuzzer.execute.engines import Engines
@@ -11,13 +11,14 @@ from fuzzer.judge.diagnose import cheapest_tester, confirm
 from fuzzer.judge.failure import Failure
 from fuzzer.judge.large_models import is_large
 from fuzzer.judge.tester import Tester
-from fuzzer.triage.discovery import Discovery, describe
+from fuzzer.triage.discovery import Discovery, describe, describe_as_it_is
 from fuzzer.triage.matching import borrowed_conditions, match, remainder
 from fuzzer.triage.minimiser import Minimiser
 from fuzzer.triage.signature import Signature
 from fuzzer.vocabulary import Symptom
 
 MAX_ROUNDS = 4  # each may cost a shrink
+MOST_NODES_UNSHRUNK = 4
 
 
 @dataclass(frozen=True)
@@ -73,6 +74,9 @@ class Triage:
         if isinstance(new, Signature):
             triaged.causes.append(Hit(new, diagnosis))
             return None
+        if repeat := self._of_a_known_cause(new, original, tester):
+            triaged.causes.append(repeat)
+            return None
 
         if new.failure.path is not TvmPath.FRESH:
             confirmed = confirm(new.failure.case, new.failure.symptom, tester)
@@ -89,6 +93,23 @@ class Triage:
         else:
             return self._shrink(new, original, minimiser, triaged, tester)
         return None
+
+    def _of_a_known_cause(self, new: Diagnosis, original: Case, tester: Tester) -> Discovery | None:
+        """One more signature of a finding needs neither a shrink nor the stock path."""
+        failure, own = new.failure, Signature.of(new)
+        causes = {each.cause for each in self.known if each.may_share_a_cause_with(own)}
+        is_dear = failure.symptom is Symptom.TIMEOUT or tester.path is not TvmPath.FAST
+        if (
+            not causes
+            or is_dear
+            or failure.culprit
+            or len(failure.case.nodes) > MOST_NODES_UNSHRUNK
+        ):
+            return None
+        found = describe_as_it_is(new, tester)
+        is_telling = found.conditions or not failure.symptom.is_wrong_result
+        is_repeat = is_telling and found.cause.text in causes
+        return replace(found, original=original) if is_repeat else None
 
     def _shrink(
         self, new: Diagnosis, original: Case, minimiser: Minimiser, triaged: Triaged, tester: Tester

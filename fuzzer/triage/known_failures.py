@@ -6,11 +6,13 @@ hides will show in another mutant.
 
 from collections.abc import Sequence
 
+from fuzzer.graph.case import Case
 from fuzzer.judge.failure import Failure
 from fuzzer.judge.rules import give_verdict
 from fuzzer.judge.tester import Tester
 from fuzzer.triage.conditions import conditions
 from fuzzer.triage.signature import Signature
+from fuzzer.triage.undoing import undo
 from fuzzer.vocabulary import Symptom, Verdict
 
 
@@ -51,6 +53,17 @@ def presumed(failure: Failure, known: Sequence[Signature]) -> Signature | None:
     held = conditions(failure.case).keys() if alike else set()
     met = (signature for signature in alike if signature.conditions <= held)
     return max(met, key=lambda signature: len(signature.conditions), default=None)
+
+
+def without_triggers(case: Case, known: Sequence[Signature], tester: Tester) -> Case:
+    """With the conditions undone of each known signature that the case would hit."""
+    operators = case.operators
+    alike = [s for s in known if s.operator in operators and s.conditions and not s.culprit]
+    held = conditions(case).keys() if alike else set()
+    met = (
+        key for signature in alike if signature.conditions <= held for key in signature.conditions
+    )
+    return undo(case, frozenset(met), tester)
 
 
 def _known_error_of_a_step(failure: Failure, known: Sequence[Signature]) -> Signature | None:

@@ -9,7 +9,7 @@ from fuzzer.judge.blame import needs_its_culprit
 from fuzzer.judge.context import Diagnosis
 from fuzzer.judge.diagnose import cheapest_tester
 from fuzzer.judge.failure import Failure
-from fuzzer.judge.rules import give_verdict
+from fuzzer.judge.rules import give_hasty_verdict, give_verdict
 from fuzzer.judge.strays import origin
 from fuzzer.judge.tester import Tester
 from fuzzer.shrink.loop import DEFAULT_BUDGET, shrink
@@ -50,9 +50,16 @@ class Minimiser:
         fresh, diagnosis = self.tester.on(TvmPath.FRESH), self._located(diagnosis)
         if diagnosis.failure.symptom is Symptom.TIMEOUT:
             return Minimal(self._hang_or_slow(diagnosis), [], diagnosis)
-        # What was shrunk on the fast path counts only if the stock path shows it too.
-        for tester in dict.fromkeys([cheapest_tester(diagnosis.failure, self.tester), fresh]):
-            core, smallest = self._shrink(diagnosis, tester, avoided)
+        # Only the stock path and every rule decide, so a way that fails yields to a safer one.
+        unconfirmed_before = len(self.unconfirmed)
+        cheapest = cheapest_tester(diagnosis.failure, self.tester)
+        may_hurry = diagnosis.verdict is Verdict.BUG and diagnosis.failure.symptom.is_wrong_result
+        for tester, is_hasty in dict.fromkeys(
+            [(cheapest, may_hurry), (cheapest, False), (fresh, False)]
+        ):
+            if tester.path is TvmPath.FAST and self.unconfirmed[unconfirmed_before:]:
+                continue
+            core, smallest = self._shrink(diagnosis, tester, avoided, is_hasty)
             smallest = self._located(smallest)
             if confirmed := fresh.reproduce(smallest.failure, smallest.failure.case):
                 final = give_verdict(confirmed, tester)
@@ -89,19 +96,23 @@ class Minimiser:
         return replace(diagnosis, failure=replace(diagnosis.failure, case=case))
 
     def _shrink(
-        self, diagnosis: Diagnosis, tester: Tester, avoided: Sequence[Signature]
+        self, diagnosis: Diagnosis, tester: Tester, avoided: Sequence[Signature], is_hasty: bool
     ) -> tuple[Diagnosis, Diagnosis]:
         core = smallest = diagnosis
         own_origin = origin(diagnosis.failure, tester)
 
         def still_fails(case: Case) -> Case | None:
             nonlocal core, smallest
-            for failure in tester.test(case) or []:
+            for failure in tester.looking_for(diagnosis.failure).test(case) or []:
                 if not failure.is_same_as(diagnosis.failure):
                     self._note(failure)
                     continue
                 # Judged at every step, so that a case never slides into undefined behaviour.
-                judged = self._judge(failure, diagnosis, tester)
+                judged = (
+                    give_hasty_verdict(failure, tester)
+                    if is_hasty
+                    else self._judge(failure, diagnosis, tester)
+                )
                 if (judged.verdict, judged.topic) != (diagnosis.verdict, diagnosis.topic):
                     continue
                 if not needs_its_culprit(failure, tester):

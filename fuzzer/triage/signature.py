@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from fuzzer.judge.context import Diagnosis
 from fuzzer.judge.failure import Failure
 from fuzzer.judge.messages import gist, without_quotations
+from fuzzer.operators.families import family
 from fuzzer.recipes.primitives import PRIMITIVES
 from fuzzer.shrink.size import STAND_INS
 from fuzzer.triage.conditions import Condition, subject
@@ -21,6 +22,7 @@ class Signature:
     conditions: frozenset[str] = frozenset()
     gist: str = field(default="", compare=False)  # of the error, whatever its place
     culprit: str | None = None  # the step or schedule primitive at fault
+    cause: str | None = field(default=None, compare=False)  # the key of its place, once known
 
     @staticmethod
     def of(diagnosis: Diagnosis, needed: Iterable[Condition] = ()) -> "Signature":
@@ -61,6 +63,14 @@ class Signature:
     @property
     def follows_other_actions(self) -> bool:
         return any(subject(key) == "step" for key in self.conditions)
+
+    def may_share_a_cause_with(self, other: "Signature") -> bool:
+        """Only if they have the error or a kind of operator in common."""
+        is_alike = family(self.operator) == family(other.operator)
+        has_its_error = bool(self.identity) and self.identity == other.identity
+        is_same_kind = self.symptom.is_wrong_result == other.symptom.is_wrong_result
+        is_bug = self.verdict.is_worth_shrinking and self.verdict is other.verdict
+        return is_bug and is_same_kind and (is_alike or has_its_error)
 
     def is_triggered_by(self, held: Collection[str]) -> bool:
         """For one that holds for any graph. Which primitive came first matters little."""

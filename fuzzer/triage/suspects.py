@@ -1,5 +1,8 @@
 """Work for the triage queue, and its place in line."""
 
+from collections.abc import Sequence
+from dataclasses import replace
+
 from fuzzer.graph.case import Case
 from fuzzer.graph.packing import stored
 from fuzzer.judge.context import Diagnosis
@@ -7,6 +10,21 @@ from fuzzer.triage.conditions import conditions
 from fuzzer.triage.signature import Signature
 from fuzzer.vocabulary import Symptom, Verdict
 from storage.records import Entry, Origin, Purpose, Suspect
+
+# Each job on a key moves its other failures back by a verdict's worth, since they mostly repeat it.
+SETBACK = len(Symptom)
+LAST_OF_TRIAGE = len(Verdict) * len(Symptom) - 1
+
+
+def is_urgent(waiting: Suspect) -> bool:
+    """A bug unlike any that is known. Until it has a signature, each repeat is dear to judge."""
+    return waiting.priority < SETBACK
+
+
+def set_back(waiting: Suspect, known: Sequence[Signature]) -> Suspect:
+    """Behind the failures of keys that have had fewer jobs."""
+    places = SETBACK * sum(signature.key == waiting.key for signature in known)
+    return replace(waiting, priority=min(waiting.priority + places, LAST_OF_TRIAGE))
 
 
 def suspect(diagnosis: Diagnosis, origin: Origin, purpose: Purpose = Purpose.TRIAGE) -> Suspect:

@@ -61,7 +61,7 @@ def _is_cured(
     is_another: Callable[[Failure], bool],
 ) -> bool | None:
     """None where the undone case says nothing: it is invalid, or ONNX does not define it."""
-    failures = tester.test(undone)
+    failures = tester.looking_for(failure).test(undone)
     if failures is None:
         return None
     if any(each.is_refusal for each in failures):  # a schedule fits one shape of kernel

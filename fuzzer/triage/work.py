@@ -18,7 +18,7 @@ from fuzzer.triage.matching import match
 from fuzzer.triage.results import TriageResults
 from fuzzer.triage.signature import Signature
 from fuzzer.triage.survey import survey_of
-from fuzzer.triage.suspects import suspect
+from fuzzer.triage.suspects import set_back, suspect
 from fuzzer.vocabulary import Symptom
 from storage.records import Incident, IncidentKind, Origin, Purpose, Suspect
 
@@ -84,7 +84,7 @@ def triage_failure(
         results.suspects.append(suspect(triaged.unfinished, origin))
     by_shrinking = replace(origin, mutations=(*origin.mutations, "shrinking"))
     others = _worth_queueing(triaged.other_failures, [*known, *triaged.discovered], tester)
-    results.suspects += (suspect(other, by_shrinking) for other in others)
+    results.suspects += (set_back(suspect(other, by_shrinking), known) for other in others)
     return results
 
 

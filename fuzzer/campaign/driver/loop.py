@@ -10,6 +10,7 @@ from fuzzer.campaign.messages import Finished, Fuzzing, Task, Triaging
 from fuzzer.campaign.observer import Observer, Pulse
 from fuzzer.campaign.plan import Outcome, Plan
 from fuzzer.errors import MutagraphError
+from fuzzer.triage.suspects import is_urgent
 from storage.records import Incident, Purpose
 
 TESTS_A_BATCH = (20, 200)  # it grows with the pool, so that batches arrive no faster
@@ -17,7 +18,7 @@ POLL_SECONDS = 0.25
 GRACE_SECONDS = 3  # for the batches under way when the campaign stops
 # A job's compiles, times its price, are paid for by as many of fuzzing. So triage gets half of
 # them while it has a backlog, surveys a fifth, and audits, which seldom find anything, 4%.
-PRICES = {Purpose.TRIAGE: 1, Purpose.UPSTREAM: 1, Purpose.SURVEY: 4, Purpose.AUDIT: 24}
+PRICES = {Purpose.TRIAGE: 3, Purpose.UPSTREAM: 1, Purpose.SURVEY: 4, Purpose.AUDIT: 24}
 CLOSING_SHARE = 0.1  # of a time limit, in which triage comes first
 MAX_DEATHS_IN_A_ROW = 4  # beyond one for each worker, which a lost node can cause
 MAX_EMPTY_BATCHES_IN_A_ROW = 10
@@ -37,6 +38,7 @@ class Driver:
         self._random_seeds = (f"{random_seed} {store.run_id} {number}" for number in count())
         self._started = time.monotonic()
         self._triage_credit = 0  # compiles spent on fuzzing, less those spent on triage
+        self._audit_credit = 0
         self._tests = self._deaths = self._empty_batches = self._most_workers = 0
         self._findings_shown = self._regressions_shown = 0
         self._errors_shown: set[str] = set()
@@ -77,8 +79,8 @@ class Driver:
             if self._plan.tests is not None:
                 tests = min(tests, self._plan.tests - promised)
             task: Task | None = None
-            if not is_drained and (self._triage_credit >= 0 or is_closing or not tests):
-                task = self._next_triage(leased, is_closing, is_last=not tests)
+            if not is_drained:
+                task = self._next_triage(leased, is_ending=is_closing or not tests)
                 is_drained = task is None
             if isinstance(task, Triaging):
                 leased.append(task.suspect.key)
@@ -88,12 +90,17 @@ class Driver:
                 return
             self._pool.submit(task, self._store.broadcasts)
 
-    def _next_triage(self, leased: list[str], is_closing: bool, is_last: bool) -> Triaging | None:
+    def _next_triage(self, leased: list[str], is_ending: bool) -> Triaging | None:
+        """Audits have a credit of their own, so that no backlog keeps them waiting."""
+        if self._audit_credit >= 0 and not is_ending:
+            if audit := self._store.next_in_line(leased, Purpose.AUDIT):
+                return audit
+            self._audit_credit = 0
         task = self._store.next_in_line(leased)
-        if task and not (task.suspect.purpose is Purpose.AUDIT and (is_closing or is_last)):
-            return task
-        self._triage_credit = min(self._triage_credit, 0)  # an empty queue saves up no share
-        return None
+        if task is None or task.suspect.purpose is Purpose.AUDIT:
+            self._triage_credit = min(self._triage_credit, 0)  # an empty queue saves up no share
+            return None
+        return task if is_ending or self._triage_credit >= 0 or is_urgent(task.suspect) else None
 
     def _collect(self) -> None:
         self._most_workers = max(self._most_workers, self._pool.size)
@@ -117,8 +124,13 @@ class Driver:
         if batch is None:
             self._observer.note(f"a worker was lost: {finished.death}")
         elif isinstance(task, Triaging):
-            self._triage_credit -= batch.compiles * PRICES[task.suspect.purpose]
+            price = batch.compiles * PRICES[task.suspect.purpose]
+            if task.suspect.purpose is Purpose.AUDIT:
+                self._audit_credit -= price
+            else:
+                self._triage_credit -= price
         else:
+            self._audit_credit += batch.compiles
             self._triage_credit += batch.compiles
             self._empty_batches = 0 if batch.counts["tests"] else self._empty_batches + 1
 

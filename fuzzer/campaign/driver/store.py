@@ -16,10 +16,11 @@ from fuzzer.campaign.messages import (
 from fuzzer.findings.recording import record_results
 from fuzzer.findings.registry import FindingRegistry
 from fuzzer.findings.regressions import new_on_every_build
+from fuzzer.triage.suspects import LAST_OF_TRIAGE, SETBACK
 from fuzzer.vocabulary import Activity, Verdict
 from storage import corpus, findings, progress, suspects
 from storage.database import Database, Transaction
-from storage.records import Finding, Reachable, Sample, TvmBuild
+from storage.records import Finding, Purpose, Reachable, Sample, TvmBuild
 from storage.tables import now
 
 SAMPLE_SECONDS = 10
@@ -62,9 +63,11 @@ class CampaignStore:
         with self._db.reading() as transaction:
             return new_on_every_build(transaction, bugs, self._tvm)
 
-    def next_in_line(self, leased_keys: Collection[str]) -> Triaging | None:
+    def next_in_line(
+        self, leased_keys: Collection[str], purpose: Purpose | None = None
+    ) -> Triaging | None:
         with self._db.reading() as transaction:
-            waiting = suspects.next_in_line(transaction, self._tvm.build, leased_keys)
+            waiting = suspects.next_in_line(transaction, self._tvm.build, leased_keys, purpose)
         return Triaging(*waiting) if waiting else None
 
     def commit(self, ended: Sequence[Finished], workers: int, is_last: bool = False) -> Batch:
@@ -100,6 +103,7 @@ class CampaignStore:
                 suspects.set_aside(db, task.suspect_id)
             elif isinstance(task, Triaging):
                 suspects.remove(db, task.suspect_id)
+                suspects.put_back(db, self._tvm.build, task.suspect.key, SETBACK, LAST_OF_TRIAGE)
 
     def _enter(self, db: Transaction, batch: Batch) -> list[Finding]:
         progress.add_counts(db, batch.counts)

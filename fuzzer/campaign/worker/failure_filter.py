@@ -10,7 +10,7 @@ from fuzzer.judge.tester import Tester
 from fuzzer.triage.known_failures import match_without_compiling, presumed
 from fuzzer.triage.matching import match
 from fuzzer.triage.signature import Signature
-from fuzzer.triage.suspects import suspect
+from fuzzer.triage.suspects import set_back, suspect
 from fuzzer.vocabulary import Verdict
 from storage.records import Origin
 
@@ -39,7 +39,7 @@ class FailureFilter:
             if isinstance(outcome, Signature):
                 hits[outcome] = failure, diagnosis
                 continue
-            batch.suspects.append(suspect(outcome, origin))
+            batch.suspects.append(set_back(suspect(outcome, origin), self.signatures))
             if outcome.verdict is Verdict.BUG:
                 self._suspected.add(batch.suspects[-1].key)
         for signature, (failure, matched) in hits.items():

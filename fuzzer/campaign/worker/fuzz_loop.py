@@ -8,14 +8,19 @@ from fuzzer.campaign.messages import Batch
 from fuzzer.campaign.plan import Ablation
 from fuzzer.campaign.worker.corpus import Corpus, Pick
 from fuzzer.campaign.worker.own_errors import keeping_own_errors
-from fuzzer.campaign.worker.runner import TestRunner, Trial
+from fuzzer.campaign.worker.runner import TestRunner, Trial, seed_feature
 from fuzzer.campaign.worker.seen import Seen
 from fuzzer.campaign.worker.sweep import Sweep
-from fuzzer.execute.oracle import Oracle
+from fuzzer.execute.oracle import Oracle, Valid
+from fuzzer.graph.tensors import is_tensor
 from fuzzer.judge.messages import lacks_operator_or_dtype
-from fuzzer.mutate.stack import Mutant, Mutation
+from fuzzer.mutate.stack import MAX_ELEMENTS, Mutant, Mutation
+from fuzzer.mutate.traits import traits_of
 
-STEPS_A_WALK = 6  # one that fails counts twice
+STEPS_A_WALK = 8  # one that fails counts twice
+SWEEP_SHARE = 0.6  # of the steps
+EDITS_TRIED = 4
+SHARE_PAST_AN_EMPTY_RESULT = 0.3
 
 
 @dataclass
@@ -50,43 +55,70 @@ class FuzzLoop:
             with keeping_own_errors(batch, walk.at.valid.case):
                 self._step(walk, rng, batch)
                 self._walk = walk
-        elif (pick := self._corpus.pick(rng)) and pick.parent.is_tested:
+        elif pick := self._corpus.pick(rng):
             with keeping_own_errors(batch, pick.valid.case):
-                self._walk = self._set_out(pick, rng, batch)
-        elif pick:
-            self._test_seed(pick, rng, batch)
+                if pick.parent.is_tested or self._test_seed(pick, rng, batch):
+                    self._walk = self._set_out(pick, rng)
 
-    def _test_seed(self, pick: Pick, rng: Random, batch: Batch) -> None:
-        parent = pick.parent
+    def _test_seed(self, pick: Pick, rng: Random, batch: Batch) -> bool:
+        """Unless another worker has seen it pass. False if it is not worth mutating."""
+        parent, case = pick.parent, pick.valid.case
         parent.is_tested = True
-        self._seen.is_new(pick.valid.case)
-        failures = self._runner.test(Trial(pick, pick.valid), rng, batch).failures
+        self._seen.is_new(case)
+        is_known = seed_feature(case) in self._runner.reached.names and self._ablation.mutates
+        failures = (
+            [] if is_known else self._runner.test(Trial(pick, pick.valid), rng, batch).failures
+        )
         parent.origin = replace(parent.origin, seed_passes=not failures)
-        if not self._ablation.mutates or any(
-            lacks_operator_or_dtype(f.message or "") for f in failures
-        ):
-            self._corpus.drop(parent)  # no mutant would get further
+        is_lacking = any(lacks_operator_or_dtype(failure.message or "") for failure in failures)
+        if is_lacking or not self._ablation.mutates:
+            self._corpus.drop(parent)
+            return False
+        return True
 
-    def _set_out(self, pick: Pick, rng: Random, batch: Batch) -> _Walk:
+    def _set_out(self, pick: Pick, rng: Random) -> _Walk:
         start, origin = self._mutation.start(pick.valid, rng, pick.operator), pick.parent.origin
-        swept = self._oracle.accept(self._sweep.step(start.valid.case, pick.operator, rng))
-        if swept and self._seen.is_new(swept.case):
-            valid = self._mutation.with_more_inputs(swept, rng)
-            self._runner.test(Trial(pick, valid, (*start.mutations, "sweep")), rng, batch)
-        return _Walk(pick, start, is_healthy=bool(origin.seed_passes or origin.mutations))
+        is_healthy = bool(origin.seed_passes or origin.mutations)
+        if not is_healthy:  # nothing behind a known failure would be explored
+            undone = self._runner.without_known_triggers(start.valid.case)
+            start = self._mutation.accept(undone, "past_a_failure", start, rng) or start
+        return _Walk(pick, start, is_healthy)
 
     def _step(self, walk: _Walk, rng: Random, batch: Batch) -> None:
         walk.steps += 1
-        mutant, pick = self._mutation.step(walk.at, rng), walk.pick
+        mutant, trait = self._swept(walk.at, rng) if rng.random() < SWEEP_SHARE else (None, "")
+        mutant, pick = mutant or self._mutation.step(walk.at, rng), walk.pick
         for name, count in self._mutation.take_counts().items():
             batch.counts[name] += count
         if mutant is None or not self._seen.is_new(mutant.valid.case):
             self._runner.note_nothing_new(pick)
             walk.at = mutant or walk.at
             return
-        valid = self._mutation.with_more_inputs(mutant.valid, rng)
-        trial = Trial(pick, valid, mutant.mutations, inherited=len(walk.at.mutations))
+        valid, node = self._mutation.with_more_inputs(mutant.valid, rng), mutant.node
+        traits = traits_of(mutant.valid.case, node)
+        trial = Trial(pick, valid, mutant.mutations, len(walk.at.mutations), node, traits)
         is_healthy = self._runner.test(trial, rng, batch).is_healthy
+        if is_healthy:
+            self._sweep.note_pass(node.op_type, traits)
+        if trait and not (is_healthy and trait in traits):
+            self._sweep.note_miss(node.op_type, trait)
         walk.steps += not is_healthy
-        if is_healthy or not walk.is_healthy:  # going on from a failure would mostly repeat it
+        # Going on from a failure would mostly repeat it.
+        if (is_healthy or not walk.is_healthy) and _is_worth_building_on(valid, rng):
             walk.at, walk.is_healthy = mutant, is_healthy
+
+    def _swept(self, parent: Mutant, rng: Random) -> tuple[Mutant | None, str]:
+        """With the trait that it was meant to have."""
+        for edit in self._sweep.edits(parent.valid.case, parent.node, EDITS_TRIED, rng):
+            if mutant := self._mutation.accept(edit.make(), "sweep", parent, rng):
+                return mutant, edit.trait
+            self._sweep.note_miss(parent.node.op_type, edit.trait)
+        return None, ""
+
+
+def _is_worth_building_on(valid: Valid, rng: Random) -> bool:
+    """A large tensor makes every later step slow, and an empty result shows no wrong value."""
+    if valid.case.elements > MAX_ELEMENTS:
+        return False
+    is_empty = all(is_tensor(output) and not output.size for output in valid.expected[0])
+    return not is_empty or rng.random() < SHARE_PAST_AN_EMPTY_RESULT

@@ -1,7 +1,10 @@
 """Test one mutant, and learn from the result."""
 
+from collections.abc import Collection
 from dataclasses import dataclass, replace
 from random import Random
+
+import onnx_ir as ir
 
 from fuzzer.campaign.messages import Batch, NewCoverage, Reached
 from fuzzer.campaign.plan import Ablation, Signal
@@ -11,15 +14,18 @@ from fuzzer.campaign.worker.feedback import Yields
 from fuzzer.campaign.worker.meter import Meter
 from fuzzer.campaign.worker.own_errors import keeping_own_errors
 from fuzzer.campaign.worker.sweep import features_of
-from fuzzer.execute.compiler import TvmPath
+from fuzzer.execute.compiler import Screen, TvmPath
 from fuzzer.execute.oracle import Valid
 from fuzzer.graph.case import Case
 from fuzzer.graph.packing import stored
 from fuzzer.judge.failure import Failure, Mismatch
+from fuzzer.mutate.stack import MAX_ELEMENTS
+from fuzzer.triage.known_failures import without_triggers
 from fuzzer.vocabulary import Activity, Symptom
 from storage.records import Feature, KeptMutant, Origin
 
-STOCK_SHARE = 1 / 20  # keeps faults of LLVM's optimiser, of linking and of both engines in reach
+STOCK_SHARE = 1 / 60  # keeps faults of LLVM's optimiser and of linking in reach
+REFERENCE_SHARE = 1 / 20  # and this those that ONNX Runtime has too
 FAILURES_A_TEST = 3
 
 
@@ -29,6 +35,8 @@ class Trial:
     valid: Valid
     mutations: tuple[str, ...] = ()
     inherited: int = 0  # so many of the mutations were tested before, and get no credit
+    node: ir.Node | None = None  # that was mutated
+    traits: Collection[str] = ()
 
 
 @dataclass(frozen=True)
@@ -54,20 +62,37 @@ class TestRunner:
         pick, valid, tester = trial.pick, trial.valid, self._filter.tester
         origin = pick.parent.origin
         origin = replace(origin, mutations=origin.mutations + trial.mutations)
+        features = features_of(valid.case, trial.node, trial.traits)
+        is_novel = not trial.mutations or not self.reached.names.issuperset(features)
         with self._meter.on(Activity.FAST_PATH):
-            covered = tester.engines.tvm.run_covered(valid.case)
-            failures = tester.compare(valid, covered.results)
-        if rng.random() < STOCK_SHARE / covered.cost and not failures:
+            screen = None if is_novel else Screen.of(valid.expected[0], rng)
+            covered = tester.engines.tvm.run_covered(valid.case, screen=screen)
+            if not covered.results and not self.reached.names.issuperset(covered.features):
+                covered = tester.engines.tvm.run_covered(valid.case)
+            if not covered.results:
+                batch.counts["screened"] += 1
+                self._learn([pick.operator, pick.parent], paid=False, repeated=False)
+                return Result([], is_healthy=True)
+            asks = replace(tester, asks_reference=rng.random() < REFERENCE_SHARE)
+            failures = asks.compare(valid, covered.results)
+        if valid.case.elements > MAX_ELEMENTS:  # its kernels are not optimised
+            failures = [each for each in failures if each.symptom is not Symptom.TIMEOUT]
+        elif rng.random() < STOCK_SHARE / covered.cost and not failures:
             with self._meter.on(Activity.STOCK_PATH):
-                failures = replace(tester, path=TvmPath.STOCK, asks_reference=True).failures(valid)
+                failures = tester.on(TvmPath.STOCK).failures(valid)
         with self._meter.on(Activity.MATCHING):
             is_suspect = self._filter.filter(_worth_a_look(failures, valid), origin, batch)
 
         is_healthy = not any(_is_on_first_set(failure, valid) for failure in failures)
-        new = self._learn_features([*covered.features, *features_of(valid.case)], is_healthy)
+        features += [] if trial.mutations or failures else [seed_feature(valid.case)]
+        new = self._learn_features([*covered.features, *features], is_healthy)
         advanced = any(self._is_followed(feature.name) for feature in new)
         if new:
-            keep = trial.mutations and any(feature.is_held for feature in new)
+            keep = (
+                trial.mutations
+                and valid.case.elements <= MAX_ELEMENTS
+                and any(feature.is_held for feature in new)
+            )
             mutant = _kept(pick, valid.case, origin) if keep else None
             batch.coverage.append(NewCoverage(tuple(new), mutant))
 
@@ -83,6 +108,9 @@ class TestRunner:
             batch.counts[f"tests {name}"] += 1
             batch.counts[f"paid {name}"] += paid
         return Result(failures, is_healthy)
+
+    def without_known_triggers(self, case: Case) -> Case:
+        return without_triggers(case, self._filter.signatures, self._filter.tester)
 
     def note_nothing_new(self, pick: Pick) -> None:
         self._learn([pick.operator, pick.parent], paid=False, repeated=True)
@@ -100,6 +128,11 @@ class TestRunner:
     def _learn(self, choices: list[object], paid: bool, repeated: bool, cost: float = 1) -> None:
         for choice in choices if Signal.YIELD in self._ablation.signals else []:
             self.yields.note(choice, paid, repeated, cost)
+
+
+def seed_feature(case: Case) -> str:
+    """That a seed passes, so that no other worker has to try it."""
+    return f"seed {case.digest}"
 
 
 def _kept(pick: Pick, case: Case, origin: Origin) -> KeptMutant:

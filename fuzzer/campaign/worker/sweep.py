@@ -1,50 +1,65 @@
-"""An operator has few enough versions and dtypes to visit each on purpose."""
+"""An operator has few enough traits to visit each on purpose, and then each pair of them."""
 
-from collections import Counter
-from collections.abc import Callable, Container
-from functools import partial
+from collections import Counter, defaultdict
+from collections.abc import Collection, Container
 from random import Random
 
-from fuzzer.graph.arguments import dtype_of, operands
+import onnx_ir as ir
+
 from fuzzer.graph.case import Case
-from fuzzer.graph.leaves import with_dtype
-from fuzzer.graph.versions import with_opset
-from fuzzer.mutate.proposals import DTYPES
+from fuzzer.mutate.trait_edits import Edit, trait_edits
+from fuzzer.mutate.traits import traits_of
 from fuzzer.operators import schemas
+from fuzzer.operators.families import WRITTEN_ALIKE, family
 
-MAX_TRIES = 4  # ONNX Runtime lacks kernels for much that the schemas allow
-
-
-def features_of(case: Case) -> list[str]:
-    versions = [_version(operator, case.opset) for operator in case.operators]
-    typed = [(node.op_type, dtype_of(node.inputs[0])) for node in case.nodes if node.inputs]
-    return versions + [f"dtype {operator} {dtype}" for operator, dtype in typed]
+UNTRIED_WEIGHT = 30  # of a trait that no test has had, against one that only makes new pairs
+LEAST_PROMISE = 0.5  # below this, in all, the other mutators do better
+LEFT_BY_A_SIBLING = 0.3
+LEFT_BY_A_MISS = 0.25  # ONNX Runtime lacks kernels for much that the schemas allow
 
 
-def _version(operator: str, opset: int) -> str:
-    return f"version {operator}-{schemas.version_at(operator, opset)}"
+def features_of(case: Case, node: ir.Node | None, traits: Collection[str]) -> list[str]:
+    """What the workers share. Pairs are too many for that."""
+    versions = (f"version {op}-{schemas.version_at(op, case.opset)}" for op in case.operators)
+    return [*versions, *(_feature(node.op_type, trait) for trait in traits if node)]
+
+
+def _feature(operator: str, trait: str) -> str:
+    return f"trait {operator} {trait}"
 
 
 class Sweep:
     def __init__(self, reached: Container[str]) -> None:
         self._reached = reached
-        self._tries: Counter[str] = Counter()
+        self._misses: Counter[str] = Counter()
+        self._partners: dict[tuple[str, str], set[str]] = defaultdict(set)  # in tests that passed
 
-    def step(self, case: Case, operator: str, rng: Random) -> Case | None:
-        """The case at a version or dtype of the operator that no test has had, if there is one."""
-        edits: dict[str, Callable[[], Case | None]] = {
-            _version(operator, opset): partial(with_opset, case, opset)
-            for opset in schemas.opsets(operator)
-        }
-        for argument, value in operands(case):
-            old = dtype_of(value)
-            if argument.node.op_type == operator and argument.position == 0 and old in DTYPES:
-                for new in schemas.allowed_dtypes(argument.formal):
-                    if new in DTYPES and old is not None:
-                        edits[f"dtype {operator} {new}"] = partial(with_dtype, case, old, new)
-        left = [f for f in edits if f not in self._reached and self._tries[f] < MAX_TRIES]
-        if not left:
-            return None
-        feature = rng.choice(left)
-        self._tries[feature] += 1
-        return edits[feature]()
+    def note_pass(self, operator: str, traits: set[str]) -> None:
+        for trait in traits:
+            self._partners[operator, trait] |= traits
+            self._partners[family(operator), trait].add(trait)
+
+    def note_miss(self, operator: str, trait: str) -> None:
+        """Its edit gave no valid case with that trait, or one that fails."""
+        self._misses[_feature(operator, trait)] += 1
+
+    def edits(self, case: Case, node: ir.Node, count: int, rng: Random) -> list[Edit]:
+        """At most so many, drawn by how much each would add."""
+        held = traits_of(case, node)
+        edits = [edit for edit in trait_edits(case, node, rng) if edit.trait not in held]
+        weights = [edit.weight * self._promise(node.op_type, edit.trait, held) for edit in edits]
+        return (
+            [*dict.fromkeys(rng.choices(edits, weights, k=count))]
+            if sum(weights) > LEAST_PROMISE
+            else []
+        )
+
+    def _promise(self, operator: str, trait: str, held: set[str]) -> float:
+        feature = _feature(operator, trait)
+        if feature in self._reached:
+            promise = len(held - self._partners[operator, trait]) / len(held)
+        elif operator in WRITTEN_ALIKE and self._partners[family(operator), trait]:
+            promise = UNTRIED_WEIGHT * LEFT_BY_A_SIBLING
+        else:
+            promise = UNTRIED_WEIGHT
+        return promise * LEFT_BY_A_MISS ** self._misses[feature]

@@ -69,11 +69,13 @@ class Build:
             _unscheduled[key] = self._applied(self.imported(), self.recipe[:first], target)
         return self._applied(copy.copy(_unscheduled[key]), self.recipe[first:], target)
 
-    def loaded(self, built: Built, target: Any, fast: bool) -> Callable[[list[Any]], Any]:
+    def loaded(
+        self, built: Built, target: Any, fast: bool, is_cached: bool = True
+    ) -> Callable[[list[Any]], Any]:
         """The model as a function of its input tensors."""
         if fast:
             is_scheduled = any(step["is_scheduling"] for step in self.recipe)
-            machine = fast_path.load(built.module, self.pipeline, is_scheduled)
+            machine = fast_path.load(built.module, self.pipeline, is_scheduled, is_cached)
         else:
             is_exported = self.setting("export_library") is not None
             options = self.setting("build") or {}

@@ -19,10 +19,12 @@ from . import kernels, stock_path
 PROGRAMS_KEPT = 256
 
 
-def load(module: Any, pipeline: str, is_scheduled: bool) -> Any:
+def load(module: Any, pipeline: str, is_scheduled: bool, is_cached: bool) -> Any:
     """A virtual machine that is ready to call. Models that differ often import to one module."""
     kernels.counts["program lookups"] += 1
-    return _load(tvm_ffi.StructuralKey(module), pipeline, is_scheduled)
+    return (_load if is_cached else _load.__wrapped__)(
+        tvm_ffi.StructuralKey(module), pipeline, is_scheduled
+    )
 
 
 def forget_programs() -> None:

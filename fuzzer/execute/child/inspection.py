@@ -4,6 +4,7 @@ import operator
 import traceback
 from collections.abc import Callable
 from contextlib import suppress
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -29,14 +30,15 @@ _ARITHMETIC: dict[str, Callable[[int, int], int]] = {
 _KINDS = {"Tensor": "tensor", "Shape": "shape", "Prim": "scalar", "Tuple": "tuple"}
 
 
-def trace(build: Build, inputs: dict[str, Any], cpu_seconds: float) -> dict[str, Any]:
-    """Import and legalise as far as TVM comes, with no build."""
+def trace(build: Build, inputs: dict[str, Any], cpu_seconds: float, lowers: bool) -> dict[str, Any]:
+    """Import, and with `lowers` legalise, as far as TVM comes, with no build."""
     tracer, module, stuck = Tracer(cpu_seconds), None, []
     try:
         with suppress(Exception), build.context([]) as target, tracer.tracing():
             module = build.imported().module
             with target:
-                stock_path.passes(build.pipeline, target)(module)
+                if lowers:
+                    stock_path.passes(build.pipeline, target)(module)
     except Endless as error:
         frames = traceback.extract_tb(error.__traceback__)
         stuck = [[frame.filename, frame.lineno or 0, frame.name] for frame in frames]
@@ -51,7 +53,7 @@ def trace(build: Build, inputs: dict[str, Any], cpu_seconds: float) -> dict[str,
     return {
         "spans": [span | {"lines": list(span["lines"])} for span in tracer.spans],
         "values": {name: _described(value, extents) for name, value in values.items()},
-        "last_calls": _last_calls(module, values) if module else {},
+        "last_calls": _last_calls(module, values) if module and lowers else {},
         "module": module and tvm_ffi.structural_hash(module),
         "stuck": stuck,
     }
@@ -96,8 +98,8 @@ def _call(call: Any, known: dict[Any, Any]) -> dict[str, Any]:
     return {
         "name": str(getattr(getattr(call, "op", None), "name", "a branch or a function")),
         "operands": _plain(operands, known),
-        "attributes": _attributes(getattr(call, "attrs", None)),
-        "constants": [data for data in map(_data, operands) if data is not None],
+        "attributes": attributes_of(getattr(call, "attrs", None)),
+        "constants": [data for data in map(data_of, operands) if data is not None],
     }
 
 
@@ -117,7 +119,7 @@ def dims_of(of_type: Any) -> list[Any] | None:
     return None if dims is None else list(dims)
 
 
-def _data(value: Any) -> Any:
+def data_of(value: Any) -> Any:
     """A constant's array, and None for anything else. Releases differ in the field's name."""
     held: list[Any] = [getattr(value, field, None) for field in ("data", "value")]
     return next((each.numpy() for each in held if hasattr(each, "numpy")), None)
@@ -131,7 +133,7 @@ def _described(value: Any, extents: dict[Any, int]) -> dict[str, Any]:
     if kind == "tensor" and (dims := dims_of(its_type)) is not None:
         described["shape"] = [_number(dim, extents) for dim in dims]
         with suppress(Exception):  # TVM does not give every narrow dtype back
-            described["data"] = _data(value)
+            described["data"] = data_of(value)
     elif kind == "shape" and its_type.values is not None:
         numbers = [_number(dim, extents) for dim in its_type.values]
         described["shape"] = [len(numbers)]
@@ -153,10 +155,14 @@ def _number(dim: Any, extents: dict[Any, int]) -> int | None:
     return None
 
 
-def _attributes(attributes: Any) -> dict[str, Any]:
-    names = (name for name in dir(attributes) if "_" not in (name[0], name[-1]))
-    values = {name: getattr(attributes, name) for name in names}
+def attributes_of(attributes: Any) -> dict[str, Any]:
+    values = {name: getattr(attributes, name) for name in _fields(attributes.__class__)}
     return {name: _plain(value, {}) for name, value in values.items() if not callable(value)}
+
+
+@cache
+def _fields(kind: type) -> list[str]:
+    return [name for name in dir(kind) if "_" not in (name[0], name[-1])]
 
 
 def _plain(value: Any, known: dict[Any, Any]) -> Any:
@@ -167,7 +173,7 @@ def _plain(value: Any, known: dict[Any, Any]) -> Any:
         return value
     if isinstance(value, relax.Var):
         return known.get(value)
-    if (data := _data(value)) is not None:
+    if (data := data_of(value)) is not None:
         return data
     if isinstance(value, relax.Tuple | relax.ShapeExpr | tvm_ffi.Array | list | tuple):
         return [_plain(item, known) for item in getattr(value, "fields", value)]

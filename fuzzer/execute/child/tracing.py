@@ -4,11 +4,13 @@ import sys
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
+from itertools import count
 from types import FrameType
 from typing import Any
 
 IMPORTER = "/tvm/relax/frontend/onnx/"
 KERNELS = ("/legalize_ops/", "/tvm/topi/", "/tvm/relax/backend/dispatch_")
+EVENTS_A_LOOK = 256
 
 Span = dict[str, Any]
 
@@ -24,6 +26,7 @@ class Tracer:
         self.spans: list[Span] = []
         self._tables: list[dict[str, Any]] = []  # a branch of an If has one of its own
         self._open: list[tuple[Span, FrameType]] = []
+        self._events = count()
         self._deadline = time.process_time() + cpu_seconds
 
     @property
@@ -55,7 +58,8 @@ class Tracer:
         return self._on_event
 
     def _check_time(self) -> None:
-        if self._open and time.process_time() > self._deadline:
+        is_due = next(self._events) % EVENTS_A_LOOK == 0  # reading the clock is a system call
+        if is_due and self._open and time.process_time() > self._deadline:
             raise Endless
 
     def _enter_importer(self, frame: FrameType) -> None:

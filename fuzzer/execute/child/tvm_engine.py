@@ -25,6 +25,7 @@ from . import (
     passes,
     probes,
     schedule_drawing,
+    screening,
     stock_path,
     tvm_source,
 )
@@ -59,8 +60,10 @@ def run(
     only_if_fired: str = "",
     without_pass: str = "",
     watched: Watched | None = None,
+    only_imports: bool = False,
+    screen: dict[str, Any] | None = None,
 ) -> list[dict[str, Any]]:
-    """For each input set, the outputs. Nothing is built if the step `only_if_fired` did nothing."""
+    """For each input set, the outputs. There are none if it has stopped short of a build."""
     build = Build(announce, model, pipeline, recipe)
     if fast:
         fast_path.take_over_folding()
@@ -71,9 +74,14 @@ def run(
     with allocator, watching(watched, _features), build.context(instruments) as target:
         built = build.transformed(target)
         _features.extend(f"fired {name}" for name in built.fired)
-        if only_if_fired and only_if_fired not in built.fired:
+        is_idle = only_if_fired and only_if_fired not in built.fired
+        if (
+            only_imports
+            or is_idle
+            or (screen and screening.is_dull(built.module, pipeline, **screen))
+        ):
             return []
-        main = build.loaded(built, target, fast)
+        main = build.loaded(built, target, fast, is_cached=not instruments)
 
     output_count = len(onnx.ModelProto.FromString(model).graph.output)
 
@@ -149,9 +157,9 @@ def inspect_recipe(announce: Announce, as_text: bool, **case: Any) -> dict[str, 
 
 
 def trace(
-    announce: Announce, inputs: dict[str, Any], cpu_seconds: float, **case: Any
+    announce: Announce, inputs: dict[str, Any], cpu_seconds: float, lowers: bool, **case: Any
 ) -> dict[str, Any]:
-    return inspection.trace(Build(announce, **case), inputs, cpu_seconds)
+    return inspection.trace(Build(announce, **case), inputs, cpu_seconds, lowers)
 
 
 def run_calls(announce: Announce, inputs: list[Any], fast: bool, **case: Any) -> dict[str, Any]:
@@ -162,11 +170,14 @@ def import_each_node(_: Announce, **arguments: Any) -> dict[str, Any]:
     return node_import.import_each_node(**arguments)
 
 
-def list_changing_passes(announce: Announce, **case: Any) -> dict[str, bool]:
+def list_changing_passes(announce: Announce, fast: bool, **case: Any) -> dict[str, bool]:
+    """The fast path shows only those of Relax, since it builds kernels in a context of its own."""
+    if fast:
+        fast_path.take_over_folding()
     build = Build(announce, **case)
     changes: dict[str, bool] = {}
     with suppress(Exception), build.context([passes.recorder(changes)]) as target:
-        build.loaded(build.imported(), target, fast=False)
+        build.loaded(build.imported(), target, fast, is_cached=False)
     return changes
 
 

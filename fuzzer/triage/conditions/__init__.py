@@ -1,7 +1,7 @@
 """The closed vocabulary of what can be unusual about a case, each with the edit that undoes it."""
 
 from fuzzer.graph.case import Case
-from fuzzer.triage.conditions import recipe, settings, tensors, wiring
+from fuzzer.triage.conditions import boundaries, recipe, settings, tensors, wiring
 from fuzzer.triage.conditions.condition import EXACT_SUBJECTS, Condition, subject
 
 __all__ = ["EXACT_SUBJECTS", "Condition", "conditions", "subject"]
@@ -14,7 +14,9 @@ _FINDERS = [
     settings.given_arguments,
     settings.negative_settings,
     settings.fractional_factors,
-    settings.odd_resampling,
+    settings.extreme_settings,
+    boundaries.odd_resampling,
+    boundaries.tied_values,
     settings.optional_outputs,
     wiring.odd_kinds,
     wiring.repeated_operands,

@@ -1,7 +1,6 @@
 """Conditions on a node's arguments."""
 
 from collections.abc import Iterator
-from fractions import Fraction
 from functools import partial
 
 import numpy as np
@@ -10,17 +9,14 @@ import onnx_ir as ir
 from fuzzer.graph.arguments import (
     Argument,
     arguments,
-    data_shape,
     schema_of,
-    setting,
-    shape_of,
 )
 from fuzzer.graph.case import Case
 from fuzzer.graph.draft import Draft
 from fuzzer.graph.text import attribute_text
 from fuzzer.operators import schemas
+from fuzzer.operators.dtypes import LARGE, as_real
 from fuzzer.operators.enums import enum_values
-from fuzzer.operators.families import members
 from fuzzer.operators.roles import Role
 from fuzzer.triage.conditions.condition import Condition, once
 
@@ -82,33 +78,14 @@ def fractional_factors(case: Case) -> Iterator[Condition]:
             )
 
 
-def odd_resampling(case: Case) -> Iterator[Condition]:
-    for node in case.nodes:
-        before, after = data_shape(case, node), shape_of(case, node.outputs[0])
-        if node.op_type not in members("resize") or not before or not after:
-            continue
-        ratios = [
-            Fraction(b, a) if a and b else Fraction(1) for b, a in zip(before, after, strict=False)
-        ]
-        channels = [axis for axis, ratio in enumerate(ratios[:2]) if ratio != 1 and len(ratios) > 2]
-        # At even over odd, the centres of some cells fall exactly between two source cells.
-        tied = [axis for axis, r in enumerate(ratios) if r.numerator % 2 == 0 and r.denominator > 1]
-        if channels:
-            undo = once(_not_resampled, case, node, channels)
-            yield Condition("channels", "a change of batch or channel size", undo)
-        if tied and setting(case, node, "mode") == "nearest":
-            undo = once(_not_resampled, case, node, tied)
-            yield Condition("tie", "sizes that hit a rounding tie", undo, firm=False)
-
-
-def _not_resampled(case: Case, node: ir.Node, kept: list[int]) -> Case | None:
-    draft, shape = Draft(case), data_shape(case, node) or ()
-    for argument in arguments(case, node):
-        if argument.role in (Role.SHAPE, Role.PER_AXIS) and (old := argument.read(case)):
-            pairs = zip(setting(case, node, "axes") or range(len(shape)), old, strict=False)
-            same = shape if argument.role is Role.SHAPE else [1] * len(shape)
-            draft.write(argument, [same[a] or v if a % len(shape) in kept else v for a, v in pairs])
-    return draft.finish()
+def extreme_settings(case: Case) -> Iterator[Condition]:
+    for argument in arguments(case):
+        value = argument.read(case) if argument.role.is_setting else None
+        numbers = np.array(value if isinstance(value, list | int) else [])
+        if numbers.dtype.kind == "i" and (is_huge := np.abs(as_real(numbers)) >= LARGE).any():
+            smaller = np.where(is_huge, np.sign(numbers) * (LARGE // 10), numbers).tolist()
+            text = f"huge {argument.name}"
+            yield Condition(text, text, once(_written, case, argument, smaller), firm=False)
 
 
 def optional_outputs(case: Case) -> Iterator[Condition]:

@@ -13,6 +13,7 @@ from fuzzer.graph.arguments import (
 from fuzzer.graph.case import Case
 from fuzzer.graph.draft import Draft
 from fuzzer.graph.extents import (
+    LARGE_EXTENT,
     Dim,
     dim_groups,
     dims,
@@ -72,6 +73,9 @@ def odd_shapes(case: Case) -> Iterator[Condition]:
             groups = [chosen, *(g for g in dim_groups(case) if g[0].extent == extent == 0)]
             undo = partial(map, partial(with_extent, case, extent=2), groups)
             yield Condition(key, text, undo, firm=extent == 0)
+    if large := [dim for dim in dims(case) if dim.extent > LARGE_EXTENT]:
+        undo = partial(map, partial(with_extent, case, large), (4, 5, 6))
+        yield Condition("large", f"an extent of {max(d.extent for d in large):,}", undo, firm=False)
     if scalars := [leaf for leaf in tensor_leaves(case) if case.data(leaf).ndim == 0]:
         undo = once(with_data, case, scalars, np.atleast_1d)
         yield Condition("rank 0", "rank 0", undo, firm=False)

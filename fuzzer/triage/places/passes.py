@@ -1,5 +1,6 @@
 """Evidence that a fault lies in a pass, or in a step of a recipe."""
 
+from fuzzer.execute.compiler import TvmPath
 from fuzzer.judge.messages import raising_frame
 from fuzzer.operators.families import family
 from fuzzer.recipes.steps import Form
@@ -21,10 +22,11 @@ def pass_that_matters(inquiry: Inquiry, relax_only: bool) -> Cause | None:
     tvm, valid = tester.engines.tvm, tester.oracle.accept(inquiry.case)
     if valid is None or failure.symptom is Symptom.TIMEOUT:
         return None
-    for name, is_of_relax in reversed(tvm.changing_passes(valid.case).items()):
+    path = TvmPath.FAST if relax_only and tester.path is TvmPath.FAST else TvmPath.STOCK
+    for name, is_of_relax in reversed(tvm.changing_passes(valid.case, path).items()):
         if relax_only and not is_of_relax:
             continue
-        if not tester.compare(valid, tvm.run_without_pass(valid.case, name)):
+        if not tester.compare(valid, tvm.run_without_pass(valid.case, name, path)):
             why = f"TVM is right when {name} is left out."
             # A wrong result goes by what the pass had to work on, and an error by what it needs.
             is_silent = failure.symptom.is_wrong_result

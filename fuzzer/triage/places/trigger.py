@@ -14,9 +14,10 @@ EMPTY, EXTREME = "empty", "extreme values"
 # Most telling first. A pattern for the keys, and the word that they share, if they do.
 _KINDS = [
     (r"empty", EMPTY),
-    (r"(negative|fractional) \w+|tie|channels|optional output|repeated operand|\w+=empty", ""),
+    (r"(negative|fractional|huge) \w+|tie|channels|optional output|repeated operand|\w+=empty", ""),
     (r"choice", ""),  # an enum or a flag that the model need not set
     (r"values=(NaN|infinity|extreme|large)", EXTREME),
+    (r"large", ""),
     (r"values=(zero|negative)", "not positive"),
     (r"open dim|unnamed dim|run-time \w+", "not known until run time"),
     (r"setting", ""),

@@ -1,0 +1,70 @@
+"""A node's *traits*: the things about it that a converter or a kernel may branch on, by name."""
+
+from collections.abc import Callable, Iterator
+from typing import Any
+
+import numpy as np
+import onnx_ir as ir
+
+from fuzzer.graph.arguments import Argument, arguments, dtype_of, shape_of
+from fuzzer.graph.case import Case
+from fuzzer.graph.extents import LARGE_EXTENT
+from fuzzer.graph.tensors import Array
+from fuzzer.operators.roles import Role
+from fuzzer.operators.schemas import version_at
+
+BY_VALUE = (Role.ENUM, Role.FLAG, Role.DTYPE)
+EXTREME = 5  # exporters and ONNX's tests seldom write a larger stride, pad or step
+NUMBER_KINDS: dict[str, Callable[[Array], Array]] = {
+    "zero": lambda n: n == 0,
+    "one": lambda n: n == 1,
+    "above one": lambda n: (n > 1) & (n < EXTREME),
+    "negative": lambda n: n < 0,
+    "fractional": lambda n: n % 1 != 0,
+    "extreme": lambda n: np.abs(n) >= EXTREME,
+}
+
+
+def traits_of(case: Case, node: ir.Node) -> set[str]:
+    found = {f"version {version_at(node.op_type, case.opset)}", f"pipeline {case.pipeline}"}
+    found.add(f"{sum(bool(output.name) for output in node.outputs)} outputs")
+    for argument in arguments(case, node):
+        if not argument.is_given:
+            found.add(f"no {argument.name}")
+            continue
+        if not argument.role.carries_values and argument.role is not Role.COORDINATES:
+            found.update(traits_of_value(argument, argument.read(case)))
+        if argument.operand is not None:
+            found.update(_of_operand(case, argument, argument.operand))
+    return found
+
+
+def traits_of_value(argument: Argument, value: Any) -> Iterator[str]:
+    if argument.role in BY_VALUE:
+        yield f"{argument.name}={int(value) if isinstance(value, bool) else value}"
+    elif isinstance(value, list | int | float) and (numbers := np.ravel(value)).dtype.kind in "if":
+        with np.errstate(all="ignore"):
+            kinds = [kind for kind, holds in NUMBER_KINDS.items() if holds(numbers * 1.0).any()]
+        yield from (f"{argument.name} {kind}" for kind in kinds or ["empty"])
+
+
+def place_of_axis(axis: int, rank: int) -> str:
+    return "last" if axis == rank - 1 else "first" if axis == 0 else "inner"
+
+
+def _of_operand(case: Case, argument: Argument, value: ir.Value) -> Iterator[str]:
+    name = argument.name
+    kind = "input" if case.is_input(value) else "constant" if case.is_leaf(value) else "computed"
+    yield f"{name} {kind}"
+    yield f"{argument.formal.type_str} {dtype_of(value)}"
+    if not argument.role.is_tensor or (shape := shape_of(case, value)) is None:
+        return
+    yield f"{name} rank {len(shape)}"
+    for axis, extent in enumerate(shape):
+        place = f"{name} {place_of_axis(axis, len(shape))}"
+        if value.shape is not None and not isinstance(value.shape[axis], int):
+            yield f"{place} open"
+        if extent in (0, 1):
+            yield f"{place} {extent}"
+        elif extent and extent > LARGE_EXTENT:
+            yield "large"
