@@ -12,13 +12,13 @@ from fuzzer.judge.failure import Failure
 from fuzzer.judge.large_models import is_large
 from fuzzer.judge.tester import Tester
 from fuzzer.triage.discovery import Discovery, describe, describe_as_it_is
-from fuzzer.triage.matching import borrowed_conditions, match, remainder
-from fuzzer.triage.minimiser import Minimiser
+from fuzzer.triage.matching import match, remainder
+from fuzzer.triage.minimiser import Minimal, Minimiser
 from fuzzer.triage.signature import Signature
 from fuzzer.vocabulary import Symptom
 
-MAX_ROUNDS = 4  # each may cost a shrink
-MOST_NODES_UNSHRUNK = 4
+MAX_ROUNDS = 3  # each may cost a shrink
+MOST_NODES_UNSHRUNK = 8
 
 
 @dataclass(frozen=True)
@@ -77,6 +77,10 @@ class Triage:
         if repeat := self._of_a_known_cause(new, original, tester):
             triaged.causes.append(repeat)
             return None
+        is_shrunk = new.verdict.is_worth_shrinking or self.shrinks_any_verdict
+        # The smallest case has to be confirmed anyway, and mostly is, at less cost than this one.
+        if minimal := is_shrunk and minimiser.quickly(new, tester, triaged.discovered):
+            return self._account_for(minimal, original, triaged, tester)
 
         if new.failure.path is not TvmPath.FRESH:
             confirmed = confirm(new.failure.case, new.failure.symptom, tester)
@@ -85,13 +89,10 @@ class Triage:
             if confirmed is None or Signature.of(confirmed) != Signature.of(new):
                 return confirmed
             new = confirmed
-
-        if not (new.verdict.is_worth_shrinking or self.shrinks_any_verdict):
-            triaged.causes.append(describe(new, [], original, tester, is_shrunk=False))
-        elif needed := borrowed_conditions(new, self.known, tester):
-            triaged.causes.append(describe(new, needed, original, tester, is_shrunk=False))
-        else:
-            return self._shrink(new, original, minimiser, triaged, tester)
+        if is_shrunk:
+            minimal = minimiser.carefully(new, triaged.discovered)
+            return self._account_for(minimal, original, triaged, tester)
+        triaged.causes.append(describe(new, [], original, tester, is_shrunk=False))
         return None
 
     def _of_a_known_cause(self, new: Diagnosis, original: Case, tester: Tester) -> Discovery | None:
@@ -111,15 +112,16 @@ class Triage:
         is_repeat = is_telling and found.cause.text in causes
         return replace(found, original=original) if is_repeat else None
 
-    def _shrink(
-        self, new: Diagnosis, original: Case, minimiser: Minimiser, triaged: Triaged, tester: Tester
+    def _account_for(
+        self, minimal: Minimal, original: Case, triaged: Triaged, tester: Tester
     ) -> Diagnosis | None:
-        minimal = minimiser.minimise(new, avoided=triaged.discovered)
         found = describe(minimal.diagnosis, minimal.needed, original, tester, is_shrunk=True)
         if found.signature in triaged.discovered:
             return None
         # If the minimal case's cure does not cure the case that it came from, that has another bug.
-        can_tell = found.signature.may_swallow_others and new.failure.symptom is not Symptom.TIMEOUT
+        can_tell = (
+            found.signature.may_swallow_others and found.signature.symptom is not Symptom.TIMEOUT
+        )
         left = remainder(minimal.core, [found.signature], tester) if can_tell else None
         if left is minimal.core:
             triaged.slid_into.append(found)

@@ -7,7 +7,7 @@ from fuzzer.judge.context import Diagnosis
 from fuzzer.judge.failure import Failure
 from fuzzer.judge.rules import give_verdict
 from fuzzer.judge.tester import Tester
-from fuzzer.triage.conditions import EXACT_SUBJECTS, Condition, conditions, subject
+from fuzzer.triage.conditions import EXACT_SUBJECTS, conditions, subject
 from fuzzer.triage.conditions.settings import given_arguments
 from fuzzer.triage.signature import Signature
 from fuzzer.triage.undoing import undo
@@ -17,14 +17,13 @@ def match(
     diagnosis: Diagnosis,
     known: Iterable[Signature],
     tester: Tester,
-    must_cure: bool = False,
     vague_up_to: int = 1,
 ) -> Signature | Diagnosis:
     """The signature that a failure hits, at the price of one compile, or else what is new in it.
 
     A failure that meets a signature's conditions, and stays when they are undone, hides another,
-    unless what stays has a milder verdict. Where nothing can be undone, meeting them is enough,
-    unless `must_cure`. A signature of `vague_up_to` conditions must also be all that it needs.
+    unless what stays has a milder verdict. Where nothing can be undone, meeting them is enough.
+    A signature of `vague_up_to` conditions must also be all that it needs.
     """
     candidates = list(known)
     while candidate := _best_candidate(diagnosis, candidates):
@@ -33,8 +32,6 @@ def match(
         if signature.holds_for_any_graph:
             return signature
         undone = undo(failure.case, keys, tester)
-        if undone is failure.case and must_cure:
-            continue
         if len(signature.conditions) <= vague_up_to and _needs_more(failure, signature, tester):
             continue
         hidden = None if undone is failure.case else tester.reproduce(failure, undone)
@@ -51,24 +48,6 @@ def remainder(
     """What the cures of its own minimal cases leave of a failure; itself, if none applies."""
     outcome = match(diagnosis, _for_operator_of(diagnosis, shrunk_to), tester, vague_up_to=0)
     return outcome if isinstance(outcome, Diagnosis) else None
-
-
-def borrowed_conditions(
-    diagnosis: Diagnosis, known: Iterable[Signature], tester: Tester
-) -> list[Condition] | None:
-    """An error known from another operator, and cured by the same undo, needs no shrink."""
-    failure = diagnosis.failure
-    if failure.culprit or not (failure.symptom.is_error and diagnosis.verdict.is_worth_shrinking):
-        return None
-    lent = _for_operator_of(diagnosis, (each for each in known if each.conditions))
-    signature = match(diagnosis, lent, tester, must_cure=True)
-    if not isinstance(signature, Signature):
-        return None
-    return [
-        condition
-        for key, condition in conditions(diagnosis.failure.case).items()
-        if key in signature.conditions or subject(key) in signature.subjects - EXACT_SUBJECTS
-    ]
 
 
 def _for_operator_of(diagnosis: Diagnosis, signatures: Iterable[Signature]) -> list[Signature]:

@@ -1,4 +1,4 @@
-"""Shrink a confirmed failure so that it stays the same failure, with the same verdict."""
+"""Shrink a failure so that it stays the same failure, with the same verdict."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
@@ -45,29 +45,37 @@ class Minimiser:
     other_failures: dict[tuple[str, Symptom, str], Failure] = field(default_factory=dict)
     unconfirmed: list[Diagnosis] = field(default_factory=list)
 
-    def minimise(self, diagnosis: Diagnosis, avoided: Sequence[Signature]) -> Minimal:
-        """The smallest case that is a hit of none of `avoided`, and the conditions it needs."""
+    def quickly(
+        self, diagnosis: Diagnosis, tester: Tester, avoided: Sequence[Signature]
+    ) -> Minimal | None:
+        """On the fast path, and judged in haste. None unless the result passes every check."""
+        if tester.path is not TvmPath.FAST or diagnosis.failure.symptom is Symptom.TIMEOUT:
+            return None
+        is_hasty = diagnosis.verdict is Verdict.BUG
+        core, smallest = self._shrink(self._located(diagnosis), tester, avoided, is_hasty)
+        final = self._confirmed(smallest, tester)
+        if final is None or final.verdict is not diagnosis.verdict:
+            return None
+        return Minimal(final, self._needed(final, tester, avoided), core)
+
+    def carefully(self, diagnosis: Diagnosis, avoided: Sequence[Signature]) -> Minimal:
+        """For a confirmed failure: the smallest case that is a hit of none of `avoided`."""
         fresh, diagnosis = self.tester.on(TvmPath.FRESH), self._located(diagnosis)
         if diagnosis.failure.symptom is Symptom.TIMEOUT:
             return Minimal(self._hang_or_slow(diagnosis), [], diagnosis)
-        # Only the stock path and every rule decide, so a way that fails yields to a safer one.
-        unconfirmed_before = len(self.unconfirmed)
-        cheapest = cheapest_tester(diagnosis.failure, self.tester)
-        may_hurry = diagnosis.verdict is Verdict.BUG and diagnosis.failure.symptom.is_wrong_result
-        for tester, is_hasty in dict.fromkeys(
-            [(cheapest, may_hurry), (cheapest, False), (fresh, False)]
-        ):
-            if tester.path is TvmPath.FAST and self.unconfirmed[unconfirmed_before:]:
-                continue
-            core, smallest = self._shrink(diagnosis, tester, avoided, is_hasty)
-            smallest = self._located(smallest)
-            if confirmed := fresh.reproduce(smallest.failure, smallest.failure.case):
-                final = give_verdict(confirmed, tester)
-                if final.verdict is diagnosis.verdict:
-                    return Minimal(final, self._needed(final, tester, avoided), core)
-            elif smallest.failure.path is TvmPath.FAST:
+        # What was shrunk on the fast path counts only if the stock path shows it too.
+        for tester in dict.fromkeys([cheapest_tester(diagnosis.failure, self.tester), fresh]):
+            core, smallest = self._shrink(diagnosis, tester, avoided, is_hasty=False)
+            if (final := self._confirmed(smallest, tester)) and final.verdict is diagnosis.verdict:
+                return Minimal(final, self._needed(final, tester, avoided), core)
+            if final is None and smallest.failure.path is TvmPath.FAST:
                 self.unconfirmed.append(smallest)
         return Minimal(diagnosis, self._needed(diagnosis, fresh, avoided), diagnosis)
+
+    def _confirmed(self, smallest: Diagnosis, tester: Tester) -> Diagnosis | None:
+        failure = self._located(smallest).failure
+        confirmed = self.tester.on(TvmPath.FRESH).reproduce(failure, failure.case)
+        return give_verdict(confirmed, tester) if confirmed else None
 
     def _hang_or_slow(self, diagnosis: Diagnosis) -> Diagnosis:
         """Shrink under the short limit. A hang outlasts the full one however small its case is."""

@@ -65,12 +65,10 @@ class Signature:
         return any(subject(key) == "step" for key in self.conditions)
 
     def may_share_a_cause_with(self, other: "Signature") -> bool:
-        """Only if they have the error or a kind of operator in common."""
-        is_alike = family(self.operator) == family(other.operator)
-        has_its_error = bool(self.identity) and self.identity == other.identity
-        is_same_kind = self.symptom.is_wrong_result == other.symptom.is_wrong_result
-        is_bug = self.verdict.is_worth_shrinking and self.verdict is other.verdict
-        return is_bug and is_same_kind and (is_alike or has_its_error)
+        """A bad value trips many operators in many ways, and a wrong result stays with its own."""
+        if not self.verdict.is_worth_shrinking or self.verdict is not other.verdict:
+            return False
+        return not other.symptom.is_wrong_result or family(self.operator) == family(other.operator)
 
     def is_triggered_by(self, held: Collection[str]) -> bool:
         """For one that holds for any graph. Which primitive came first matters little."""

@@ -6,6 +6,7 @@ from dataclasses import replace
 from fuzzer.graph.case import Case
 from fuzzer.graph.packing import stored
 from fuzzer.judge.context import Diagnosis
+from fuzzer.judge.failure import Failure
 from fuzzer.triage.conditions import conditions
 from fuzzer.triage.signature import Signature
 from fuzzer.vocabulary import Symptom, Verdict
@@ -21,10 +22,13 @@ def is_urgent(waiting: Suspect) -> bool:
     return waiting.priority < SETBACK
 
 
-def set_back(waiting: Suspect, known: Sequence[Signature]) -> Suspect:
-    """Behind the failures of keys that have had fewer jobs."""
-    places = SETBACK * sum(signature.key == waiting.key for signature in known)
-    return replace(waiting, priority=min(waiting.priority + places, LAST_OF_TRIAGE))
+def set_back(waiting: Suspect, failure: Failure, known: Sequence[Signature]) -> Suspect:
+    """Behind others, for each signature of its key, or of another operator with its error."""
+    alike = [each for each in known if each.conditions and each.identity == failure.identity != ""]
+    held = conditions(failure.case).keys() if alike else set()
+    repeats = sum(each.key == waiting.key for each in known)
+    repeats += sum(each.conditions <= held for each in alike) // 2
+    return replace(waiting, priority=min(waiting.priority + SETBACK * repeats, LAST_OF_TRIAGE))
 
 
 def suspect(diagnosis: Diagnosis, origin: Origin, purpose: Purpose = Purpose.TRIAGE) -> Suspect:

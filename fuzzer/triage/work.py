@@ -18,7 +18,7 @@ from fuzzer.triage.matching import match
 from fuzzer.triage.results import TriageResults
 from fuzzer.triage.signature import Signature
 from fuzzer.triage.survey import survey_of
-from fuzzer.triage.suspects import set_back, suspect
+from fuzzer.triage.suspects import is_urgent, set_back, suspect
 from fuzzer.vocabulary import Symptom
 from storage.records import Incident, IncidentKind, Origin, Purpose, Suspect
 
@@ -42,6 +42,10 @@ def work_on(waiting: Suspect, known: Sequence[Signature], tester: Tester) -> Job
     failure = next((each for each in tester.test(case) or [] if each.symptom is symptom), None)
     if failure and not is_audit and (hit := match_without_compiling(failure, known, tester)):
         results.add_hit(hit, failure)
+    elif (
+        failure and is_urgent(waiting) and not is_urgent(later := set_back(waiting, failure, known))
+    ):
+        results.suspects.append(later)
     elif diagnosis := diagnose(failure, tester) if failure else confirm(case, symptom, tester):
         return triage_failure(diagnosis, case, waiting.origin, known, tester, is_audit)
     else:
@@ -54,7 +58,7 @@ def work_on(waiting: Suspect, known: Sequence[Signature], tester: Tester) -> Job
 
 def cause_of_minimal_case(case: Case, tester: Tester) -> str | None:
     """None if it passes. The stock path is asked only about what the fast path does not show."""
-    for path in (TvmPath.FAST, TvmPath.FRESH):
+    for path in (TvmPath.FAST, TvmPath.STOCK):
         on_path = replace(tester, path=path, asks_reference=True)
         if failures := on_path.test(case):
             return describe_as_it_is(diagnose(failures[0], on_path), tester).cause.text
@@ -84,7 +88,9 @@ def triage_failure(
         results.suspects.append(suspect(triaged.unfinished, origin))
     by_shrinking = replace(origin, mutations=(*origin.mutations, "shrinking"))
     others = _worth_queueing(triaged.other_failures, [*known, *triaged.discovered], tester)
-    results.suspects += (set_back(suspect(other, by_shrinking), known) for other in others)
+    results.suspects += (
+        set_back(suspect(other, by_shrinking), other.failure, known) for other in others
+    )
     return results
 
 

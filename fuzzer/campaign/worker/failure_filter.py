@@ -39,7 +39,9 @@ class FailureFilter:
             if isinstance(outcome, Signature):
                 hits[outcome] = failure, diagnosis
                 continue
-            batch.suspects.append(set_back(suspect(outcome, origin), self.signatures))
+            batch.suspects.append(
+                set_back(suspect(outcome, origin), outcome.failure, self.signatures)
+            )
             if outcome.verdict is Verdict.BUG:
                 self._suspected.add(batch.suspects[-1].key)
         for signature, (failure, matched) in hits.items():

@@ -48,7 +48,7 @@ def ignored_argument(inquiry: Inquiry) -> Cause | None:
     for condition in inquiry.needed:
         if (argument := own.get(name := subject(condition.key))) is None or not argument.is_given:
             continue
-        cured = inquiry.cured.get(condition)
+        cured = inquiry.trace_without(condition)
         if cured and cured.module and cured.module == inquiry.trace.module:
             why = f"The model imports to the same Relax with {name} and without it."
         elif argument.is_attribute and not re.search(rf"[\"']{name}[\"']", source):

@@ -3,7 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from fuzzer.execute.outcome import Fault, Frame
@@ -53,6 +53,7 @@ class Inquiry:
     failure: Failure
     needed: Sequence[Condition]
     tester: Tester
+    _cured: dict[Condition, Trace] = field(default_factory=dict)
 
     @property
     def case(self) -> Case:
@@ -86,12 +87,11 @@ class Inquiry:
     def strays(self) -> list[Stray]:
         return list(strays(self.case, self.trace, self.expected))
 
-    @cached_property
-    def cured(self) -> dict[Condition, Trace]:
-        """The trace of the case without each condition, where that cures it."""
-        cures = {condition: self._cure(condition) for condition in self.needed}
-        traces = {condition: self.trace_of(cure) for condition, cure in cures.items()}
-        return {condition: trace for condition, trace in traces.items() if trace.spans}
+    def trace_without(self, condition: Condition) -> Trace | None:
+        """Where undoing it cures the failure."""
+        if condition not in self._cured:
+            self._cured[condition] = self.trace_of(self._cure(condition))
+        return self._cured[condition] if self._cured[condition].spans else None
 
     def _cure(self, condition: Condition) -> Case | None:
         valid = (case for case in condition.undo() if self.tester.oracle.accept(case))
@@ -101,9 +101,8 @@ class Inquiry:
     @cached_property
     def own_lines(self) -> set[Line]:
         """Those that only the failing case runs."""
-        if not self.cured:
-            return set()
-        return self.trace.lines.difference(*(trace.lines for trace in self.cured.values()))
+        cured = [trace.lines for each in self.needed if (trace := self.trace_without(each))]
+        return self.trace.lines.difference(*cured) if cured else set()
 
     @cached_property
     def last_converter(self) -> Span | None:

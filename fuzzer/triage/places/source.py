@@ -27,6 +27,7 @@ class Function(NamedTuple):
         return "".join(linecache.getlines(self.file)[self.first - 1 : self.last])
 
 
+@cache
 def functions_around(line: Line) -> list[Function]:
     """The outermost first."""
     return [each for each in functions_in(line.file) if each.first <= line.number <= each.last]
