@@ -13,6 +13,15 @@ class NoSuchFinding(UsageError):
     pass
 
 
+class CannotStart(UsageError):
+    def __init__(self, python: str, engine: str, problem: str) -> None:
+        super().__init__(python, engine, problem)
+        self.problem = problem
+
+    def __str__(self) -> str:
+        return "{} cannot run {}: {}".format(*self.args)
+
+
 def first_line(error: object) -> str:
     """The start of another library's message, to quote in one of ours."""
     return str(error).strip().partition("\n")[0][:300]

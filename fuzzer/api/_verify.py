@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from fuzzer.api._access import AnyPath, chosen, reading
 from fuzzer.campaign.observer import Observer
-from fuzzer.errors import UsageError
+from fuzzer.errors import CannotStart, UsageError
 from fuzzer.verify.results import Verification
 from storage import corpus, progress
 
@@ -41,6 +41,13 @@ def verify(
     folder = None if out is None else check_folder(Path(out))
     diff, stored = patch_in(patch, observer), _stored(ids, db)
     with Engines(base) as before, Engines(python or base, coverage=True, patch=diff) as after:
+        before.tvm.sandbox.wait_until_ready()
+        try:
+            after.tvm.sandbox.wait_until_ready()
+        except CannotStart as error:
+            if python:  # it may be the wrong Python
+                raise
+            return Verification.of_failed_start(error.problem)
         verifier = Verifier(Comparison(before, after), Random(random_seed), observer or Observer())
         return verifier.run(stored, seconds, folder)
 

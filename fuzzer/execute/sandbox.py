@@ -12,7 +12,7 @@ from io import BufferedReader
 from pathlib import Path
 from typing import IO, Any
 
-from fuzzer.errors import MutagraphError, UsageError, first_line
+from fuzzer.errors import CannotStart, MutagraphError, UsageError, first_line
 from fuzzer.execute.child import wire
 from fuzzer.execute.limits import Limits
 from fuzzer.execute.outcome import Ending, Fault, Frame
@@ -76,7 +76,7 @@ class Sandbox:
         except (EOFError, OSError):
             problem = "it ended without an answer; is it a Python 3.10 or later?"
         if problem:
-            raise UsageError(f"{self._python} cannot run {self._title}: {first_line(problem)}")
+            raise CannotStart(self._python, self._title, first_line(problem))
         self._ready = True
 
     def call(self, name: str, limits: Limits, lane: str | None, **arguments: Any) -> Any | Fault:

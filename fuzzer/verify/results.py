@@ -28,6 +28,12 @@ class Verification:
     replayed: int
     fuzzed: int
 
+    @staticmethod
+    def of_failed_start(problem: str) -> "Verification":
+        title = "TVM cannot import and compile a model of one Not"
+        row = Verified(None, "Not", Effect.BROKE, title, (f"The base is right. {problem}",))
+        return Verification((row,), ("TVM's start",), (), (), (), replayed=1, fuzzed=0)
+
     @property
     def broke(self) -> bool:
         return any(row.outcome is Effect.BROKE for row in self.rows)

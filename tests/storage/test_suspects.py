@@ -74,3 +74,12 @@ def test_a_full_key_gives_up_repeats_first_and_then_turns_newcomers_away(db):
         for number in range(suspects.KEPT_A_KEY + 5):
             suspects.add(transaction, TVM.build, [suspect("a", 1, variety=str(number))] * 3)
         assert [int(each.variety) for each in drain(transaction)] == [*range(suspects.KEPT_A_KEY)]
+
+
+def test_after_a_job_the_other_failures_of_its_key_wait_for_other_keys(db):
+    with db.writing() as transaction:
+        audit = suspect("c", 3, 20, purpose=Purpose.AUDIT)
+        suspects.add(transaction, TVM.build, [suspect("a", 1), suspect("b", 2, 5), audit])
+        suspects.put_back(transaction, TVM.build, "a", places=99, last=9)
+        assert suspects.next_in_line(transaction, TVM.build, [], Purpose.AUDIT)[1] == audit
+        assert [each.key for each in drain(transaction)] == ["b", "a", "c"]

@@ -85,3 +85,9 @@ def test_an_error_known_from_another_operator_needs_no_shrink(engines, tester):
     [borrowed] = triage.run(*diagnosed("Atan")).outcomes
     assert (borrowed.title, borrowed.is_shrunk) == ("Atan fails to compile with float16", False)
     assert triage.run(*diagnosed("Elu")).outcomes[0].is_shrunk
+
+
+def test_a_fault_that_needs_a_large_extent_says_so(engines):
+    model = case("(float16[70001] x) => (float16[1] y) { y = ReduceMean(x) }", x=np.ones(70_001))
+    found = minimise(judge_case(model, engines).diagnosis, model, engines)
+    assert "large" in found.signature.conditions, found.title

@@ -1,7 +1,9 @@
 from fuzzer.execute.compiler import TvmPath
+from fuzzer.judge.check import judge_case
 from fuzzer.judge.diagnose import diagnose
 from fuzzer.judge.tester import Tester
-from fuzzer.triage.known_failures import match_without_compiling
+from fuzzer.triage.job import minimise
+from fuzzer.triage.known_failures import match_without_compiling, without_triggers
 from fuzzer.triage.signature import Signature
 from tests.support import case, unary
 
@@ -34,3 +36,10 @@ def test_a_line_that_has_declined_one_model_is_no_excuse_for_another(entangled):
     dynamic = case("(float[n] x) => (float[n] y) { y = Softplus(x) }")
     assert matches_without_compiling(tester, dynamic, dynamic)
     assert not matches_without_compiling(tester, unary("Softplus"), dynamic)
+
+
+def test_undoing_known_triggers_gets_past_a_failure(engines, tester):
+    model = unary("Asin", "float16")
+    known = minimise(judge_case(model, engines).diagnosis, model, engines).signature
+    assert tester.test(without_triggers(model, [known], tester)) == []
+    assert without_triggers(other := unary("Abs", "float16"), [known], tester) is other

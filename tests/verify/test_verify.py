@@ -106,6 +106,12 @@ def test_with_no_database_fuzzing_finds_what_no_seed_shows(tmp_path):
     assert [row.title for row in result.rows] == ["Tan gives wrong values with float16"]
 
 
+def test_a_patch_that_lets_nothing_compile_has_broken_tvm(tmp_path):
+    patch = write_patch(tmp_path / "p", ("class Not(", "op.logical_not(", "op.no_such_call("))
+    [row] = api.verify(patch=patch).rows
+    assert (row.outcome, "no_such_call" in row.details[0]) == ("broke", True)
+
+
 def test_a_change_of_a_schedule_rule_is_aimed_at_through_its_step(tmp_path, engines):
     edit = ("class Reduction(", "    ) -> ", "        unused=None,\n    ) -> ")
     patch = read_patch(write_patch(tmp_path / "p", edit, path="s_tir/dlight/cpu/reduction.py"))
