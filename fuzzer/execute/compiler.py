@@ -1,7 +1,7 @@
 """The TVM under test."""
 
 import json
-from collections.abc import Callable, Iterator
+from collections.abc import Collection, Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass
 from enum import StrEnum
@@ -49,11 +49,12 @@ class Importer:
 class Screen:
     expected: list[tuple[str, tuple[int, ...]] | None]  # the dtype and shape of each tensor output
     luck: float
+    traits: str = ""  # a module that other settings have given too may ignore one of them
 
     @staticmethod
-    def of(outputs: Outputs, rng: Random) -> "Screen":
+    def of(outputs: Outputs, traits: Collection[str], rng: Random) -> "Screen":
         types = [(y.dtype.name, y.shape) if isinstance(y, np.ndarray) else None for y in outputs]
-        return Screen(types, rng.random())
+        return Screen(types, rng.random(), ", ".join(sorted(traits)))
 
 
 @dataclass(frozen=True)

@@ -281,6 +281,8 @@ def _tidy(graph: onnx.GraphProto) -> None:
     for node in graph.node:
         for field in ("name", "doc_string", "metadata_props"):
             node.ClearField(field)
+        for attribute in (each for each in node.attribute if each.HasField("t")):
+            attribute.t.ClearField("name")  # clones share tensors, so another's rename shows here
     for output in graph.output:
         for dim in output.type.tensor_type.shape.dim:
             if dim.dim_param.startswith("unk__"):

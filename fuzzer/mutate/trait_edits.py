@@ -15,7 +15,7 @@ from fuzzer.graph.leaves import Kind, with_data, with_dtype, with_kind
 from fuzzer.graph.ranks import widest_rank
 from fuzzer.graph.tensors import convert
 from fuzzer.graph.versions import with_opset
-from fuzzer.mutate import operands, settings, shape_chains, shapes, values
+from fuzzer.mutate import operands, settings, shape_chains, shapes, structure, values
 from fuzzer.mutate.large_tensors import large_extent
 from fuzzer.mutate.proposals import DTYPES, can_propose, kinds_proposed
 from fuzzer.mutate.traits import place_of_axis
@@ -48,6 +48,8 @@ def trait_edits(case: Case, node: ir.Node, rng: Random) -> Iterator[Edit]:
         SELDOM,
     )
     yield Edit("large", partial(large_extent, case, node, rng), SELDOM)
+    if len(node.inputs) > 1:
+        yield Edit("repeated operand", partial(operands.repeat_operand, case, node, rng), 1 / 2)
     if schema := schema_of(case, node):
         more = partial(operands.add_optional_outputs, case, node, rng)
         yield from (
@@ -99,6 +101,9 @@ def _of_kind(case: Case, argument: Argument, leaf: ir.Value, rng: Random) -> Ite
     from_shape = partial(shape_chains.computed_from_shape, case, argument, rng)
     if shape_chains.could_come_from_shape(case.data(leaf)):
         yield Edit(f"{name} computed", from_shape, 2 if is_setting else SELDOM)
+    if argument.role is Role.DATA:  # only then has fusion anything to work on
+        by_a_node = partial(structure.prepend_node, case, argument.node, rng)
+        yield Edit(f"{name} computed", by_a_node, 1 / 2)
 
 
 def _of_shape(case: Case, argument: Argument, leaf: ir.Value, rng: Random) -> Iterator[Edit]:

@@ -28,6 +28,8 @@ NUMBER_KINDS: dict[str, Callable[[Array], Array]] = {
 def traits_of(case: Case, node: ir.Node) -> set[str]:
     found = {f"version {version_at(node.op_type, case.opset)}", f"pipeline {case.pipeline}"}
     found.add(f"{sum(bool(output.name) for output in node.outputs)} outputs")
+    given = [value for value in node.inputs if value is not None]
+    found.update(["repeated operand"] * (len(set(given)) < len(given)))
     for argument in arguments(case, node):
         if not argument.is_given:
             found.add(f"no {argument.name}")

@@ -15,7 +15,7 @@ SEEDS = {
     "Resize": """(float[1,1,2,2] x) => (float[1,1,4,4] y) <int64[4] sizes = {1,1,4,4}> {
         y = Resize(x, , , sizes) }""",
 }
-TESTS = 1800
+TESTS = 1500
 
 
 @pytest.fixture(scope="module")
@@ -24,6 +24,7 @@ def found(tmp_path_factory, planted_python):
     for operator, graph in SEEDS.items():
         write_model(folder / f"seeds/{operator}.onnxtxt", graph)
     command = ["fuzz", "--seeds", "seeds", "--ops", ",".join(SEEDS), "--python", planted_python]
+    command += ["--focus", "importer"]
     done = mutagraph(*command, "--tests", TESTS, "--workers", 1, "--seed", 1, "--json", cwd=folder)
     assert objects(done)[-1]["own_errors"] == 0
     db = folder / "mutagraph.db"

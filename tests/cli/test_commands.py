@@ -98,9 +98,9 @@ def test_a_recipe_comes_from_its_file_or_from_the_models_folder(tmp_path, entang
 
 def test_findings_come_most_fileable_first(work):
     found = objects(mutagraph("findings", "--json", cwd=work))
-    assert [finding["id"] for finding in found] == [3, 2, 1]
-    assert found[0].keys() >= FINDING_KEYS
-    assert (found[0]["conditions"], found[0]["message"]) == (["reduction=add"], None)
+    assert [finding["id"] for finding in found] == [2, 3, 1]  # upstream knows the cause of 3
+    assert found[1].keys() >= FINDING_KEYS
+    assert (found[1]["conditions"], found[1]["message"]) == (["reduction=add"], None)
 
 
 @pytest.mark.parametrize(
@@ -108,11 +108,11 @@ def test_findings_come_most_fileable_first(work):
     [
         ("--op", "cosh", ["2"]),
         ("--symptom", "WRONG-VALUE", ["3"]),
-        ("--verdict", "bug", ["3", "2"]),
+        ("--verdict", "bug", ["2", "3"]),
         ("--status", "fixed", []),
         ("--search", "sigsegv", ["2"]),
         ("--search", "%", []),
-        ("--since", "1d", ["3", "2", "1"]),
+        ("--since", "1d", ["2", "3", "1"]),
         ("--since", "2999-01-01", []),
     ],
 )
@@ -125,7 +125,7 @@ def test_findings_are_filtered(work, flag, value, ids):
 def test_the_table_fits_80_columns_and_folds_what_is_not_worth_filing(work):
     table = mutagraph("findings", cwd=work).stdout.splitlines()
     assert max(map(len, table)) <= 80
-    assert [line.split()[0] for line in table[1:3]] == ["3", "2"]
+    assert [line.split()[0] for line in table[1:3]] == ["2", "3"]
     assert table[-1] == "Not shown: 1 unsupported. Pass --all or --verdict."
     assert "Celu" in mutagraph("findings", "--verdict", "Unsupported", cwd=work).stdout
 

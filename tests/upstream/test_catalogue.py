@@ -29,7 +29,7 @@ def test_a_known_finding_is_linked_ranks_lower_and_its_issue_says_so(tmp_path, e
     unknown, known = map(finding_object, api.findings(db))
     assert (unknown["operator"], unknown["upstream"], known["verdict"]) == ("Selu", [], "bug")
     links = {(link["url"], link["state"], link["relation"]) for link in known["upstream"]}
-    assert ("https://github.com/apache/tvm/issues/11373", "intended", "same") in links
+    assert ("https://github.com/apache/tvm/pull/11373", "intended", "same") in links
     api.merge(db, merged := tmp_path / "merged")
     api.mark(2, "reported", merged, url="https://example.org/a>b")
     with api.drafting(merged) as files:

@@ -134,7 +134,7 @@ def test_under_a_patch_only_what_the_base_gets_right_is_new(work, tmp_path):
     write_model(tmp_path / "seeds/old.onnxtxt", "(float16[2] x) => (float16[2] y) { y = Asin(x) }")
     write_model(tmp_path / "seeds/new.onnxtxt", "(float[2] x) => (float[2] y) { y = Tan(x) }")
     patch = write_patch(tmp_path / "p", ("class Tan(", "op.tan(", "op.sin("))
-    limits = ["--tests", 8, "--workers", 1, "--seed", 1, "--focus", "importer"]
+    limits = ["--tests", 16, "--workers", 1, "--seed", 1, "--focus", "importer"]
     done = mutagraph(
         "fuzz", "--seeds", "seeds", "--patch", patch, "--fail-on-new", *limits, cwd=tmp_path
     )

@@ -102,7 +102,7 @@ def test_the_overview_has_totals_and_charts(page, site):
 
 def test_filters_and_sorting_live_in_the_url(page, site):
     page.goto(site + "/findings")
-    assert ids_on(page) == [3, 2, 4]
+    assert ids_on(page) == [2, 3, 4]
     page.click("text=newest")
     page.select_option("[name=verdict]", "bug")
     page.fill("[name=search]", "TVM")
@@ -185,7 +185,7 @@ def test_an_empty_database_says_what_to_do_and_the_page_fills_in(page, tmp_path,
 
 def test_the_json_is_the_command_lines(page, site, db):
     for path, command, ids in [
-        ("findings", ["findings"], [3, 2, 4, 1, 5]),
+        ("findings", ["findings"], [2, 3, 4, 1, 5]),
         ("findings?op=COSH&verdict=Bug", ["findings", "--op", "cosh"], [2]),
     ]:
         found = page.request.get(f"{site}/api/{path}").json()

@@ -63,9 +63,9 @@ class TestRunner:
         origin = pick.parent.origin
         origin = replace(origin, mutations=origin.mutations + trial.mutations)
         features = features_of(valid.case, trial.node, trial.traits)
-        is_novel = not trial.mutations or not self.reached.names.issuperset(features)
+        is_novel = not trial.traits or not self.reached.names.issuperset(features)
         with self._meter.on(Activity.FAST_PATH):
-            screen = None if is_novel else Screen.of(valid.expected[0], rng)
+            screen = None if is_novel else Screen.of(valid.expected[0], trial.traits, rng)
             covered = tester.engines.tvm.run_covered(valid.case, screen=screen)
             if not covered.results and not self.reached.names.issuperset(covered.features):
                 covered = tester.engines.tvm.run_covered(valid.case)

@@ -14,7 +14,7 @@ _ORDINARY_NUMBER = re.compile(r"(?<![\w.])(?:[2-9]|[1-9]\d)(?![\w.])")
 _imported: Counter[int] = Counter()  # by the hash of a form
 
 
-def is_dull(module: Any, pipeline: str, expected: list[Any], luck: float) -> bool:
+def is_dull(module: Any, pipeline: str, expected: list[Any], luck: float, traits: str) -> bool:
     """The nth module of one form is built one time in n, unless its outputs' types look wrong.
 
     `expected` has the dtype and shape of each output, and `luck` is uniform from 0 to 1.
@@ -25,7 +25,7 @@ def is_dull(module: Any, pipeline: str, expected: list[Any], luck: float) -> boo
         return False  # the importer has computed the values itself
     if len(_imported) > MOST_FORMS:
         _imported.clear()
-    _imported[key := hash((pipeline, *form))] += 1
+    _imported[key := hash((pipeline, traits, *form))] += 1
     returned = type_of(main.body)
     types = (
         list(returned.fields) if len(expected) > 1 and hasattr(returned, "fields") else [returned]

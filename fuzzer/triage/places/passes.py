@@ -31,8 +31,8 @@ def pass_that_matters(inquiry: Inquiry, relax_only: bool) -> Cause | None:
             # A wrong result goes by what the pass had to work on, and an error by what it needs.
             is_silent = failure.symptom.is_wrong_result
             words = inquiry.trigger.words
-            dtypes = (word for word in words if word.startswith("dtype="))
-            key = (name, telling_operator(failure), *dtypes) if is_silent else (name, *words)
+            of_dtype = ["a dtype"] * any(word.startswith("dtype=") for word in words)
+            key = (name, telling_operator(failure), *of_dtype) if is_silent else (name, *words)
             return Cause(_in_pass(inquiry, Layer.PASS, name, why), key)
     return None
 
