@@ -104,4 +104,5 @@ def resized(array: Array, axis: int, extent: int, start: int = 0) -> Array:
     """Crop an axis, or extend it by repeating; an empty axis is extended with new values."""
     if array.shape[axis] == 0:
         return counting((*array.shape[:axis], extent, *array.shape[axis + 1 :]), array.dtype)
-    return np.take(array, np.arange(start, start + extent), axis, mode="wrap")
+    # NumPy's own mode="wrap" subtracts in a loop, which takes seconds on a long axis.
+    return np.take(array, np.arange(start, start + extent) % array.shape[axis], axis)

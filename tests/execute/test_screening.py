@@ -5,7 +5,9 @@ from tests.support import case, unary
 
 def is_built(engines, operator, extent, dtype="float32", luck=0.99, traits=""):
     model = case(f"(float[{extent}] x) => (float[{extent}] y) {{ y = {operator}(x) }}")
-    return bool(engines.tvm.run_covered(model, screen=Screen([(dtype, (extent,))], luck, traits)).results)
+    return bool(
+        engines.tvm.run_covered(model, screen=Screen([(dtype, (extent,))], luck, traits)).results
+    )
 
 
 def test_a_module_like_an_earlier_one_is_built_only_by_luck(entangled):

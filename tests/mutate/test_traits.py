@@ -57,7 +57,7 @@ def test_extents_pass_the_range_of_float16_and_stop_at_a_million():
 
 
 def test_an_extent_lands_on_and_beside_a_multiple_of_the_stride():
-    made = mutants(boundaries.size_on_a_boundary, case(POOL))
+    made = mutants(boundaries.size_on_a_boundary, case(POOL), 300)
     assert {(1, 1, 5), (1, 1, 6), (1, 1, 7)} <= {input_shapes(mutant)[0] for mutant in made}
 
 

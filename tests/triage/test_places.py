@@ -9,6 +9,7 @@ import pytest
 
 from fuzzer.execute.compiler import TvmPath
 from fuzzer.execute.engines import Engines
+from fuzzer.execute.limits import Limits
 from fuzzer.graph.files import case_paths, load_case
 from fuzzer.graph.names import symbols
 from fuzzer.judge.check import judge_case
@@ -103,11 +104,12 @@ def test_a_wrong_converter_and_a_wrong_kernel_of_one_operator_are_told_apart(tmp
     assert "te.sin(x(*i))" in kernel.excerpt
 
 
-def test_a_converter_that_never_returns_is_placed_and_costs_few_time_limits(engines):
+def test_a_converter_that_never_returns_is_placed_and_costs_few_time_limits():
     model = case("""(float[1] x) => (float[?] y) {
         s = SplitToSequence(x) y = ConcatFromSequence<axis = 0>(s) }""")
-    diagnosis, before = judge_case(model, engines, model.pipeline).diagnosis, engines.tvm.compiles
-    discovery = minimise(diagnosis, model, engines)
+    with Engines(limits=Limits(cpu_seconds=2)) as engines:
+        diagnosis = judge_case(model, engines, model.pipeline).diagnosis
+        before, discovery = engines.tvm.compiles, minimise(diagnosis, model, engines)
     assert (diagnosis.failure.symptom, discovery.diagnosis.is_slow) == ("timeout", False)
     assert discovery.cause.place.function == "SplitToSequence._impl_v11"
     assert engines.tvm.compiles - before < 30

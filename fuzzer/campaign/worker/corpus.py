@@ -18,6 +18,7 @@ from fuzzer.operators.families import siblings
 from storage.records import KeptMutant, Origin
 
 KEPT_SHARE = 0.5  # of an operator's time goes to its kept mutants, and the rest to its seeds
+UNPICKED_FAVOUR = 6  # so that no operator waits long for its first test
 # Shape has two attributes, but every exporter's arithmetic on shapes starts from it.
 _EXTRA_ROOM = {"Shape": 50}
 MOST_ROOM = 5  # under a recipe: a pass has about as much code for one operator as for the next
@@ -62,6 +63,7 @@ class Corpus:
         self._oracle, self._operators, self._yields = oracle, operators, yields or Yields()
         self._seeds: dict[str, list[Parent]] = defaultdict(list)
         self._kept: dict[str, list[Parent]] = defaultdict(list)
+        self._picked: set[str] = set()
         for seed in seeds:
             self.add(seed)
 
@@ -81,9 +83,8 @@ class Corpus:
         """None once no seed is left."""
         while self._seeds:
             operators = list(self._seeds)
-            [operator] = rng.choices(
-                operators, [_room(o) * self._yields.favour(o) for o in operators]
-            )
+            [operator] = rng.choices(operators, [*map(self._weight, operators)])
+            self._picked.add(operator)
             use_kept = self._kept[operator] and rng.random() < KEPT_SHARE
             parents = (self._kept if use_kept else self._seeds)[operator]
             [parent] = rng.choices(parents, [self._yields.favour(parent) for parent in parents])
@@ -114,6 +115,10 @@ class Corpus:
                     parents.remove(parent)
             if self._seeds.get(operator) == []:
                 del self._seeds[operator]
+
+    def _weight(self, operator: str) -> float:
+        favour = self._yields.favour(operator) if operator in self._picked else UNPICKED_FAVOUR
+        return _room(operator) * favour
 
     def _is_wanted(self, operator: str) -> bool:
         return not self._operators or operator in self._operators

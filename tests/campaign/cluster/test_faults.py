@@ -165,7 +165,12 @@ def test_a_batch_that_kills_every_worker_ends_the_campaign_with_a_message(ray, t
     python = planting.python_with(tmp_path, planting.KILLS_ITS_WORKER)
     write_model(tmp_path / "seed.onnxtxt", "(float[2] x) => (float[2] y) { y = Sinh(x) }")
     arguments = ["--address", ray.address, "--seeds", "seed.onnxtxt", "--python", python]
-    with campaign(tmp_path, *arguments, **ray.token) as doomed:
+    program = (
+        "from fuzzer.campaign.driver import loop; loop.MAX_DEATHS_IN_A_ROW = 1\n"
+        "from fuzzer.cli.main import main; main()"
+    )
+    fuzz = (sys.executable, "-c", program, "fuzz")
+    with campaign(tmp_path, *arguments, program=fuzz, **ray.token) as doomed:
         assert doomed.process.wait(400) == 3
     assert "error: workers keep dying" in doomed.log
     assert api.status(doomed.db).tests == 0
