@@ -74,9 +74,9 @@ def _parsed(name: str, text: str) -> Patch:
 
 
 def _path(written: str) -> str | None:
-    if written == "/dev/null":
+    if written.rstrip() == "/dev/null":
         return None
-    path = PurePosixPath(re.sub(r"^[abciow12]/", "", written.strip('"')))
+    path = PurePosixPath(re.sub(r"^[abciow12]/", "", written.strip('" ')))
     if path.is_absolute() or ".." in path.parts:
         raise ValueError(f"the path {written} leaves TVM's tree; make the diff in a TVM checkout")
     return str(path)

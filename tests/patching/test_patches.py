@@ -37,6 +37,7 @@ def applied(tmp_path):
         "\ufeff" + diff(),
         diff().replace("\n \n", "\n\n"),
         diff().removesuffix("\n"),
+        diff().replace("m.py\n", "m.py \n"),
         diff().replace(" a/", " ").replace(" b/", " "),
         diff("tvm/m.py"),
         diff(hunk="@@ -3 +3 @@\n-b = 2\n+b = 5\n"),

@@ -1,8 +1,9 @@
 """Of the failures that fuzzing meets, count those that are known and queue the rest."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 
 from fuzzer.campaign.messages import Batch
+from fuzzer.campaign.worker.audits import AuditChoice
 from fuzzer.judge.context import Diagnosis
 from fuzzer.judge.diagnose import diagnose
 from fuzzer.judge.failure import Failure
@@ -22,7 +23,7 @@ class FailureFilter:
         self.tester = tester
         self.signatures: list[Signature] = []
         self._presumptions: Counter[Signature] = Counter()
-        self._full_matches: Counter[Signature] = Counter()
+        self._audits: dict[Signature, AuditChoice] = defaultdict(AuditChoice)
         self._suspected: set[str] = set()
 
     def filter(self, failures: list[Failure], origin: Origin, batch: Batch) -> bool:
@@ -46,10 +47,8 @@ class FailureFilter:
                 self._suspected.add(batch.suspects[-1].key)
         for signature, (failure, matched) in hits.items():
             batch.add_hit(signature, failure)
-            self._full_matches[signature] += bool(matched)
-            # An audit is due only as the hits double, so more offers would only be sent in vain.
-            if matched and self._full_matches[signature].bit_count() == 1:
-                batch.offer_audit(signature, matched, origin)
+            if matched and (offer := self._audits[signature].note(matched, origin)):
+                batch.offer_audit(signature, *offer)
         return len(self._suspected) > suspected_before
 
     def _known_at_no_cost(self, failure: Failure) -> Signature | None:
