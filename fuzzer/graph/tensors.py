@@ -105,4 +105,4 @@ def resized(array: Array, axis: int, extent: int, start: int = 0) -> Array:
     if array.shape[axis] == 0:
         return counting((*array.shape[:axis], extent, *array.shape[axis + 1 :]), array.dtype)
     # NumPy's own mode="wrap" subtracts in a loop, which takes seconds on a long axis.
-    return np.take(array, np.arange(start, start + extent) % array.shape[axis], axis)
+    return np.asarray(np.take(array, np.arange(start, start + extent) % array.shape[axis], axis))
