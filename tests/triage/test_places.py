@@ -13,10 +13,15 @@ from fuzzer.execute.limits import Limits
 from fuzzer.graph.files import case_paths, load_case
 from fuzzer.graph.names import symbols
 from fuzzer.judge.check import judge_case
+from fuzzer.judge.diagnose import diagnose
+from fuzzer.judge.tester import Tester
+from fuzzer.patching.diff import read_patch
 from fuzzer.patching.linked_copy import python_with_sources
+from fuzzer.triage.discovery import describe_as_it_is
 from fuzzer.triage.job import minimise
 from fuzzer.triage.places.standing import Standing, standing_of
 from seeds import OWN_GRAPHS
+from tests.planting import write_patch
 from tests.support import case, unary
 
 SCALAR = "(float[2] x) => (%s y) <int64 i = {0}> { s = Shape(x) n = Gather(s, i) y = %s(n) }"
@@ -113,6 +118,17 @@ def test_a_converter_that_never_returns_is_placed_and_costs_few_time_limits():
     assert (diagnosis.failure.symptom, discovery.diagnosis.is_slow) == ("timeout", False)
     assert discovery.cause.place.function == "SplitToSequence._impl_v11"
     assert engines.tvm.compiles - before < 30
+
+
+def test_a_case_that_kills_tvm_as_it_is_lowered_keeps_the_trace_of_its_import(tmp_path):
+    edit = ("def tan(", "    return ", '    __import__("ctypes").string_at(0)\n    return ')
+    model = case("(float[-1] x) => (float[?] y) { y = Tan(x) }", x=[1, 2])
+    patch = read_patch(write_patch(tmp_path / "p", edit, path="topi/math.py"))
+    with Engines(patch=patch) as engines:
+        tester = Tester(engines, TvmPath.FAST)
+        assert engines.tvm.trace(model) is None
+        placed = describe_as_it_is(diagnose(tester.test(model)[0], tester), tester)
+    assert placed.cause.place.layer == "importer"
 
 
 def test_shrinking_keeps_a_misread_dim(engines):

@@ -76,8 +76,11 @@ class Inquiry:
         return self.trace_of(self.case)
 
     def trace_of(self, case: Case | None) -> Trace:
-        valid = self.tester.oracle.accept(case)
-        return (valid and self.tester.engines.tvm.trace(valid.case)) or NO_TRACE
+        """Of the import alone, if TVM dies as it lowers the case."""
+        if (valid := self.tester.oracle.accept(case)) is None:
+            return NO_TRACE
+        tvm = self.tester.engines.tvm
+        return tvm.trace(valid.case) or tvm.trace(valid.case, lowers=False) or NO_TRACE
 
     @cached_property
     def expected(self) -> Values:
