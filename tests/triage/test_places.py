@@ -13,12 +13,11 @@ from fuzzer.execute.limits import Limits
 from fuzzer.graph.files import case_paths, load_case
 from fuzzer.graph.names import symbols
 from fuzzer.judge.check import judge_case
-from fuzzer.judge.diagnose import diagnose
 from fuzzer.judge.tester import Tester
 from fuzzer.patching.diff import read_patch
 from fuzzer.patching.linked_copy import python_with_sources
-from fuzzer.triage.discovery import describe_as_it_is
 from fuzzer.triage.job import minimise
+from fuzzer.triage.places.inquiry import Inquiry
 from fuzzer.triage.places.standing import Standing, standing_of
 from seeds import OWN_GRAPHS
 from tests.planting import write_patch
@@ -122,13 +121,13 @@ def test_a_converter_that_never_returns_is_placed_and_costs_few_time_limits():
 
 def test_a_case_that_kills_tvm_as_it_is_lowered_keeps_the_trace_of_its_import(tmp_path):
     edit = ("def tan(", "    return ", '    __import__("ctypes").string_at(0)\n    return ')
-    model = case("(float[-1] x) => (float[?] y) { y = Tan(x) }", x=[1, 2])
+    model = unary("Tan")
     patch = read_patch(write_patch(tmp_path / "p", edit, path="topi/math.py"))
     with Engines(patch=patch) as engines:
         tester = Tester(engines, TvmPath.FAST)
         assert engines.tvm.trace(model) is None
-        placed = describe_as_it_is(diagnose(tester.test(model)[0], tester), tester)
-    assert placed.cause.place.layer == "importer"
+        spans = Inquiry(tester.test(model)[0], [], tester).trace.spans
+    assert "Tan" in [span.name for span in spans]
 
 
 def test_shrinking_keeps_a_misread_dim(engines):
