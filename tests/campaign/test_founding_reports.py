@@ -1,11 +1,13 @@
 """From one healthy node each, a campaign finds the five reports that Mutagraph was built after."""
 
 import re
+import time
 
 import pytest
 
 from fuzzer import api
-from tests.support import SUM, mutagraph, objects, write_model
+from tests.campaign.rays import campaign
+from tests.support import SUM, write_model
 
 SEEDS = {
     "Sum": SUM,
@@ -15,44 +17,44 @@ SEEDS = {
     "Resize": """(float[1,1,2,2] x) => (float[1,1,4,4] y) <int64[4] sizes = {1,1,4,4}> {
         y = Resize(x, , , sizes) }""",
 }
-TESTS = 1500
+# By the number of each in apache/tvm: the verdicts that will do, and the title.
+OF_SUMS = {
+    12305: ("bug", "Sum .* a repeated operand"),
+    19503: ("bug", "Sub .* a repeated operand, .* the fused pipeline"),
+}
+OF_INDICES = {
+    19564: ("bug", "ScatterElements .* reduction=add"),
+    20182: ("bug", "ScatterElements .* indices smaller than data"),
+    # Whom the reference sides with, and so the verdict, depends on the sizes.
+    13020: ("bug disputed", "Resize .* sizes that hit a rounding tie"),
+}
+MOST_TESTS = 4000
 
 
-@pytest.fixture(scope="module")
-def found(tmp_path_factory, planted_python):
-    folder = tmp_path_factory.mktemp("founding")
-    for operator, graph in SEEDS.items():
-        write_model(folder / f"seeds/{operator}.onnxtxt", graph)
-    command = ["fuzz", "--seeds", "seeds", "--ops", ",".join(SEEDS), "--python", planted_python]
-    command += ["--focus", "importer"]
-    done = mutagraph(*command, "--tests", TESTS, "--workers", 1, "--seed", 1, "--json", cwd=folder)
-    assert objects(done)[-1]["own_errors"] == 0
-    db = folder / "mutagraph.db"
-    wrong = api.findings(db, symptom="wrong-value")
-    return [
+def missing(reports, db):
+    found = [
         (finding.evidence.verdict, title)
-        for finding in wrong
+        for finding in api.findings(db, symptom="wrong-value")
         for title in (finding.evidence.title, *api.show(finding.id, db).variants)
         if finding.origin.seed_passes
+    ]
+    return [
+        number
+        for number, (verdicts, pattern) in reports.items()
+        if not any(its in verdicts.split() and re.match(pattern, title) for its, title in found)
     ]
 
 
 @pytest.mark.parametrize(
-    ("verdicts", "pattern"),
-    [
-        pytest.param("bug", "Sum .* a repeated operand", id="apache/tvm#12305"),
-        pytest.param(
-            "bug", "Sub .* a repeated operand, .* the fused pipeline", id="apache/tvm#19503"
-        ),
-        pytest.param("bug", "ScatterElements .* reduction=add", id="apache/tvm#19564"),
-        pytest.param("bug", "ScatterElements .* indices smaller than data", id="apache/tvm#20182"),
-        # Whom the reference sides with, and so the verdict, depends on the sizes.
-        pytest.param(
-            "bug disputed", "Resize .* sizes that hit a rounding tie", id="apache/tvm#13020"
-        ),
-    ],
+    ("operators", "reports"), [("Sum,Sub", OF_SUMS), ("ScatterElements,Resize", OF_INDICES)]
 )
-def test_the_founding_report_is_found(found, verdicts, pattern):
-    assert [
-        title for its, title in found if its in verdicts.split() and re.match(pattern, title)
-    ], found
+def test_the_founding_reports_are_found(tmp_path, planted_python, operators, reports):
+    for operator in operators.split(","):
+        write_model(tmp_path / f"seeds/{operator}.onnxtxt", SEEDS[operator])
+    options = ["--seeds", "seeds", "--ops", operators, "--python", planted_python]
+    options += ["--focus", "importer", "--tests", MOST_TESTS, "--workers", 1, "--seed", 1]
+    with campaign(tmp_path, *options) as running:
+        running.wait_for("Fuzzing")
+        while running.process.poll() is None and missing(reports, running.db):
+            time.sleep(2)
+    assert (missing(reports, running.db), api.status(running.db).own_errors) == ([], 0)

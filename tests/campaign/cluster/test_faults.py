@@ -183,7 +183,7 @@ def test_nodes_with_other_software_are_refused_by_name_and_a_lost_head_stops_the
     """Last, since it ends the cluster."""
     other = shutil.copytree(Path(fuzzer.__file__).parent, tmp_path / "other/fuzzer")
     (other / "newer.py").write_text("# another Mutagraph\n")
-    ray.add_node(PYTHONPATH=str(planted_python.parent))
+    ray.add_node(PYTHONPATH=str(planted_python.parent / "python"))
     ray.add_node(PYTHONPATH=str(other.parent))
     write_model(tmp_path / "seed.onnxtxt", "(float[2] x) => (float[2] y) { y = Neg(x) }")
     with campaign(
