@@ -15,8 +15,8 @@ from fuzzer.vocabulary import Pipeline
 
 # What `check_correctness` in TVM's test file does between import and build.
 _HELPERS_STEPS = Recipe.of([Step("DecomposeOpsForInference"), Step("LegalizeOps")])
-_OF_THE_WHOLE_CASE = ("operator", "opset", "dtype", "shapes", "pipeline")
-MOST_PER_KIND = 1  # of the neighbours in opset, in dtype and in shape
+_OF_THE_WHOLE_CASE = ("opset", "dtype", "shapes")
+MOST_PER_KIND = 1  # of the neighbours in each of those
 
 
 @dataclass(frozen=True)
