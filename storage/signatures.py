@@ -85,6 +85,13 @@ def lead_of(db: Transaction, finding_id: int) -> StoredSignature:
     return lead
 
 
+def lead_with_status(db: Transaction, finding_id: int) -> tuple[Evidence, str] | None:
+    """None for a finding that has no signature yet."""
+    query = sa.select(signatures, findings.c.status).join(findings).where(signatures.c.is_lead)
+    row = db.execute(query.where(findings.c.id == finding_id)).first()
+    return None if row is None else (record(Evidence, row), row.status)
+
+
 def _select(db: Transaction, *conditions: sa.ColumnElement[bool]) -> list[StoredSignature]:
     query = sa.select(signatures).join(findings).where(*conditions).order_by(signatures.c.id)
     return [

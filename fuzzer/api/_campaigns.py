@@ -1,6 +1,5 @@
 """The verbs for a campaign as a whole."""
 
-import tempfile
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -84,9 +83,11 @@ def merge(source: AnyPath, db: AnyPath = DEFAULT_DB) -> "Merged":
         raise UsageError(f"{source}: no such database")
     if Path(db).exists() and Path(db).samefile(source):
         raise UsageError(f"{source}: a database cannot be merged into itself")
-    with storage_errors(), tempfile.TemporaryDirectory() as folder:
-        copy = Path(folder, "copy")  # an older format is migrated here, and not in the source
-        with Database(Path(source), migrate=False) as original:
-            original.back_up(copy)
-        with reading(copy) as theirs, opened(db, create=True) as own, own.writing() as ours:
-            return merging.merge(theirs, ours)
+    with (
+        storage_errors(),
+        Database(Path(source), as_copy=True) as other,
+        other.reading() as theirs,
+        opened(db, create=True) as own,
+        own.writing() as ours,
+    ):
+        return merging.merge(theirs, ours)

@@ -1,20 +1,24 @@
 """One call of `fuzz`: check what the user gave, connect to Ray, drive it, and let go of it."""
 
 import os
+import pickle
 import secrets
-from collections.abc import Sequence
 from contextlib import closing
+from functools import partial
 from pathlib import Path
 
-from fuzzer.campaign.cluster.connection import answering, cluster_ray, local_ray
+from fuzzer.campaign.cluster.address import answering
+from fuzzer.campaign.cluster.exchange import Opening, Requirement
+from fuzzer.campaign.cluster.pool import Pool
+from fuzzer.campaign.driver.loop import Driver
 from fuzzer.campaign.driver.reach import reachable
 from fuzzer.campaign.driver.stopping import StopRequest
 from fuzzer.campaign.driver.store import CampaignStore
-from fuzzer.campaign.messages import Seed, WorkerSettings
+from fuzzer.campaign.messages import WorkerSettings
 from fuzzer.campaign.observer import Observer
 from fuzzer.campaign.plan import BUILTIN, Outcome, Plan
 from fuzzer.campaign.seeding.gathering import gather_in_two_lots
-from fuzzer.campaign.software import software_with
+from fuzzer.campaign.software import software_of, software_with
 from fuzzer.campaign.worker.actor import Worker
 from fuzzer.execute.engines import Engines, find_python
 from fuzzer.execute.limits import Limits
@@ -61,23 +65,30 @@ def _run(
     settings = WorkerSettings(
         python, operators, plan.limits, environment, plan.study, focus, grows, patch
     )
-    cores = plan.workers or len(os.sched_getaffinity(0))
+    opening = Opening(
+        address,
+        plan.workers or (None if address else len(os.sched_getaffinity(0))),
+        _requirement(tvm, settings) if address else None,
+        pickle.dumps(partial(worker, settings, seeds)),
+    )
 
     with Database(db_path, create=True) as db, db.claimed_for_campaign(), StopRequest() as stop:
         _mention_unplaced(db, tvm, observer)
         observer.step(f"Joining {address}" if address else "Starting workers")
-        with cluster_ray(address) if address else local_ray(cores):
-            stop.listen()
-            return _drive(
-                plan,
-                tvm,
-                CampaignStore(db, tvm, goal, later),
-                settings,
-                seeds,
-                stop,
-                observer,
-                worker,
-            )
+        with closing(Pool(opening, plan.limits, observer.note)) as pool:
+            pool.warm_up(lambda: stop.is_set)
+            if stop.is_set:
+                return Outcome()
+            seed = secrets.randbits(31) if plan.random_seed is None else plan.random_seed
+            store, given = CampaignStore(db, tvm, goal, later), counted(len(seeds), "seed")
+            observer.step(f"Fuzzing TVM {tvm.version}: {given}, --seed {seed}")
+            return Driver(store, pool, plan, seed, observer).run(stop)
+
+
+def _requirement(tvm: TvmBuild, settings: WorkerSettings) -> Requirement:
+    # An older release takes no patch, and should still be able to say what it is.
+    arguments = (settings.python, settings.patch) if settings.patch else (settings.python,)
+    return Requirement(software_with(tvm), software_of, arguments)
 
 
 def _mention_unplaced(db: Database, tvm: TvmBuild, observer: Observer) -> None:
@@ -87,34 +98,3 @@ def _mention_unplaced(db: Database, tvm: TvmBuild, observer: Observer) -> None:
                 "an older release stored some findings, and their causes may be found again as "
                 "new; `regroup` brings them up to date"
             )
-
-
-def _drive(
-    plan: Plan,
-    tvm: TvmBuild,
-    store: CampaignStore,
-    settings: WorkerSettings,
-    seeds: Sequence[Seed],
-    stop: StopRequest,
-    observer: Observer,
-    worker: type,
-) -> Outcome:
-    # These import Ray, which the connection has to configure first.
-    from fuzzer.campaign.cluster.nodes import Nodes
-    from fuzzer.campaign.cluster.pool import Pool
-    from fuzzer.campaign.driver.loop import Driver
-
-    required = software_with(tvm) if plan.address else None
-    with (
-        closing(Nodes(required, settings, observer.note)) as nodes,
-        closing(Pool(nodes, plan.workers, settings, seeds, observer.note, worker)) as pool,
-    ):
-        if nodes.are_none:
-            observer.note("the cluster has no CPUs; waiting for a node to join")
-        pool.warm_up(lambda: stop.is_set)
-        if stop.is_set:
-            return Outcome()
-        random_seed = secrets.randbits(31) if plan.random_seed is None else plan.random_seed
-        given = counted(len(seeds), "seed")
-        observer.step(f"Fuzzing TVM {tvm.version}: {given}, --seed {random_seed}")
-        return Driver(store, pool, plan, random_seed, observer).run(stop)

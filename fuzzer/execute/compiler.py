@@ -26,6 +26,7 @@ from storage.records import TvmBuild
 
 USUAL_CODE_BYTES = 6000
 COST_OF_A_HANG = 100
+COMPILES_A_SECOND = 80
 SELF_CHECK = """
     <ir_version: 8, opset_import: ["": 18]>
     self_check (float[2,3] x) => (float[3,2] y) { y = Transpose(x) }
@@ -68,7 +69,7 @@ class Compiler:
     def __init__(self, python: str, limits: Limits, coverage: bool) -> None:
         self.python = python
         self.limits = limits
-        self.compiles = 0
+        self.compiles = 0  # a hang counts as those that would fit into its time
         self.watched: dict[str, list[tuple[int, int]]] = {}  # by file, stretches of its lines
         self.lines_reached: set[Line] = set()  # of those, by any test so far
         self._is_hurried = False
@@ -284,15 +285,20 @@ class Compiler:
 
     def _call(self, call: str, case: Case, path: TvmPath, **more: Any) -> Any:
         limits = self.limits.scaled_to(case)
-        return self.sandbox.call(
+        if path is TvmPath.FAST or self._is_hurried:
+            limits = limits.for_fast_path()
+        answer = self.sandbox.call(
             call,
-            limits.for_fast_path() if path is TvmPath.FAST or self._is_hurried else limits,
+            limits,
             None if path is TvmPath.FRESH else path,
             model=case.model,
             pipeline=case.pipeline,
             recipe=[_for_the_child(step) for step in case.recipe],
             **more,
         )
+        if isinstance(answer, Fault) and answer.ending is Ending.TIMED_OUT:
+            self.compiles += int(limits.cpu_seconds * COMPILES_A_SECOND)
+        return answer
 
 
 def _for_the_child(step: Step) -> dict[str, Any]:

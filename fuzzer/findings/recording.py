@@ -87,6 +87,7 @@ def complete_survey(
         return exhibit.survey
     tester = Tester(engines, TvmPath.FAST)
     neighbours = survey_of(restored(exhibit.smallest), lead.evidence.symptom, tester)
-    with db.writing() as transaction:
-        signatures.set_survey(transaction, lead.id, neighbours)
+    if not db.is_read_only:
+        with db.writing() as transaction:
+            signatures.set_survey(transaction, lead.id, neighbours)
     return tuple(neighbours)

@@ -93,9 +93,10 @@ class FindingRegistry:
 
 def _speaks_better(db: Transaction, finding_id: int, evidence: Evidence) -> bool:
     """A finding that somebody has acted on keeps its title and its case."""
-    if (finding := findings.get(db, finding_id)) is None:  # it has no signature yet
+    if (lead := signatures.lead_with_status(db, finding_id)) is None:
         return True
-    return finding.status == Status.NEW and clarity(evidence) < clarity(finding.evidence)
+    present, status = lead
+    return status == Status.NEW and clarity(evidence) < clarity(present)
 
 
 def clarity(evidence: Evidence) -> tuple[bool, int, int, bool]:

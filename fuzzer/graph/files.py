@@ -24,6 +24,7 @@ from fuzzer.graph.spellings import ir_version_for, plainly_spelt
 from fuzzer.operators.schemas import NEWEST_OPSET
 from fuzzer.recipes.parsing import MAX_BYTES, parse_recipe
 from fuzzer.recipes.recipe import NO_RECIPE, Recipe
+from fuzzer.text.saving import save
 
 RECIPE_FILE = "recipe.json"
 
@@ -120,12 +121,12 @@ def save_case(case: Case, folder: Path) -> None:
             stale.unlink()
         for position, (info, data) in enumerate(zip(case.proto.graph.input, feed, strict=True)):
             tensor = onnx.numpy_helper.from_array(data, info.name)
-            onnx.save_tensor(tensor, data_set / f"input_{position}.pb")
-    (folder / "model.onnx").write_bytes(case.model)
+            save(data_set / f"input_{position}.pb", tensor.SerializeToString())
+    save(folder / "model.onnx", case.model)
     (folder / RECIPE_FILE).unlink(missing_ok=True)
     if case.recipe:
         steps = ",\n".join(f"  {json.dumps(step)}" for step in case.recipe.as_objects())
-        (folder / RECIPE_FILE).write_text(f"[\n{steps}\n]\n", encoding="utf-8")
+        save(folder / RECIPE_FILE, f"[\n{steps}\n]\n")
 
 
 def model_file_in(folder: Path) -> Path | None:

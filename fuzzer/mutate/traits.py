@@ -50,6 +50,14 @@ def traits_of_value(argument: Argument, value: Any) -> Iterator[str]:
         yield from (f"{argument.name} {kind}" for kind in kinds or ["empty"])
 
 
+def kind_of(trait: str) -> str:
+    """What it has in common with traits of other operators, such as "open" or "float16"."""
+    if "=" in trait:
+        return "value"
+    words = trait.split()
+    return "version" if "version" in words else " ".join(words[-2 if "rank" in words else -1 :])
+
+
 def place_of_axis(axis: int, rank: int) -> str:
     return "last" if axis == rank - 1 else "first" if axis == 0 else "inner"
 

@@ -16,6 +16,7 @@ from fuzzer.report.examples import examples_of
 from fuzzer.report.issue import Report, issue_text
 from fuzzer.report.pull_request import pull_request_test
 from fuzzer.report.scripts import Scripts
+from fuzzer.text.saving import save
 from fuzzer.triage.survey import has_cheap_neighbours, survey_of
 from fuzzer.triage.variants import Variant, Variants
 from fuzzer.vocabulary import Layer, Stage, Symptom
@@ -39,7 +40,7 @@ def write_report(report: Report, folder: Path, engines: Engines) -> Transcript:
     survey = survey_of(valid.case, evidence.symptom, Tester(engines, TvmPath.FAST))
     tvm, modules = engines.tvm.identity, _telling_modules(report, engines)
     issue = issue_text(report, valid, engines.oracle, tvm, survey, script, transcript, modules)
-    (folder / "issue.md").write_text(issue, encoding="utf-8")
+    save(folder / "issue.md", issue)
     _write_pull_request_test(report, valid.case, folder / "test_pull_request.py", engines)
     return transcript
 
@@ -52,7 +53,7 @@ def write_draft(
     scripts = Scripts(report.case, valid.expected[0], evidence, Limits())
     script = _write_scripts(scripts, folder, dirty_memory=evidence.symptom == Symptom.WRONG_VALUE)
     issue = issue_text(report, valid, oracle, tvm, survey, script, transcript=None, modules={})
-    (folder / "issue.md").write_text(issue, encoding="utf-8")
+    save(folder / "issue.md", issue)
 
 
 def _write_pull_request_test(report: Report, case: Case, file: Path, engines: Engines) -> None:
@@ -61,7 +62,7 @@ def _write_pull_request_test(report: Report, case: Case, file: Path, engines: En
         variants = Variants([Variant(report.evidence, case), *report.other_variants])
         examples = examples_of(variants, Tester(engines, TvmPath.FAST))
         if test := examples and pull_request_test(examples, report.evidence):
-            file.write_text(test, encoding="utf-8")
+            save(file, test)
 
 
 def _telling_modules(report: Report, engines: Engines) -> dict[str, str]:
@@ -86,6 +87,6 @@ def _save_cases(report: Report, folder: Path, oracle: Oracle) -> Valid:
 
 def _write_scripts(scripts: Scripts, folder: Path, dirty_memory: bool) -> str:
     script, test = scripts.repro(dirty_memory), scripts.regression_test(dirty_memory)
-    (folder / "repro.py").write_text(script, encoding="utf-8")
-    (folder / "test_regression.py").write_text(test, encoding="utf-8")
+    save(folder / "repro.py", script)
+    save(folder / "test_regression.py", test)
     return script

@@ -5,6 +5,7 @@ from pathlib import Path
 from fuzzer.graph.files import save_case
 from fuzzer.graph.packing import restored
 from fuzzer.text.printable import printable
+from fuzzer.text.saving import save
 from storage.records import StoredCase, StoredIncident
 
 
@@ -13,6 +14,6 @@ def write_incident(incident: StoredIncident, case: StoredCase | None, folder: Pa
     lines = [f"{incident.kind}: {incident.summary}", f"at: {incident.at:%Y-%m-%d %H:%M} UTC"]
     lines += [f"pipeline: {case.pipeline}"] if case else []
     text = printable("\n".join([*lines, "", incident.detail.rstrip(), ""]))
-    (folder / "incident.txt").write_text(text, encoding="utf-8")
+    save(folder / "incident.txt", text)
     if case:
         save_case(restored(case), folder)

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from fuzzer.report.templates import render
+from fuzzer.text.saving import save
 from storage.records import Evidence, TvmBuild
 
 MOST_NODES_NAMED = 12
@@ -23,4 +24,4 @@ def write_summary(
     page = render(
         "summary.md", model=model, rows=rows, notes=notes, tvm=tvm, most_named=MOST_NODES_NAMED
     )
-    (folder / "summary.md").write_text(page, encoding="utf-8")
+    save(folder / "summary.md", page)

@@ -66,8 +66,10 @@ def describe(
 
 def describe_as_it_is(diagnosis: Diagnosis, tester: Tester) -> Discovery:
     """For a failure whose case is nearly minimal, at a tenth of a shrink's cost."""
-    needed = needed_conditions(diagnosis.failure, tester, is_another=lambda _: False)
-    return describe(diagnosis, needed, diagnosis.failure.case, tester, is_shrunk=False)
+    failure = diagnosis.failure
+    hangs = failure.symptom is Symptom.TIMEOUT  # each condition would cost the time limit
+    needed = [] if hangs else needed_conditions(failure, tester, is_another=lambda _: False)
+    return describe(diagnosis, needed, failure.case, tester, is_shrunk=False)
 
 
 def _source(place: Place, frames: Sequence[Frame]) -> str | None:

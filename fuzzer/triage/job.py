@@ -15,7 +15,7 @@ from fuzzer.triage.discovery import Discovery, describe, describe_as_it_is
 from fuzzer.triage.matching import match, remainder
 from fuzzer.triage.minimiser import Minimal, Minimiser
 from fuzzer.triage.signature import Signature
-from fuzzer.vocabulary import Symptom
+from fuzzer.vocabulary import Stage, Symptom
 
 MAX_ROUNDS = 3  # each may cost a shrink
 MOST_NODES_UNSHRUNK = 8
@@ -99,13 +99,7 @@ class Triage:
         """One more signature of a finding needs neither a shrink nor the stock path."""
         failure, own = new.failure, Signature.of(new)
         causes = {each.cause for each in self.known if each.may_share_a_cause_with(own)}
-        is_dear = failure.symptom is Symptom.TIMEOUT or tester.path is not TvmPath.FAST
-        if (
-            not causes
-            or is_dear
-            or failure.culprit
-            or len(failure.case.nodes) > MOST_NODES_UNSHRUNK
-        ):
+        if not causes or not _is_placed_as_it_is(failure, tester):
             return None
         found = describe_as_it_is(new, tester)
         is_telling = found.conditions or not failure.symptom.is_wrong_result
@@ -128,6 +122,13 @@ class Triage:
         else:
             triaged.causes.append(found)
         return left
+
+
+def _is_placed_as_it_is(failure: Failure, tester: Tester) -> bool:
+    """A small graph with no recipe, whose failure the fast path shows as the stock path would."""
+    is_plain = not failure.culprit and len(failure.case.nodes) <= MOST_NODES_UNSHRUNK
+    may_be_only_slow = failure.symptom is Symptom.TIMEOUT and failure.stage is not Stage.IMPORT
+    return is_plain and tester.path is TvmPath.FAST and not may_be_only_slow
 
 
 def minimise(

@@ -12,13 +12,16 @@ from fuzzer.triage.signature import Signature
 from fuzzer.vocabulary import Symptom, Verdict
 from storage.records import Entry, Origin, Purpose, Suspect
 
-# Each job on a key moves its other failures back by a verdict's worth, since they mostly repeat it.
+# Each job on a key moves its other failures back by a turn, since they mostly repeat it.
 SETBACK = len(Symptom)
 LAST_OF_TRIAGE = len(Verdict) * len(Symptom) - 1
+# What TVM declines costs next to nothing to enter, and until then each repeat has to be judged.
+TURNS = {Verdict.BUG: 0, Verdict.UNSUPPORTED: 0, Verdict.DISPUTED: 2, Verdict.UNSPECIFIED: 2}
+TURN_OF_A_HANG = 3  # it costs as much as a hundred other jobs
 
 
 def is_urgent(waiting: Suspect) -> bool:
-    """A bug unlike any that is known. Until it has a signature, each repeat is dear to judge."""
+    """Unlike any that is known. There are only so many, and until then repeats are dear."""
     return waiting.priority < SETBACK
 
 
@@ -57,9 +60,10 @@ def upstream_request(digest: str, case: Case) -> Suspect:
 
 
 def _priority(purpose: Purpose, verdict: Verdict, symptom: Symptom) -> int:
-    """Triage first, then surveys, then audits. In each, bugs first, and wrong results first."""
+    """Triage first, then surveys, then audits. In each by turn, and wrong results first."""
     tier = [Purpose.TRIAGE, Purpose.SURVEY, Purpose.AUDIT].index(purpose)
-    return (tier * len(Verdict) + verdict.rank) * len(Symptom) + symptom.rank
+    turn = TURN_OF_A_HANG if symptom is Symptom.TIMEOUT else TURNS.get(verdict, verdict.rank)
+    return (tier * len(Verdict) + turn) * len(Symptom) + symptom.rank
 
 
 def _size(case: Case) -> int:

@@ -13,7 +13,7 @@ from pathlib import Path
 import psutil
 
 from fuzzer import api
-from fuzzer.campaign.cluster.connection import LOOPBACK_ONLY, QUIET
+from fuzzer.campaign.cluster.environment import LOOPBACK_ONLY, QUIET
 from tests.support import MUTAGRAPH, descendants, is_alive, wait_until
 
 

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from fuzzer.judge.check import judge_case
+from fuzzer.judge.rules import give_verdict
 from fuzzer.triage.job import Triage, minimise
 from tests.burial import buried
 from tests.support import SCATTER_ADD, case, lines, unary
@@ -91,3 +92,16 @@ def test_a_fault_that_needs_a_large_extent_says_so(engines):
     model = case("(float16[70001] x) => (float16[1] y) { y = ReduceMean(x) }", x=np.ones(70_001))
     found = minimise(judge_case(model, engines).diagnosis, model, engines)
     assert "large" in found.signature.conditions, found.title
+
+
+def test_a_hang_at_import_of_a_known_cause_is_neither_shrunk_nor_waited_for(engines, tester):
+    split = "s = SplitToSequence(x)"
+    known = case(f"(float[1] x) => (int64 y) {{ {split} y = SequenceLength(s) }}")
+    hang = case(f"(float[1] x) => (float[1] y) {{ {split} y = ConcatFromSequence<axis = 0>(s) }}")
+    triage = Triage(
+        tester, [minimise(judge_case(known, engines).diagnosis, known, engines).signature]
+    )
+    [failure] = tester.test(hang)
+    [repeat] = triage.run(give_verdict(failure, tester), hang).outcomes
+    assert (failure.symptom, repeat.is_shrunk) == ("timeout", False)
+    assert repeat.signature.cause == triage.known[0].cause

@@ -2,7 +2,7 @@
 
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
@@ -10,12 +10,12 @@ from typing import Any
 import ray
 from ray.util.scheduling_strategies import NodeAffinitySchedulingStrategy
 
-from fuzzer.campaign.messages import WorkerSettings
-from fuzzer.campaign.software import software_of
+from fuzzer.campaign.cluster.connection import RayIsAway
+from fuzzer.campaign.cluster.exchange import Requirement
 from fuzzer.errors import MutagraphError, first_line
 
 POLL_SECONDS = 1
-HEAD_SILENCE_SECONDS = 20  # after 60, Ray would end this process with no word of ours
+HEAD_SILENCE_SECONDS = 20  # Ray itself would wait for 60
 
 
 @dataclass(frozen=True)
@@ -30,35 +30,34 @@ class Node:
 
 
 class Nodes:
-    def __init__(
-        self, required: dict[str, str] | None, settings: WorkerSettings, note: Callable[[str], None]
-    ) -> None:
-        """A node is refused unless its software is what is `required`, if anything is."""
-        self._required, self._note = required, note
-        # An older release takes no patch, and should still be able to say what it is.
-        self._tvm = (settings.python, settings.patch) if settings.patch else (settings.python,)
-        self._alive = _list_nodes()
+    def __init__(self, requirement: Requirement | None, note: Callable[[str], None]) -> None:
+        self._requirement, self._note = requirement, note
+        self._alive, self._free = _list_nodes(), _free_cpus()
+        self.left: set[str] = set()  # the ids of those that have gone
         self._admitted: set[Node] = set()
         self._inspections: dict[Node, Any] = {}
-        self._refused: set[Node] = set()
+        self.refused: set[Node] = set()
         self._has_lost_one = False
         self._silence, self._asked_at = 0.0, time.monotonic()
         self._closed = threading.Event()
         # Asking a head that is gone blocks, so a thread does it.
         self._watcher = threading.Thread(target=self._watch, daemon=True)
         self._watcher.start()
-
-    @property
-    def are_none(self) -> bool:
-        return not self._alive
+        if not self._alive:
+            note("the cluster has no CPUs; waiting for a node to join")
 
     @property
     def are_being_inspected(self) -> bool:
         return bool(self._inspections)
 
+    def free_cpus(self, held: int) -> int:
+        """Ray's figure lags behind what this campaign has `held`, and counts refused nodes too."""
+        refused = sum(node.cpus for node in self.refused.intersection(self._alive))
+        return min(self._free, sum(node.cpus for node in self._alive) - held) - refused
+
     def refuse(self, node: Node, reason: str) -> None:
         self._admitted.discard(node)
-        self._refused.add(node)
+        self.refused.add(node)
         self._note(f"node {node.name} is refused: {reason}")
 
     def usable(self) -> list[Node]:
@@ -67,13 +66,15 @@ class Nodes:
         for node in self._admitted.difference(alive):
             self._note(f"node {node.name} has left")
             self._has_lost_one = True
+            self.left.add(node.id)
         self._admitted.intersection_update(alive)
+        self.left.update(node.id for node in self._inspections.keys() - alive)
         self._inspections = {n: its for n, its in self._inspections.items() if n in alive}
         for node in alive:
-            if node not in self._admitted and node not in self._refused:
+            if node not in self._admitted and node not in self.refused:
                 self._vet(node)
         # A good node that has left may come back, but there is no waiting for a bad one to mend.
-        if alive and self._refused.issuperset(alive) and not self._has_lost_one:
+        if alive and self.refused.issuperset(alive) and not self._has_lost_one:
             raise MutagraphError("no node can run workers; the notes above say why")
         return [node for node in alive if node in self._admitted]
 
@@ -82,9 +83,7 @@ class Nodes:
         self._silence += min(time.monotonic() - self._asked_at, POLL_SECONDS)
         self._asked_at = time.monotonic()
         if self._silence > HEAD_SILENCE_SECONDS:
-            raise MutagraphError(
-                "Ray's head does not answer; once it does, the same command resumes"
-            )
+            raise RayIsAway("Ray's head does not answer")
 
     def close(self) -> None:
         self._closed.set()
@@ -93,16 +92,16 @@ class Nodes:
     def _watch(self) -> None:
         while not self._closed.wait(POLL_SECONDS):
             with suppress(ray.exceptions.RayError):
-                self._alive, self._silence = _list_nodes(), 0
+                self._alive, self._free, self._silence = _list_nodes(), _free_cpus(), 0
 
     def _vet(self, node: Node) -> None:
-        if self._required is None:
+        if (wanted := self._requirement) is None:
             self._admitted.add(node)
         elif node not in self._inspections:
             inspect = ray.remote(num_cpus=0, max_calls=1, scheduling_strategy=node.placement)
-            self._inspections[node] = inspect(software_of).remote(*self._tvm)
+            self._inspections[node] = inspect(wanted.inspect).remote(*wanted.arguments)
         elif ray.wait([self._inspections[node]], timeout=0)[0]:
-            if objection := _objection(self._inspections.pop(node), self._required):
+            if objection := _objection(self._inspections.pop(node), wanted.software):
                 self.refuse(node, objection)
             else:
                 self._admitted.add(node)
@@ -111,7 +110,7 @@ class Nodes:
                 )
 
 
-def _objection(inspection: Any, required: dict[str, str]) -> str:
+def _objection(inspection: Any, required: Mapping[str, str]) -> str:
     try:
         found = ray.get(inspection)
     except ray.exceptions.RayError as error:
@@ -133,6 +132,10 @@ def _list_nodes() -> list[Node]:
         for node in ray.nodes()
         if node["Alive"] and node["Resources"].get("CPU", 0) >= 1
     ]
+
+
+def _free_cpus() -> int:
+    return int(ray.available_resources().get("CPU", 0))
 
 
 def cause_of(error: Exception) -> str:

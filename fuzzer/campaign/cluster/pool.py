@@ -1,175 +1,131 @@
-"""Workers as Ray actors: one for each CPU of each usable node, with one task at a time."""
+"""The workers as the driver sees them. The pool outlasts a lost connection to Ray."""
 
+import math
+import pickle
 import time
-from collections import Counter
 from collections.abc import Callable, Sequence
-from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import replace
 from itertools import count
-from typing import Any
 
-import ray
+from fuzzer.campaign.cluster.exchange import Ended, Opening, Order, Reply, Request, Stopped
+from fuzzer.campaign.cluster.link import Link
+from fuzzer.campaign.messages import Broadcast, Finished, Fuzzing, Task
+from fuzzer.errors import MutagraphError
+from fuzzer.execute.limits import Limits
+from fuzzer.text.plural import counted
+from fuzzer.vocabulary import Activity
 
-from fuzzer.campaign.cluster.nodes import Node, Nodes, cause_of
-from fuzzer.campaign.messages import Broadcast, Finished, Fuzzing, Seed, Task, WorkerSettings
-
-FOLLOW_SECONDS = 0.2
+POLL_SECONDS = 0.2
 STRAGGLER_SECONDS = 20
-SLOW_START_SECONDS = 90
-CLOSING_SECONDS = 2
-MAX_FAILED_STARTS_IN_A_ROW = 3  # on a node, beyond one for each of its CPUs
+SLOW_START_SECONDS = 45
+RECONNECT_SECONDS = 60
 # A worker is given up after this many times the CPU limit of one call.
 PATIENCE_FOR_TRIAGE, PATIENCE_FOR_BATCH, PATIENCE_A_TEST = 120, 20, 0.5
 
 
-@dataclass(eq=False)
-class _Slot:
-    number: int
-    node: Node
-    actor: Any
-    result: Any  # of its warm-up or its task; None while it is idle
-    is_warm: bool = False
-    task: Task | None = None
-    deadline: float = float("inf")
-    broadcasts_sent: int = 0
-    sequence: int = 0
-
-
 class Pool:
-    def __init__(
-        self,
-        nodes: Nodes,
-        most: int | None,
-        settings: WorkerSettings,
-        seeds: Sequence[Seed],
-        note: Callable[[str], None],
-        worker: type,
-    ) -> None:
-        self._nodes, self._most, self._settings, self._note = nodes, most, settings, note
-        self._seeds = ray.put(seeds)
-        # The driver hands out again what is lost, since only it knows what has been committed.
-        self._actor = ray.remote(num_cpus=1, max_restarts=0, max_task_retries=0)(worker)
-        self._numbers = count()
-        self._slots: list[_Slot] = []
-        self._followed_at = 0.0
-        self._failed_starts: Counter[Node] = Counter()
-        self._has_warned = False
-
-    @property
-    def size(self) -> int:
-        return sum(slot.is_warm for slot in self._slots)
-
-    @property
-    def idle_workers(self) -> int:
-        return sum(slot.result is None for slot in self._slots)
+    def __init__(self, opening: Opening, limits: Limits, note: Callable[[str], None]) -> None:
+        self._opening, self._limits, self._note = opening, limits, note
+        self._link = Link(opening)
+        self.size = self.idle_workers = 0
+        self._tickets = count()
+        self._tasks: dict[int, Task] = {}
+        self._orders: list[Order] = []
+        self._broadcasts: Sequence[Broadcast] = ()
+        self._broadcasts_sent = self._next_worker = 0
+        self._is_growing = self._has_connected = False
+        self._give_up_at = math.inf
+        self._gateway_seconds = 0.0
 
     @property
     def tasks(self) -> list[Task]:
-        return [slot.task for slot in self._slots if slot.task]
+        return list(self._tasks.values())
 
     def warm_up(self, is_stopped: Callable[[], bool]) -> None:
         """Wait for one worker, and a little longer for those that are on their way."""
-        deadline, overdue = float("inf"), time.monotonic() + SLOW_START_SECONDS
-        while not is_stopped() and time.monotonic() < deadline:
-            self.follow_nodes()
-            self.collect(FOLLOW_SECONDS)
-            if self.size == len(self._slots) > 0 and not self._nodes.are_being_inspected:
-                return
+        deadline, overdue = math.inf, time.monotonic() + SLOW_START_SECONDS
+        while not (is_stopped() or (self.size and not self._is_growing)):
+            self.collect(POLL_SECONDS)
             if self.size:
                 deadline = min(deadline, time.monotonic() + STRAGGLER_SECONDS)
             elif time.monotonic() > overdue:
-                overdue = float("inf")
+                overdue = math.inf
                 self._note(
                     "still waiting for a worker: other jobs may hold the CPUs, "
                     "or the nodes may be unable to reach this machine"
                 )
-
-    def follow_nodes(self) -> None:
-        if time.monotonic() - self._followed_at < FOLLOW_SECONDS:
-            return
-        self._followed_at, usable = time.monotonic(), self._nodes.usable()
-        # A busy worker on a lost node is dropped when its task fails.
-        for slot in [s for s in self._slots if s.task is None and s.node not in usable]:
-            self._drop(slot)
-        taken = Counter(slot.node for slot in self._slots)
-        free = sorted(
-            (n, i) for i, node in enumerate(usable) for n in range(taken[node], node.cpus)
-        )
-        room = None if self._most is None else max(self._most - len(self._slots), 0)
-        for _, index in free[:room]:
-            self._add(usable[index])
+            if time.monotonic() > deadline:
+                return
+        if 0 < self.size < (self._opening.workers or 0):
+            self._note(f"starting with {counted(self.size, 'worker')}; the others wait for CPUs")
 
     def submit(self, task: Task, all_broadcasts: Sequence[Broadcast]) -> None:
-        """`all_broadcasts` only ever grows, so a worker is sent just the part that it lacks."""
-        slot = next(slot for slot in self._slots if slot.result is None)
-        broadcasts, slot.broadcasts_sent = (
-            all_broadcasts[slot.broadcasts_sent :],
-            len(all_broadcasts),
-        )
-        slot.task, slot.sequence = task, slot.sequence + 1
+        """`all_broadcasts` only ever grows."""
+        arguments: tuple[object, ...]
         if isinstance(task, Fuzzing):
-            slot.result = slot.actor.fuzz.remote(broadcasts, task.tests, task.random_seed)
+            method, arguments = "fuzz", (task.tests, task.random_seed)
             patience = PATIENCE_FOR_BATCH + PATIENCE_A_TEST * task.tests
         else:
-            slot.result = slot.actor.triage.remote(broadcasts, task.suspect)
-            patience = PATIENCE_FOR_TRIAGE
-        slot.deadline = time.monotonic() + patience * self._settings.limits.cpu_seconds
+            method, arguments, patience = "triage", (task.suspect,), PATIENCE_FOR_TRIAGE
+        ticket, seconds = next(self._tickets), patience * self._limits.cpu_seconds
+        self._orders.append(Order(ticket, method, pickle.dumps(arguments), seconds))
+        self._tasks[ticket], self._broadcasts = task, all_broadcasts
+        self.idle_workers -= 1
 
     def collect(self, wait_seconds: float) -> list[Finished]:
         """The tasks that have ended, or whose workers are lost or overdue."""
-        pending = {slot.result: slot for slot in self._slots if slot.result is not None}
-        if not pending:
-            time.sleep(wait_seconds)
-            return []
-        ray.wait(list(pending), timeout=wait_seconds)
-        ready, waiting = ray.wait(list(pending), num_returns=len(pending), timeout=0)
-        ended = [self._take(pending[result]) for result in ready]
-        overdue = [pending[r] for r in waiting if pending[r].deadline < time.monotonic()]
-        ended += [self._lose(slot, "it gave no answer in time") for slot in overdue]
-        return [finished for finished in ended if finished]
+        answer = self._link.exchange(self._request(wait_seconds))
+        for note in answer.notes if answer else ():
+            self._note(note)
+        if isinstance(answer, Reply):
+            return self._take(answer)
+        if time.monotonic() > self._give_up_at:
+            raise MutagraphError(
+                "Ray's head does not answer; once it does, the same command resumes"
+            )
+        return self._reconnect(answer) if answer else []
 
     def close(self) -> None:
-        """A busy worker is killed; its children then end by themselves, at once."""
-        idle = [slot.actor.close.remote() for slot in self._slots if slot.result is None]
-        with suppress(ray.exceptions.RayError):
-            ray.get(idle, timeout=CLOSING_SECONDS)
-        for slot in list(self._slots):
-            self._drop(slot)
+        if self._give_up_at < math.inf:
+            self._link.close(patience=0)
+        else:
+            self._link.close()
 
-    def _add(self, node: Node) -> None:
-        placed = self._actor.options(scheduling_strategy=node.placement)
-        actor = placed.remote(self._settings, self._seeds)
-        self._slots.append(_Slot(next(self._numbers), node, actor, actor.warm_up.remote()))
+    def _request(self, wait_seconds: float) -> Request:
+        if self._link.is_asking:
+            return Request([], b"", wait_seconds)
+        news = self._broadcasts[self._broadcasts_sent :]
+        request = Request(self._orders, pickle.dumps(news) if news else b"", wait_seconds)
+        self._orders, self._broadcasts_sent, self.idle_workers = [], len(self._broadcasts), 0
+        return request
 
-    def _drop(self, slot: _Slot) -> None:
-        self._slots.remove(slot)
-        ray.kill(slot.actor)
+    def _take(self, reply: Reply) -> list[Finished]:
+        if self._give_up_at < math.inf:
+            self._note("connected to Ray again")
+        self._has_connected, self._give_up_at = True, math.inf
+        self.size, self.idle_workers = reply.workers, reply.idle_workers
+        self._is_growing = reply.is_growing
+        self._gateway_seconds += reply.cpu_seconds
+        return list(map(self._finished, reply.ended))
 
-    def _take(self, slot: _Slot) -> Finished | None:
-        try:
-            answer = ray.get(slot.result)
-        except ray.exceptions.RayError as error:
-            if slot.task is None and isinstance(error, ray.exceptions.ActorUnschedulableError):
-                self._drop(slot)  # its node has gone, which our list of them is yet to show
-                return None
-            return self._lose(slot, cause_of(error))
-        task, slot.task, slot.result, slot.is_warm = slot.task, None, None, True
-        if task is not None:
-            return Finished(task, slot.number, slot.sequence, answer)
-        del self._failed_starts[slot.node]
-        if answer and not self._has_warned:
-            self._has_warned = True
-            self._note(f"using the slower stock path, as the fast one fails here: {answer}")
-        return None
+    def _finished(self, ended: Ended) -> Finished:
+        self._next_worker = max(self._next_worker, ended.worker + 1)
+        if batch := ended.batch and pickle.loads(ended.batch):
+            batch.counts[f"cpu {Activity.DRIVER}"] += self._gateway_seconds
+            self._gateway_seconds = 0
+        task = self._tasks.pop(ended.ticket)
+        return Finished(task, ended.worker, ended.sequence, batch or None, ended.death)
 
-    def _lose(self, slot: _Slot, cause: str) -> Finished | None:
-        """The next look at the nodes replaces it."""
-        self._drop(slot)
-        if slot.task is not None:
-            return Finished(
-                slot.task, slot.number, slot.sequence, None, f"on {slot.node.name}, {cause}"
-            )
-        self._failed_starts[slot.node] += 1
-        if self._failed_starts[slot.node] == MAX_FAILED_STARTS_IN_A_ROW + slot.node.cpus:
-            self._nodes.refuse(slot.node, f"workers do not start on it ({cause})")
-        return None
+    def _reconnect(self, stopped: Stopped) -> list[Finished]:
+        """Whatever was under way is lost."""
+        if not (stopped.may_reconnect and self._has_connected):
+            raise MutagraphError(stopped.reason)
+        if self._give_up_at == math.inf:
+            self._note(f"{stopped.reason}; connecting again")
+            self._give_up_at = time.monotonic() + RECONNECT_SECONDS
+        self._link.close(patience=0)
+        self._link = Link(replace(self._opening, first_worker=self._next_worker))
+        lost = [Finished(task, 0, 0, None, "with the connection") for task in self._tasks.values()]
+        self._tasks.clear()
+        self.size = self.idle_workers = self._broadcasts_sent = 0
+        return lost

@@ -16,10 +16,10 @@ from storage.records import Incident, Purpose
 TESTS_A_BATCH = (20, 200)  # it grows with the pool, so that batches arrive no faster
 POLL_SECONDS = 0.25
 GRACE_SECONDS = 3  # for the batches under way when the campaign stops
-# A job's compiles, times its price, are paid for by as many of fuzzing. So triage gets half of
-# them while it has a backlog, surveys a fifth, and audits, which seldom find anything, 4%.
-PRICES = {Purpose.TRIAGE: 3, Purpose.UPSTREAM: 1, Purpose.SURVEY: 4, Purpose.AUDIT: 24}
-CLOSING_SHARE = 0.1  # of a time limit, in which triage comes first
+# A job's compiles, times its price, are paid for by as many of fuzzing. So a backlog of triage
+# gets a sixth of them, surveys a tenth, and audits, which seldom find anything, 4%.
+PRICES = {Purpose.TRIAGE: 5, Purpose.SURVEY: 9, Purpose.AUDIT: 24}
+CLOSING_SHARE = 0.05  # of a time limit, in which triage comes first
 MAX_DEATHS_IN_A_ROW = 4  # beyond one for each worker, which a lost node can cause
 MAX_EMPTY_BATCHES_IN_A_ROW = 10
 
@@ -53,7 +53,6 @@ class Driver:
         while not (stop.is_set or self._observer.has_seen_enough()):
             if limit is not None and self._seconds >= limit:
                 break
-            self._pool.follow_nodes()
             self._hand_out()
             if self._pool.idle_workers and not self._pool.tasks:
                 break
@@ -80,7 +79,7 @@ class Driver:
                 tests = min(tests, self._plan.tests - promised)
             task: Task | None = None
             if not is_drained:
-                task = self._next_triage(leased, is_ending=is_closing or not tests)
+                task = self._next_triage(leased, is_closing, is_ending=not tests)
                 is_drained = task is None
             if isinstance(task, Triaging):
                 leased.append(task.suspect.key)
@@ -90,9 +89,9 @@ class Driver:
                 return
             self._pool.submit(task, self._store.broadcasts)
 
-    def _next_triage(self, leased: list[str], is_ending: bool) -> Triaging | None:
+    def _next_triage(self, leased: list[str], is_closing: bool, is_ending: bool) -> Triaging | None:
         """Audits have a credit of their own, so that no backlog keeps them waiting."""
-        if self._audit_credit >= 0 and not is_ending:
+        if self._audit_credit >= 0 and not (is_closing or is_ending):
             if audit := self._store.next_in_line(leased, Purpose.AUDIT):
                 return audit
             self._audit_credit = 0
@@ -100,7 +99,8 @@ class Driver:
         if task is None or task.suspect.purpose is Purpose.AUDIT:
             self._triage_credit = min(self._triage_credit, 0)  # an empty queue saves up no share
             return None
-        return task if is_ending or self._triage_credit >= 0 or is_urgent(task.suspect) else None
+        comes_first = is_ending or (is_closing and task.suspect.purpose is Purpose.TRIAGE)
+        return task if comes_first or self._triage_credit >= 0 or is_urgent(task.suspect) else None
 
     def _collect(self) -> None:
         self._most_workers = max(self._most_workers, self._pool.size)
@@ -124,7 +124,8 @@ class Driver:
         if batch is None:
             self._observer.note(f"a worker was lost: {finished.death}")
         elif isinstance(task, Triaging):
-            price = batch.compiles * PRICES[task.suspect.purpose]
+            # A debt for the urgent jobs of the first minutes would hold up all others for an hour.
+            price = 0 if is_urgent(task.suspect) else batch.compiles * PRICES[task.suspect.purpose]
             if task.suspect.purpose is Purpose.AUDIT:
                 self._audit_credit -= price
             else:

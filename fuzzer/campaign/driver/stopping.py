@@ -11,11 +11,6 @@ class StopRequest:
     def __init__(self) -> None:
         self.is_set = False
 
-    def listen(self) -> None:
-        """Call again after `ray.init`, which takes SIGTERM for itself."""
-        for number in self._previous:
-            signal.signal(number, self._set)
-
     def _set(self, *_: object) -> None:
         self.is_set = True
 
@@ -28,7 +23,8 @@ class StopRequest:
             for number, handler in handlers.items()
             if not (number is signal.SIGHUP and handler is signal.SIG_IGN)
         }
-        self.listen()
+        for number in self._previous:
+            signal.signal(number, self._set)
         return self
 
     def __exit__(self, *_: object) -> None:

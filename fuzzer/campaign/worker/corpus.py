@@ -1,7 +1,8 @@
 """The cases that a worker mutates, and which comes next."""
 
+import math
 from collections import defaultdict
-from collections.abc import Collection, Iterable
+from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass, replace
 from functools import cache
 from random import Random
@@ -14,7 +15,7 @@ from fuzzer.graph.case import Case
 from fuzzer.graph.packing import restored
 from fuzzer.graph.versions import distinct_opsets, with_opset
 from fuzzer.operators import schemas
-from fuzzer.operators.families import siblings
+from fuzzer.operators.families import WRITTEN_ALIKE, siblings
 from storage.records import KeptMutant, Origin
 
 KEPT_SHARE = 0.5  # of an operator's time goes to its kept mutants, and the rest to its seeds
@@ -64,6 +65,7 @@ class Corpus:
         self._seeds: dict[str, list[Parent]] = defaultdict(list)
         self._kept: dict[str, list[Parent]] = defaultdict(list)
         self._picked: set[str] = set()
+        self._not_offered: list[tuple[str, Parent]] = []
         for seed in seeds:
             self.add(seed)
 
@@ -71,6 +73,7 @@ class Corpus:
         parent = Parent(seed.case, Origin(seed.name), seed.operators)
         for operator in filter(self._is_wanted, seed.operators):
             self._seeds[operator].append(parent)
+            self._not_offered.append((operator, parent))
 
     def keep(self, mutant: KeptMutant) -> None:
         if mutant.operator in self._seeds:
@@ -91,6 +94,16 @@ class Corpus:
             if valid := self._runnable(parent):
                 return Pick(operator, parent, valid)
             self.drop(parent)
+        return None
+
+    def pick_untested(self, rng: Random, is_wanted: Callable[[Case, str], bool]) -> Pick | None:
+        """Each seed is offered once for each of its operators."""
+        while self._not_offered:
+            operator, parent = self._not_offered.pop(rng.randrange(len(self._not_offered)))
+            if not parent.is_tested and is_wanted(replace(parent.case), operator):
+                if valid := self._runnable(parent):
+                    return Pick(operator, parent, valid)
+                self.drop(parent)
         return None
 
     def pick_evenly(self, rng: Random) -> Pick | None:
@@ -118,7 +131,8 @@ class Corpus:
 
     def _weight(self, operator: str) -> float:
         favour = self._yields.favour(operator) if operator in self._picked else UNPICKED_FAVOUR
-        return _room(operator) * favour
+        alike = len(siblings(operator)) if operator in WRITTEN_ALIKE else 0
+        return _room(operator) * favour / math.sqrt(1 + alike)
 
     def _is_wanted(self, operator: str) -> bool:
         return not self._operators or operator in self._operators

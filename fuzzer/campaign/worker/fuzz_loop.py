@@ -20,6 +20,7 @@ from fuzzer.mutate.traits import traits_of
 STEPS_A_WALK = 8  # one that fails counts twice
 SWEEP_SHARE = 0.6  # of the steps
 EDITS_TRIED = 4
+NOVEL_SEED_SHARE = 0.8  # of the picks, while a seed has a trait that no test has had
 SHARE_PAST_AN_EMPTY_RESULT = 0.3
 
 
@@ -31,6 +32,7 @@ class _Walk:
     at: Mutant
     is_healthy: bool
     steps: int = 0
+    ends_at_once: bool = False  # with a test of where it starts
 
 
 class FuzzLoop:
@@ -44,21 +46,29 @@ class FuzzLoop:
     ) -> None:
         self._runner, self._corpus, self._oracle, self._ablation = runner, corpus, oracle, ablation
         self._mutation = Mutation(oracle, operators, corpus.donor, runner.yields.favour)
-        self._sweep = Sweep(runner.reached.names)
+        self._sweep = Sweep(runner.reached.names, runner.yields.favour)
         self._seen = Seen()
         self._walk: _Walk | None = None
 
     def attempt(self, rng: Random, batch: Batch) -> None:
         """Make at most one test."""
         walk, self._walk = self._walk, None  # so that a walk which raises is not taken up again
-        if walk and walk.steps < STEPS_A_WALK:
+        if walk and walk.ends_at_once:
+            with keeping_own_errors(batch, walk.at.valid.case):
+                self._test(Trial(walk.pick, walk.at.valid), walk.at, rng, batch)
+        elif walk and walk.steps < STEPS_A_WALK:
             with keeping_own_errors(batch, walk.at.valid.case):
                 self._step(walk, rng, batch)
                 self._walk = walk
-        elif pick := self._corpus.pick(rng):
+        elif pick := (novel := self._novel_seed(rng)) or self._corpus.pick(rng):
             with keeping_own_errors(batch, pick.valid.case):
                 if pick.parent.is_tested or self._test_seed(pick, rng, batch):
-                    self._walk = self._set_out(pick, rng)
+                    self._walk = replace(self._set_out(pick, rng), ends_at_once=bool(novel))
+
+    def _novel_seed(self, rng: Random) -> Pick | None:
+        """A seed was written to show a feature, so it finds more than a mutant, and costs less."""
+        is_due = rng.random() < NOVEL_SEED_SHARE
+        return self._corpus.pick_untested(rng, self._sweep.has_untried_trait) if is_due else None
 
     def _test_seed(self, pick: Pick, rng: Random, batch: Batch) -> bool:
         """Unless another worker has seen it pass. False if it is not worth mutating."""
@@ -94,18 +104,25 @@ class FuzzLoop:
             self._runner.note_nothing_new(pick)
             walk.at = mutant or walk.at
             return
-        valid, node = self._mutation.with_more_inputs(mutant.valid, rng), mutant.node
-        traits = traits_of(mutant.valid.case, node)
-        trial = Trial(pick, valid, mutant.mutations, len(walk.at.mutations), node, traits)
-        is_healthy = self._runner.test(trial, rng, batch).is_healthy
-        if is_healthy:
-            self._sweep.note_pass(node.op_type, traits)
+        trial = Trial(pick, mutant.valid, inherited=len(walk.at.mutations), aim=trait)
+        is_healthy, traits = self._test(trial, mutant, rng, batch)
         if trait and not (is_healthy and trait in traits):
-            self._sweep.note_miss(node.op_type, trait)
+            self._sweep.note_miss(mutant.node.op_type, trait)
         walk.steps += not is_healthy
         # Going on from a failure would mostly repeat it.
-        if (is_healthy or not walk.is_healthy) and _is_worth_building_on(valid, rng):
+        if (is_healthy or not walk.is_healthy) and _is_worth_building_on(mutant.valid, rng):
             walk.at, walk.is_healthy = mutant, is_healthy
+
+    def _test(
+        self, trial: Trial, mutant: Mutant, rng: Random, batch: Batch
+    ) -> tuple[bool, set[str]]:
+        """Whether it is healthy, and its traits."""
+        valid, node = self._mutation.with_more_inputs(mutant.valid, rng), mutant.node
+        traits = traits_of(mutant.valid.case, node)
+        trial = replace(trial, valid=valid, mutations=mutant.mutations, node=node, traits=traits)
+        if is_healthy := self._runner.test(trial, rng, batch).is_healthy:
+            self._sweep.note_pass(node.op_type, traits)
+        return is_healthy, traits
 
     def _swept(self, parent: Mutant, rng: Random) -> tuple[Mutant | None, str]:
         """With the trait that it was meant to have."""

@@ -13,13 +13,14 @@ from fuzzer.campaign.worker.failure_filter import FailureFilter
 from fuzzer.campaign.worker.feedback import Yields
 from fuzzer.campaign.worker.meter import Meter
 from fuzzer.campaign.worker.own_errors import keeping_own_errors
-from fuzzer.campaign.worker.sweep import features_of
+from fuzzer.campaign.worker.sweep import trait_features, version_features
 from fuzzer.execute.compiler import Screen, TvmPath
 from fuzzer.execute.oracle import Valid
 from fuzzer.graph.case import Case
 from fuzzer.graph.packing import stored
 from fuzzer.judge.failure import Failure, Mismatch
 from fuzzer.mutate.stack import MAX_ELEMENTS
+from fuzzer.mutate.traits import kind_of
 from fuzzer.triage.known_failures import without_triggers
 from fuzzer.vocabulary import Activity, Symptom
 from storage.records import Feature, KeptMutant, Origin
@@ -37,6 +38,7 @@ class Trial:
     inherited: int = 0  # so many of the mutations were tested before, and get no credit
     node: ir.Node | None = None  # that was mutated
     traits: Collection[str] = ()
+    aim: str = ""  # the trait that the sweep meant it to have
 
 
 @dataclass(frozen=True)
@@ -62,8 +64,8 @@ class TestRunner:
         pick, valid, tester = trial.pick, trial.valid, self._filter.tester
         origin = pick.parent.origin
         origin = replace(origin, mutations=origin.mutations + trial.mutations)
-        features = features_of(valid.case, trial.node, trial.traits)
-        is_novel = not trial.traits or not self.reached.names.issuperset(features)
+        features, traits = version_features(valid.case), trait_features(trial.node, trial.traits)
+        is_novel = not traits or not self.reached.names.issuperset([*features, *traits])
         with self._meter.on(Activity.FAST_PATH):
             screen = None if is_novel else Screen.of(valid.expected[0], trial.traits, rng)
             covered = tester.engines.tvm.run_covered(valid.case, screen=screen)
@@ -84,6 +86,7 @@ class TestRunner:
             is_suspect = self._filter.filter(_worth_a_look(failures, valid), origin, batch)
 
         is_healthy = not any(_is_on_first_set(failure, valid) for failure in failures)
+        features += traits if is_healthy else []  # one failure hides what the other traits do
         features += [] if trial.mutations or failures else [seed_feature(valid.case)]
         new = self._learn_features([*covered.features, *features], is_healthy)
         advanced = any(self._is_followed(feature.name) for feature in new)
@@ -100,6 +103,7 @@ class TestRunner:
         repeated = not (is_healthy or paid)
         self._learn([pick.operator, pick.parent], paid, repeated, covered.cost)
         self._learn([*mutators], paid, repeated)
+        self._learn([kind_of(trial.aim)] if trial.aim else [], is_suspect, repeated)
         if self._ablation.shows_mutants and trial.mutations:
             batch.mutants.append(valid.case)
         batch.counts["tests"] += 1

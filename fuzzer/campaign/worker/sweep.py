@@ -1,14 +1,14 @@
 """An operator has few enough traits to visit each on purpose, and then each pair of them."""
 
 from collections import Counter, defaultdict
-from collections.abc import Collection, Container
+from collections.abc import Callable, Collection, Container
 from random import Random
 
 import onnx_ir as ir
 
 from fuzzer.graph.case import Case
 from fuzzer.mutate.trait_edits import Edit, trait_edits
-from fuzzer.mutate.traits import traits_of
+from fuzzer.mutate.traits import kind_of, traits_of
 from fuzzer.operators import schemas
 from fuzzer.operators.families import WRITTEN_ALIKE, family
 
@@ -18,10 +18,13 @@ LEFT_BY_A_SIBLING = 0.3
 LEFT_BY_A_MISS = 0.25  # ONNX Runtime lacks kernels for much that the schemas allow
 
 
-def features_of(case: Case, node: ir.Node | None, traits: Collection[str]) -> list[str]:
+def version_features(case: Case) -> list[str]:
+    return [f"version {op}-{schemas.version_at(op, case.opset)}" for op in case.operators]
+
+
+def trait_features(node: ir.Node | None, traits: Collection[str]) -> list[str]:
     """What the workers share. Pairs are too many for that."""
-    versions = (f"version {op}-{schemas.version_at(op, case.opset)}" for op in case.operators)
-    return [*versions, *(_feature(node.op_type, trait) for trait in traits if node)]
+    return [_feature(node.op_type, trait) for trait in traits if node]
 
 
 def _feature(operator: str, trait: str) -> str:
@@ -29,8 +32,13 @@ def _feature(operator: str, trait: str) -> str:
 
 
 class Sweep:
-    def __init__(self, reached: Container[str]) -> None:
-        self._reached = reached
+    """`favour` says how well a kind of trait has paid, on any operator."""
+
+    def __init__(
+        self, reached: Container[str], favour: Callable[[str], float] = lambda _: 1
+    ) -> None:
+        self._reached, self._favour = reached, favour
+        self._in_seeds: set[str] = set()
         self._misses: Counter[str] = Counter()
         self._partners: dict[tuple[str, str], set[str]] = defaultdict(set)  # in tests that passed
 
@@ -42,6 +50,14 @@ class Sweep:
     def note_miss(self, operator: str, trait: str) -> None:
         """Its edit gave no valid case with that trait, or one that fails."""
         self._misses[_feature(operator, trait)] += 1
+
+    def has_untried_trait(self, seed: Case, operator: str) -> bool:
+        """Each trait counts for one seed, since the test of that seed may not reach it."""
+        node = next(node for node in [*seed.nodes, *seed.graph] if node.op_type == operator)
+        features = {_feature(operator, trait) for trait in traits_of(seed, node)}
+        untried = {each for each in features - self._in_seeds if each not in self._reached}
+        self._in_seeds |= untried
+        return bool(untried)
 
     def edits(self, case: Case, node: ir.Node, count: int, rng: Random) -> list[Edit]:
         """At most so many, drawn by how much each would add."""
@@ -62,4 +78,4 @@ class Sweep:
             promise = UNTRIED_WEIGHT * LEFT_BY_A_SIBLING
         else:
             promise = UNTRIED_WEIGHT
-        return promise * LEFT_BY_A_MISS ** self._misses[feature]
+        return promise * self._favour(kind_of(trait)) * LEFT_BY_A_MISS ** self._misses[feature]

@@ -106,8 +106,9 @@ def shape_relations(case: Case) -> Iterator[Condition]:
 def _same_shapes(case: Case, leaves: list[ir.Value], shape: tuple[int, ...]) -> Case | None:
     def stretch(data: Array) -> Array:
         data = data.reshape((1,) * (len(shape) - data.ndim) + data.shape)
-        for axis, extent in enumerate(shape):
-            data = resized(data, axis, extent)
+        growth = [new - old for new, old in zip(shape, data.shape, strict=False)]
+        for axis in np.argsort(growth).tolist():  # crop first, or it may be huge on the way
+            data = resized(data, axis, shape[axis])
         return data
 
     draft = Draft(case)

@@ -1,6 +1,6 @@
 from random import Random
 
-from fuzzer.campaign.worker.sweep import Sweep, features_of
+from fuzzer.campaign.worker.sweep import Sweep, trait_features
 from fuzzer.mutate.trait_edits import trait_edits
 from fuzzer.mutate.traits import traits_of
 from tests.support import case
@@ -15,7 +15,7 @@ def drawn(sweep):
 
 
 def test_a_trait_comes_up_until_it_has_met_each_trait_of_the_node():
-    sweep, held = Sweep(set(features_of(MODEL, NODE, EVERY))), traits_of(MODEL, NODE)
+    sweep, held = Sweep(set(trait_features(NODE, EVERY))), traits_of(MODEL, NODE)
     sweep.note_pass("ReduceSum", held | EVERY - {"keepdims=0"})
     sweep.note_pass("ReduceSum", {"keepdims=0"})
     assert drawn(sweep) == {"keepdims=0"}
@@ -24,9 +24,24 @@ def test_a_trait_comes_up_until_it_has_met_each_trait_of_the_node():
 
 
 def test_a_trait_that_is_never_reached_is_given_up():
-    sweep = Sweep(set(features_of(MODEL, NODE, EVERY - {"T bfloat16", "keepdims=0"})))
+    sweep = Sweep(set(trait_features(NODE, EVERY - {"T bfloat16", "keepdims=0"})))
     sweep.note_pass("ReduceSum", traits_of(MODEL, NODE) | EVERY)
     assert "keepdims=0" in drawn(sweep)
     for trait in ["keepdims=0", "T bfloat16"] * 4:
         sweep.note_miss("ReduceSum", trait)
     assert drawn(sweep) == set()
+
+
+def test_a_kind_of_trait_that_has_paid_elsewhere_is_drawn_first():
+    sweep = Sweep(set(), favour=lambda kind: 1e9 if kind == "0" else 1)
+    assert drawn(sweep) == {"data first 0", "data last 0"}
+
+
+def test_one_seed_is_enough_for_each_trait():
+    other = case("(float[4,5] x) => (float[4,1] y) { y = ReduceSum<axes = [1]>(x) }", 11)
+    flat = case("(float[4,5] x) => (float[4] y) { y = ReduceSum<axes = [1], keepdims = 0>(x) }", 11)
+    sweep = Sweep(set())
+    wanted = [sweep.has_untried_trait(seed, "ReduceSum") for seed in (MODEL, other, flat, flat)]
+    assert wanted == [True, False, True, False]
+    elsewhere = Sweep(set(trait_features(NODE, traits_of(MODEL, NODE))))
+    assert not elsewhere.has_untried_trait(MODEL, "ReduceSum")

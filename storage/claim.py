@@ -1,0 +1,36 @@
+"""The claim that a running campaign has on its database. The kernel lifts it when that ends."""
+
+import fcntl
+import os
+import socket
+from pathlib import Path
+from typing import IO
+
+from storage.connections import beside
+
+
+def take(path: Path) -> IO[str] | str:
+    """The file to keep open, or else who holds the claim."""
+    claim = beside(path, "campaign").open("a")
+    while not _locks(claim, fcntl.LOCK_EX):  # whoever only asks has the lock for a moment too
+        if (other := holder(path)) is not None:
+            claim.close()
+            return other
+    claim.truncate(0)
+    print(f"process {os.getpid()} on {socket.gethostname()}", file=claim, flush=True)
+    return claim
+
+
+def holder(path: Path) -> str | None:
+    if not beside(path, "campaign").exists():
+        return None
+    with beside(path, "campaign").open() as claim:
+        return None if _locks(claim, fcntl.LOCK_SH) else claim.read().strip()
+
+
+def _locks(file: IO[str], kind: int) -> bool:
+    try:
+        fcntl.flock(file, kind | fcntl.LOCK_NB)
+    except BlockingIOError:
+        return False
+    return True
