@@ -28,7 +28,8 @@ def stored_report(finding: Finding, db: Database, engines: Engines) -> Report:
     evidence, is_own_tvm = finding.evidence, finding.tvm_build == engines.tvm.identity.build
     with db.reading() as transaction:
         due = untried(transaction, finding.tvm_build, [evidence] * is_own_tvm)
-    try_shipped(due, engines, db)
+    if not db.is_read_only:
+        try_shipped(due, engines, db)
     report = _as_stored(finding.id, db)[0]
     if evidence.is_shrunk and is_own_tvm:
         return report

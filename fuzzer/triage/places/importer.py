@@ -18,7 +18,7 @@ from fuzzer.vocabulary import Stage
 
 
 def misread_dims(inquiry: Inquiry) -> Cause | None:
-    if not misreads_dims(inquiry.failure, inquiry.tester):
+    if not (misreads_dims(inquiry.failure, inquiry.tester) and inquiry.trace.spans):
         return None
     is_named = not all(name.isidentifier() for name in symbols(inquiry.case))
     plainer = with_plain_names(inquiry.case) if is_named else None
