@@ -13,7 +13,7 @@ x-node: &node
   <<: *service
   shm_size: 512m
   networks: [cluster]
-  environment:
+  environment: &environment
     RAY_AUTH_MODE: token
     RAY_AUTH_TOKEN: ${RAY_AUTH_TOKEN:?set RAY_AUTH_TOKEN to a secret of your own}
     MUTAGRAPH_CPUS: ${MUTAGRAPH_CPUS:-1}
@@ -38,7 +38,9 @@ services:
   driver:
     <<: *node
     command: [driver]
-    restart: on-failure  # it resumes; but a campaign that has reached its limit is done
+    environment:
+      <<: *environment
+      MUTAGRAPH_STAY: "1"  # or a campaign that has reached its limit would be started again
     stop_grace_period: 30s
     depends_on:
       head: {condition: service_healthy}

@@ -17,24 +17,30 @@ from fuzzer.campaign.cluster.environment import LOOPBACK_ONLY, QUIET
 from tests.support import MUTAGRAPH, descendants, is_alive, wait_until
 
 
+def private_environment(folder):
+    # Ray's head probes the clouds' metadata addresses unless it finds this file at home.
+    (folder / "ray_bootstrap_config.yaml").write_text("{}\n")
+    return {**os.environ, **QUIET, **LOOPBACK_ONLY, "HOME": str(folder), "RAY_TMPDIR": str(folder)}
+
+
 class Cluster:
     """Its head has no CPUs, so every worker is on a node that a test can take away."""
 
     def __init__(self, folder):
-        # Ray's head probes the clouds' metadata addresses unless it finds this file at home.
-        (folder / "ray_bootstrap_config.yaml").write_text("{}\n")
         self.token = {"RAY_AUTH_MODE": "token", "RAY_AUTH_TOKEN": secrets.token_hex(32)}
-        private = {"HOME": str(folder), "RAY_TMPDIR": str(folder)}
+        self.environment = private_environment(folder) | self.token
+        self._family = set()
+        self.start_head(port=0)
+
+    def start_head(self, port):
         self._keeper = subprocess.Popen(
-            [sys.executable, "-m", "tests.campaign.rays"],
-            env={**os.environ, **QUIET, **LOOPBACK_ONLY, **self.token, **private},
+            [sys.executable, "-m", "tests.campaign.rays", str(port)],
+            env=self.environment,
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             text=True,
         )
-        head = self._answer()
-        self.address, self.head_pid = head["address"], head["gcs"]
-        self._family = set()
+        self.address = self._answer()["address"]
 
     def add_node(self, **environment):
         """Return the process id of its raylet."""
@@ -44,11 +50,16 @@ class Cluster:
     def signal_node(self, raylet, number):
         family = {raylet, *descendants(raylet)}
         self._family |= family
-        _signal(family, number)
+        send(family, number)
 
     def close(self):
-        _signal({self._keeper.pid, *descendants(self._keeper.pid), *self._family}, signal.SIGKILL)
+        send({self._keeper.pid, *descendants(self._keeper.pid), *self._family}, signal.SIGKILL)
         self._keeper.communicate()
+
+    def restart(self):
+        """As a new cluster with no nodes, at the same address."""
+        self.close()
+        self.start_head(self.address.rpartition(":")[2])
 
     def _answer(self):
         return next(json.loads(line) for line in self._keeper.stdout if line.startswith("{"))
@@ -88,6 +99,7 @@ class Campaign:
 
 @contextmanager
 def campaign(folder, *arguments, program=(*MUTAGRAPH, "fuzz"), **environment):
+    folder.mkdir(exist_ok=True)
     log = folder / "log"
     with (
         log.open("w") as output,
@@ -106,6 +118,13 @@ def campaign(folder, *arguments, program=(*MUTAGRAPH, "fuzz"), **environment):
             process.kill()
 
 
+def fuzz_with(setting):
+    """The `fuzz` command, after a line of Python."""
+    modules = "from fuzzer.campaign.cluster import pool; from fuzzer.campaign.driver import loop"
+    program = f"{modules}\n{setting}\nfrom fuzzer.cli.main import main; main()"
+    return sys.executable, "-c", program, "fuzz"
+
+
 def processes_below(pid, named):
     found = []
     for each in descendants(pid):
@@ -115,13 +134,13 @@ def processes_below(pid, named):
     return found
 
 
-def _signal(pids, number):
+def send(pids, number):
     for pid in pids:
         with suppress(ProcessLookupError):
             os.kill(pid, number)
 
 
-def _keep():
+def _keep(port):
     from unittest.mock import patch
 
     from ray.cluster_utils import Cluster as RayCluster
@@ -130,9 +149,9 @@ def _keep():
     # By default Ray takes most of a minute to give a frozen node up.
     checks = {"health_check_period_ms": 1000, "health_check_timeout_ms": 4000}
     own = RayCluster()
-    head = own.add_node(num_cpus=0, include_dashboard=False, _system_config=checks, **small)
-    gcs = head.all_processes["gcs_server"][0].process.pid
-    print(json.dumps({"address": own.address, "gcs": gcs}), flush=True)
+    head = {"include_dashboard": False, "_system_config": checks, "gcs_server_port": port or None}
+    own.add_node(num_cpus=0, **head, **small)
+    print(json.dumps({"address": own.address}), flush=True)
     for line in sys.stdin:
         with patch.dict(os.environ, json.loads(line)):
             node = own.add_node(num_cpus=1, wait=False, **small)
@@ -140,4 +159,4 @@ def _keep():
 
 
 if __name__ == "__main__":
-    _keep()
+    _keep(int(sys.argv[1]))

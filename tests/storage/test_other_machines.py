@@ -24,9 +24,9 @@ READ_IT = """
 import json, sys
 from fuzzer import api
 shared, own = sys.argv[1:]
-api.backup(f"{own}/copy.db", shared)
+api.backup(f"{own}/backup.db", shared)
 api.merge(shared, f"{own}/merged.db")
-files = shared, f"{own}/copy.db", f"{own}/merged.db"
+files = shared, f"{own}/backup.db", f"{own}/merged.db"
 print(json.dumps([sorted(each.evidence.title for each in api.findings(db)) for db in files]))
 api.mark(1, "dismissed", shared)
 """
@@ -62,7 +62,7 @@ def test_a_database_in_a_read_only_folder_is_listed_backed_up_and_merged(
     shared.chmod(0o555)
 
     done = as_a_user(sys.executable, "-c", READ_IT, shared / "theirs.db", tmp_path)
-    assert json.loads(done.stdout) == [titles(original)] * 3
+    assert json.loads(done.stdout or "null") == [titles(original)] * 3, done.stderr
     assert "the file or its folder is read-only; work on a copy from `backup`" in done.stderr
     assert {file: file.read_bytes() for file in shared.iterdir()} == before
 

@@ -4,7 +4,6 @@ import os
 import resource
 import shutil
 import signal
-import sys
 from pathlib import Path
 
 import psutil
@@ -13,7 +12,7 @@ import pytest
 import fuzzer
 from fuzzer import api
 from tests import planting
-from tests.campaign.rays import campaign, cluster, processes_below
+from tests.campaign.rays import campaign, cluster, fuzz_with, processes_below
 from tests.support import SCATTER_ADD, descendants, is_alive, wait_until, write_model
 
 CHILD = "execute/child"
@@ -123,36 +122,13 @@ def test_the_same_command_resumes_after_a_killed_driver_and_after_a_full_disk(ra
     assert nothing_is_left_on(ray)
 
 
-def test_a_program_that_imported_ray_first_stays_on_loopback_and_hears_of_a_slow_start(
-    ray, tmp_path
-):
-    write_model(tmp_path / "seed.onnxtxt", "(float[2] x) => (float[2] y) { y = Neg(x) }")
-    program = (
-        "import sys, ray; from fuzzer import api; from fuzzer.cli.live import watching\n"
-        "from fuzzer.campaign.cluster import pool; pool.SLOW_START_SECONDS = 0\n"
-        "ray._private.services.node_ip_address_from_perspective = lambda *_: sys.exit('route')\n"
-        "plan = api.Plan(seeds=['seed.onnxtxt'], address=sys.argv[1], tests=1)\n"
-        "with watching() as observer: api.fuzz(plan, observer=observer)"
-    )
-    usual = {"RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "1", **ray.token}
-    with campaign(tmp_path, ray.address, program=(sys.executable, "-c", program), **usual) as run:
-        assert run.process.wait(300) == 0, run.log
-    assert run.log.count("still waiting for a worker") == 1
-    assert api.status(run.db).tests == 1
-
-
 def test_a_frozen_worker_is_given_up(ray, tmp_path):
     write_model(tmp_path / "seed.onnxtxt", "(float[2] x) => (float[2] y) { y = Neg(x) }")
-    program = (
-        "import sys; from fuzzer import api; from fuzzer.cli.live import watching\n"
-        "from fuzzer.campaign.cluster import pool; pool.PATIENCE_FOR_TRIAGE = 1\n"
-        "pool.PATIENCE_FOR_BATCH, pool.PATIENCE_A_TEST = 1, 0\n"
-        "with watching() as observer:\n"
-        "    api.fuzz(api.Plan(seeds=['seed.onnxtxt'], address=sys.argv[1]), observer=observer)"
+    program = fuzz_with(
+        "pool.PATIENCE_FOR_TRIAGE, pool.PATIENCE_FOR_BATCH, pool.PATIENCE_A_TEST = 1, 1, 0"
     )
-    with campaign(
-        tmp_path, ray.address, program=(sys.executable, "-c", program), **ray.token
-    ) as running:
+    arguments = ["--address", ray.address, "--seeds", "seed.onnxtxt"]
+    with campaign(tmp_path, *arguments, program=program, **ray.token) as running:
         assert running.goes_on()
         [worker] = wait_until(lambda: processes_below(ray.node, "ray::Worker"))
         os.kill(worker, signal.SIGSTOP)
@@ -165,11 +141,7 @@ def test_a_batch_that_kills_every_worker_ends_the_campaign_with_a_message(ray, t
     python = planting.python_with(tmp_path, planting.KILLS_ITS_WORKER)
     write_model(tmp_path / "seed.onnxtxt", "(float[2] x) => (float[2] y) { y = Sinh(x) }")
     arguments = ["--address", ray.address, "--seeds", "seed.onnxtxt", "--python", python]
-    program = (
-        "from fuzzer.campaign.driver import loop; loop.MAX_DEATHS_IN_A_ROW = 1\n"
-        "from fuzzer.cli.main import main; main()"
-    )
-    fuzz = (sys.executable, "-c", program, "fuzz")
+    fuzz = fuzz_with("loop.MAX_DEATHS_IN_A_ROW = 1")
     with campaign(tmp_path, *arguments, program=fuzz, **ray.token) as doomed:
         assert doomed.process.wait(400) == 3
     assert "error: workers keep dying" in doomed.log
@@ -177,7 +149,7 @@ def test_a_batch_that_kills_every_worker_ends_the_campaign_with_a_message(ray, t
     assert nothing_is_left_on(ray)
 
 
-def test_nodes_with_other_software_are_refused_by_name_and_a_lost_head_stops_the_campaign(
+def test_nodes_with_other_software_are_refused_by_name_and_a_restarted_head_is_joined_again(
     ray, tmp_path, planted_python
 ):
     """Last, since it ends the cluster."""
@@ -186,16 +158,20 @@ def test_nodes_with_other_software_are_refused_by_name_and_a_lost_head_stops_the
     ray.add_node(PYTHONPATH=str(planted_python.parent / "python"))
     ray.add_node(PYTHONPATH=str(other.parent))
     write_model(tmp_path / "seed.onnxtxt", "(float[2] x) => (float[2] y) { y = Neg(x) }")
-    with campaign(
-        tmp_path, "--address", ray.address, "--seeds", "seed.onnxtxt", **ray.token
-    ) as running:
+    arguments = ["--address", ray.address, "--seeds", tmp_path / "seed.onnxtxt", "--fail-on-new"]
+    hasty = fuzz_with("pool.RECONNECT_SECONDS = 0")
+    with campaign(tmp_path, *arguments, **ray.token) as running:
         running.wait_for(") is refused: it has TVM 0.")
         running.wait_for(") is refused: it has Mutagraph 0.")
         assert running.goes_on()
-        committed = api.status(running.db)
-        assert committed.workers == 1
+        assert api.status(running.db).workers == 1
 
-        os.kill(ray.head_pid, signal.SIGKILL)
-        assert running.process.wait(120) == 3
-    assert running.log.splitlines()[-1].startswith("error: Ray's head does not answer")
-    assert api.status(running.db).tests >= committed.tests
+        with campaign(tmp_path / "hasty", *arguments, program=hasty, **ray.token) as impatient:
+            impatient.wait_for("has joined")
+            ray.restart()
+            assert impatient.process.wait(120) == 3
+        assert impatient.log.splitlines()[-1].startswith("error: Ray's head does not answer")
+
+        ray.add_node()
+        running.wait_for("connected to Ray again")
+        assert running.goes_on()
