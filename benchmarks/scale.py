@@ -1,31 +1,37 @@
 """How far a campaign scales, with workers and in its driver."""
 
-import os
 import pickle
 import tempfile
-import time
 from collections.abc import Sequence
+from contextlib import closing
 from dataclasses import dataclass, field
-from itertools import cycle
+from functools import partial
 from pathlib import Path
 from typing import Annotated
-from unittest.mock import patch
 
 import typer
 
 from benchmarks.figures import print_figures
+from benchmarks.replaying import Echo, Recording, ReplayPool, work_seconds
 from fuzzer import api
-from fuzzer.campaign.messages import Batch, Broadcast
+from fuzzer.campaign.cluster.exchange import Opening
+from fuzzer.campaign.cluster.pool import POLL_SECONDS, Pool
+from fuzzer.campaign.driver.loop import Driver, tests_a_batch
+from fuzzer.campaign.driver.reach import reachable
+from fuzzer.campaign.driver.stopping import StopRequest
+from fuzzer.campaign.driver.store import CampaignStore
+from fuzzer.campaign.messages import Batch, Broadcast, Fuzzing, Seed, WorkerSettings
 from fuzzer.campaign.observer import Observer, Pulse
 from fuzzer.campaign.run import run_campaign
+from fuzzer.campaign.worker.actor import Worker
 from fuzzer.cli.options import Json
+from fuzzer.execute.engines import Engines
 from fuzzer.text.times import duration
 from fuzzer.vocabulary import Activity
+from storage.database import Database
 from storage.records import Suspect
 
-REPLAYERS = 8
-TESTS_A_BATCH = 200  # as in a large pool
-RECORDING = "MUTAGRAPH_RECORDING"
+ECHOES, ECHOED_BATCHES = 4, 500
 
 From = Annotated[
     Path, typer.Option("--from", metavar="FILE", help="A campaign's database, which is copied.")
@@ -34,78 +40,100 @@ From = Annotated[
 
 def scale(
     source: From,
-    time: Annotated[str, typer.Option(metavar="DURATION", help="For each of two runs.")] = "2m",
+    time: Annotated[str, typer.Option(metavar="DURATION", help="For each run.")] = "2m",
+    cores: Annotated[int, typer.Option(min=1, help="In the replays.")] = 2000,
     seed: int = 0,
     json: Json = False,
 ) -> None:
-    """Resume a campaign on one worker and on two, and replay its batches into the driver."""
-    with tempfile.TemporaryDirectory() as folder:
-        runs = {workers: _Recorder(duration(time)) for workers in (1, 2)}
+    """Run on one worker and on two, and replay a campaign's start and middle on many cores."""
+    seconds, size = duration(time), tests_a_batch(cores)
+    with tempfile.TemporaryDirectory() as name:
+        folder, runs = Path(name), {workers: _Recorder(seconds) for workers in (1, 2)}
         for workers, recorder in runs.items():
-            api.backup(db := Path(folder, str(workers)), source)
-            api.fuzz(api.Plan(workers=workers, random_seed=seed), db, recorder)
+            api.backup(resumed := folder / str(workers), source)
+            api.fuzz(api.Plan(workers=workers, random_seed=seed), resumed, recorder)
         one, two = (recorder.tests for recorder in runs.values())
         print_figures({"tests_on_one": one, "tests_on_two": two, "ratio": two / max(one, 1)}, json)
 
-        recording, replayed = Path(folder, "batches"), _Recorder(duration(time) / 4, keeps=False)
-        recording.write_bytes(pickle.dumps(runs[2].batches))
-        with patch.dict(os.environ, {RECORDING: str(recording)}):
-            run_campaign(api.Plan(workers=REPLAYERS), db, replayed, worker=Replayer)
-    figures = {
-        "tests_a_driver_cpu_second": replayed.tests / replayed.driver_seconds,
-        "cores_that_one_driver_feeds": round(replayed.worker_seconds / replayed.driver_seconds),
-    }
-    print_figures(figures, json)
+        plan, start = api.Plan(workers=1, random_seed=seed), _Recorder(seconds)
+        run_campaign(plan, folder / "start", start, worker=partial(Newcomer, size))
+        for phase, recorder, db in ("start", start, "new"), ("middle", runs[1], "1"):
+            recording = Recording(recorder.batches, size)
+            figures = _replay(recording, folder / db, cores, seconds)
+            figures["gateway_percent"] = 100 * cores * _gateway_share(recording)
+            print_figures({"phase": phase, "cores": cores, **figures}, json)
+
+
+def _replay(recording: Recording, path: Path, cores: int, seconds: float) -> dict[str, float]:
+    with Engines(None) as engines:
+        tvm, goal = engines.tvm.identity, reachable(engines)
+    with Database(path, create=True) as db:
+        store, pool = CampaignStore(db, tvm, goal), ReplayPool(recording, cores)
+        Driver(store, pool, api.Plan(), 0, meter := _Meter(pool, seconds)).run(StopRequest())
+    return meter.figures
+
+
+def _gateway_share(recording: Recording) -> float:
+    """Its CPU time for a second of a worker's, through a real Ray."""
+    opening = Opening(None, ECHOES, None, pickle.dumps(partial(Echo, recording)))
+    batches: list[Batch] = []
+    with closing(Pool(opening, api.Limits(), Observer().note)) as pool:
+        pool.warm_up(lambda: False)
+        while len(batches) <= ECHOED_BATCHES:
+            for _ in range(pool.idle_workers):
+                pool.submit(Fuzzing(0, ""), ())
+            batches += (each.batch for each in pool.collect(POLL_SECONDS) if each.batch)
+    del batches[0]  # it is charged for the start
+    spent = sum(batch.counts[f"cpu {Activity.DRIVER}"] for batch in batches)
+    return spent / sum(map(work_seconds, batches))
 
 
 @dataclass
 class _Recorder(Observer):
     seconds: float
-    keeps: bool = True
     batches: list[Batch] = field(default_factory=list)
     tests: int = 0
-    worker_seconds: float = 0
-    driver_seconds: float = 0
-    started_at: float | None = None
     is_over: bool = False
 
     def has_seen_enough(self) -> bool:
         return self.is_over
 
     def committed(self, batch: Batch) -> None:
-        if not self.is_over:
-            del batch.counts[f"cpu {Activity.DRIVER}"], batch.counts[f"cpu {Activity.OTHER}"]
-            self.worker_seconds += sum(batch.counts[f"cpu {each}"] for each in Activity)
-            self.batches += [batch] * self.keeps
+        del batch.counts[f"cpu {Activity.DRIVER}"], batch.counts["seconds"]
+        self.batches.append(batch)
 
     def pulse(self, pulse: Pulse) -> None:
-        self.started_at = self.started_at or time.process_time()
         if not self.is_over:
-            self.tests, self.driver_seconds = pulse.tests, time.process_time() - self.started_at
-            self.is_over = pulse.seconds >= self.seconds
+            self.tests = pulse.tests
+            self.is_over = pulse.seconds >= self.seconds and pulse.tests > 0
 
 
-class Replayer:
-    """A worker that answers at once, with batches that real ones made."""
+@dataclass
+class _Meter(Observer):
+    pool: ReplayPool
+    seconds: float
+    figures: dict[str, float] = field(default_factory=dict)
 
-    def __init__(self, *_: object) -> None:
-        recorded: list[Batch] = pickle.loads(Path(os.environ[RECORDING]).read_bytes())
-        self._fuzzed = cycle([batch for batch in recorded if batch.counts["tests"]])
-        self._triaged = cycle(
-            [batch for batch in recorded if not batch.counts["tests"]] or [Batch()]
-        )
+    def has_seen_enough(self) -> bool:
+        pool, passed = self.pool, self.pool.seconds
+        self.figures = {
+            "workers_busy_percent": 100 * pool.worker_seconds / passed / pool.size,
+            "driver_percent": 100 * pool.driver_seconds / passed,
+        }
+        return passed >= self.seconds
 
-    def warm_up(self) -> None:
-        pass
 
-    def fuzz(self, _broadcasts: Sequence[Broadcast], _tests: int, _random_seed: str) -> Batch:
-        batch = Batch()
-        while batch.counts["tests"] < TESTS_A_BATCH:
-            batch.add_batch(next(self._fuzzed))
-        return batch
+class Newcomer(Worker):
+    """Each batch is a worker's first, which knows no bug and has reached nothing."""
 
-    def triage(self, _broadcasts: Sequence[Broadcast], _waiting: Suspect) -> Batch:
-        return next(self._triaged)
+    def __init__(self, tests: int, settings: WorkerSettings, seeds: Sequence[Seed]) -> None:
+        super().__init__(settings, seeds)
+        self._tests, self._fresh = tests, partial(Worker, settings, seeds)
 
-    def close(self) -> None:
-        pass
+    def fuzz(self, broadcasts: Sequence[Broadcast], tests: int, random_seed: str) -> Batch:
+        with closing(self._fresh()) as worker:
+            worker.warm_up()
+            return worker.fuzz((), self._tests, random_seed)
+
+    def triage(self, broadcasts: Sequence[Broadcast], waiting: Suspect) -> Batch:
+        return super().triage((), waiting)

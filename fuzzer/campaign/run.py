@@ -3,6 +3,7 @@
 import os
 import pickle
 import secrets
+from collections.abc import Callable, Sequence
 from contextlib import closing
 from functools import partial
 from pathlib import Path
@@ -14,7 +15,7 @@ from fuzzer.campaign.driver.loop import Driver
 from fuzzer.campaign.driver.reach import reachable
 from fuzzer.campaign.driver.stopping import StopRequest
 from fuzzer.campaign.driver.store import CampaignStore
-from fuzzer.campaign.messages import WorkerSettings
+from fuzzer.campaign.messages import Seed, WorkerSettings
 from fuzzer.campaign.observer import Observer
 from fuzzer.campaign.plan import BUILTIN, Outcome, Plan
 from fuzzer.campaign.seeding.gathering import gather_in_two_lots
@@ -34,9 +35,15 @@ from storage.records import TvmBuild
 # Cutting a real model holds all its intermediate tensors at once.
 LIMITS_FOR_SEEDS = Limits(cpu_seconds=60, memory_bytes=8 << 30)
 
+MakeWorker = Callable[[WorkerSettings, Sequence[Seed]], Worker]
+
 
 def run_campaign(
-    plan: Plan, db_path: Path, observer: Observer, worker: type = Worker, patch: Patch | None = None
+    plan: Plan,
+    db_path: Path,
+    observer: Observer,
+    worker: MakeWorker = Worker,
+    patch: Patch | None = None,
 ) -> Outcome:
     with closing((cutter := Oracle()).sandbox):
         cutter.limits = LIMITS_FOR_SEEDS
@@ -44,7 +51,12 @@ def run_campaign(
 
 
 def _run(
-    plan: Plan, db_path: Path, observer: Observer, worker: type, cutter: Oracle, patch: Patch | None
+    plan: Plan,
+    db_path: Path,
+    observer: Observer,
+    worker: MakeWorker,
+    cutter: Oracle,
+    patch: Patch | None,
 ) -> Outcome:
     operators = [known_operator(name) for name in plan.operators]
     asked = {word(Focus, name) for name in plan.focus}

@@ -1,0 +1,1 @@
+"""A campaign on separate hosts, under random faults."""
