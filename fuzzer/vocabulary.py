@@ -9,6 +9,7 @@ from typing import TypeVar
 from fuzzer.errors import UsageError
 
 DEFAULT_DB = Path("mutagraph.db")
+ANY_WRONG_RESULT = "wrong"  # in a filter, for the three silent symptoms
 
 
 class Pipeline(StrEnum):

@@ -15,7 +15,7 @@ from storage import claim
 from storage.connections import OLDEST_SQLITE, beside, engine_of, is_read_only, nameless_copy
 
 APPLICATION_ID = 0x4D555441  # "MUTA"
-REVISION = "0004"  # the newest migration; naming it here spares most commands Alembic's import
+REVISION = "0005"  # the newest migration; naming it here spares most commands Alembic's import
 
 Transaction = sa.Connection
 

@@ -2,7 +2,7 @@
 
 import json
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import fields
 from datetime import datetime
 from functools import cache
@@ -12,12 +12,14 @@ import sqlalchemy as sa
 
 from storage import upstream
 from storage.database import Transaction
+from storage.filters import IS_LISTED, PLACE, conditions
 from storage.records import (
     Brief,
     Evidence,
     Finding,
     FindingFilter,
     Origin,
+    PlaceTally,
     Tally,
     UpstreamCase,
     UpstreamLink,
@@ -28,7 +30,6 @@ from storage.tables import findings, now, signatures, tvm_builds
 _LEADS = findings.join(
     signatures, sa.and_(signatures.c.finding_id == findings.c.id, signatures.c.is_lead)
 )
-_IS_LISTED = findings.c.status != "duplicate"
 
 
 def add(db: Transaction, tvm_build: str, first_seen: datetime | None = None) -> int:
@@ -44,6 +45,10 @@ def get(db: Transaction, finding_id: int) -> Finding | None:
 def all_ids(db: Transaction) -> list[int]:
     """Duplicates too, oldest first."""
     return list(db.scalars(sa.select(findings.c.id).order_by(findings.c.id)))
+
+
+def newest_id(db: Transaction) -> int:
+    return db.scalar(sa.select(sa.func.max(findings.c.id))) or 0
 
 
 def by_ids(db: Transaction, ids: Sequence[int]) -> list[Finding]:
@@ -88,14 +93,15 @@ def _parts(db: Transaction, ids: Sequence[int]) -> dict[int, list[sa.Row[Any]]]:
     return parts
 
 
-def briefs(db: Transaction, wanted: FindingFilter) -> list[Brief]:
+def briefs(db: Transaction, wanted: FindingFilter, versions: Collection[str] = ()) -> list[Brief]:
     """Oldest first. Duplicates are left out unless they are asked for."""
     query = sa.select(
         *findings.c["id", "status"],
         *signatures.c["operator", "symptom", "verdict"],
         sa.type_coerce(signatures.c.condition_keys, sa.Text),
-    )
-    rows = db.execute(query.select_from(_LEADS).where(*_conditions(wanted)).order_by(findings.c.id))
+        findings.c.first_seen,
+    ).select_from(_LEADS)
+    rows = db.execute(query.where(*conditions(wanted, versions)).order_by(findings.c.id))
     keys_in = cache(json.loads)  # few differ
     hits = _hits(db)
     known = {
@@ -103,7 +109,10 @@ def briefs(db: Transaction, wanted: FindingFilter) -> list[Brief]:
         for finding_id, cases in upstream.by_finding(db).items()
         if any(link.relation == "same" for link in _links(cases))
     }
-    return [Brief._make((*r[:-1], keys_in(r[-1]), hits[r[0]], r[0] in known)) for r in rows]
+    return [
+        Brief._make((its_id, *kind, keys_in(keys), hits[its_id], its_id in known, first_seen))
+        for its_id, *kind, keys, first_seen in rows
+    ]
 
 
 def _hits(db: Transaction) -> Counter[int]:
@@ -116,43 +125,27 @@ def _hits(db: Transaction) -> Counter[int]:
     return hits
 
 
-def _conditions(wanted: FindingFilter) -> list[sa.ColumnElement[bool]]:
-    conditions = [findings.c.status == wanted.status if wanted.status else _IS_LISTED]
-    if wanted.symptom:
-        conditions.append(signatures.c.symptom == wanted.symptom)
-    if wanted.verdict:
-        conditions.append(signatures.c.verdict == wanted.verdict)
-    if wanted.since:
-        conditions.append(findings.c.first_seen >= wanted.since)
-    each, member = signatures.alias(), findings.alias()
-
-    def has_a_signature_where(condition: sa.ColumnElement[bool]) -> sa.ColumnElement[bool]:
-        is_own = wanted.status == "duplicate"
-        holder = member.c.id if is_own else sa.func.coalesce(member.c.folded_into, member.c.id)
-        return findings.c.id.in_(sa.select(holder).join_from(member, each).where(condition))
-
-    if wanted.operator:
-        held = sa.cast(each.c.operators, sa.Text).contains(f'"{wanted.operator}"', autoescape=True)
-        conditions.append(has_a_signature_where((each.c.operator == wanted.operator) | held))
-    if wanted.search:
-        texts = each.c["title", "reason", "message"]
-        found = sa.or_(*(text.icontains(wanted.search, autoescape=True) for text in texts))
-        conditions.append(has_a_signature_where(found))
-    return conditions
+def places(db: Transaction) -> list[PlaceTally]:
+    place = [column.label(name) for name, column in PLACE.items()]
+    silent = sa.func.sum(signatures.c.symptom.startswith("wrong"), type_=sa.Integer)
+    query = sa.select(*place, sa.func.count().label("bugs"), silent.label("wrong_results"))
+    current = conditions(FindingFilter(verdict="bug", is_current=True))
+    rows = db.execute(query.select_from(_LEADS).where(*current).group_by(*place))
+    return [record(PlaceTally, row) for row in rows]
 
 
 def census(db: Transaction) -> list[Tally]:
     kind = signatures.c["verdict", "symptom", "seed_passes"]
     newest = sa.func.max(findings.c.first_seen).label("newest")
     query = sa.select(*kind, sa.func.count().label("findings"), newest).select_from(_LEADS)
-    return [record(Tally, row) for row in db.execute(query.where(_IS_LISTED).group_by(*kind))]
+    return [record(Tally, row) for row in db.execute(query.where(IS_LISTED).group_by(*kind))]
 
 
 def bugs_by_mutator(db: Transaction) -> dict[str, int]:
     mutator = sa.func.json_each(signatures.c.mutations).table_valued("value", joins_implicitly=True)
     query = sa.select(mutator.c.value, sa.func.count(findings.c.id.distinct())).select_from(_LEADS)
     rows = db.execute(
-        query.where(_IS_LISTED, signatures.c.verdict == "bug").group_by(mutator.c.value)
+        query.where(IS_LISTED, signatures.c.verdict == "bug").group_by(mutator.c.value)
     )
     return dict(rows.all())
 
@@ -160,5 +153,5 @@ def bugs_by_mutator(db: Transaction) -> dict[str, int]:
 def bugs_by_culprit(db: Transaction) -> dict[str, int]:
     culprit = signatures.c.culprit
     query = sa.select(culprit, sa.func.count()).select_from(_LEADS).group_by(culprit)
-    rows = db.execute(query.where(_IS_LISTED, signatures.c.verdict == "bug", culprit.is_not(None)))
+    rows = db.execute(query.where(IS_LISTED, signatures.c.verdict == "bug", culprit.is_not(None)))
     return dict(rows.all())

@@ -182,6 +182,7 @@ class Brief(NamedTuple):
     condition_keys: list[str]
     hits: int
     is_known: bool  # upstream
+    first_seen: datetime
 
 
 @dataclass(frozen=True)
@@ -213,7 +214,28 @@ class FindingFilter:
     verdict: str | None = None
     status: str | None = None
     since: datetime | None = None
-    search: str | None = None
+    search: str | None = None  # words in any order, "a phrase", or #ID
+    opset: int | None = None  # at which it has been seen to fail
+    layer: str | None = None  # this and the next two take UNKNOWN
+    file: str | None = None
+    function: str | None = None
+    culprit: str | None = None
+    is_current: bool = False  # on the latest TVM, and not dismissed
+    up_to: int | None = None  # the highest id, so that pages hold still
+
+
+UNKNOWN = "unknown"
+
+
+@dataclass(frozen=True)
+class PlaceTally:
+    """The current bugs in one function of TVM."""
+
+    layer: str
+    file: str
+    function: str
+    bugs: int
+    wrong_results: int
 
 
 class Purpose(StrEnum):

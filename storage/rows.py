@@ -24,7 +24,7 @@ def columns(of_record: Any) -> dict[str, Any]:
     return flat
 
 
-def among(column: sa.Column[Any], values: Iterable[object]) -> sa.ColumnElement[bool]:
+def among(column: sa.ColumnElement[Any], values: Iterable[object]) -> sa.ColumnElement[bool]:
     """As one parameter, since SQLite limits their number."""
     listed = sa.func.json_each(json.dumps(list(values))).table_valued("value")
     return column.in_(sa.select(listed.c.value))

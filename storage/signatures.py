@@ -19,6 +19,7 @@ from storage.records import (
     StoredSignature,
 )
 from storage.rows import among, record
+from storage.surveys import versions_shown_to_fail
 from storage.tables import (
     campaign,
     examples,
@@ -28,6 +29,7 @@ from storage.tables import (
     merged_hits,
     now,
     signatures,
+    surveyed_versions,
 )
 
 
@@ -40,14 +42,10 @@ def add(db: Transaction, finding_id: int, entry: Entry) -> StoredSignature:
         examples.insert().values(signature_id=row.id),
         [{"is_original": is_original, **asdict(case)} for is_original, case in cases.items()],
     )
-    db.execute(
-        exhibits.insert(),
-        {
-            "signature_id": row.id,
-            "cells": exhibit.cells and asdict(exhibit.cells),
-            "survey": exhibit.survey and list(map(asdict, exhibit.survey)),
-        },
-    )
+    cells = exhibit.cells and asdict(exhibit.cells)
+    db.execute(exhibits.insert(), {"signature_id": row.id, "cells": cells, "survey": None})
+    if exhibit.survey is not None:
+        set_survey(db, row.id, exhibit.survey)
     add_versions(db, [(row.id, version) for version in exhibit.versions])
     return record(StoredSignature, row, evidence=evidence, origin=origin)
 
@@ -122,9 +120,16 @@ def lead_exhibit(db: Transaction, finding_id: int) -> Exhibit:
     return exhibit(db, lead_of(db, finding_id).id)
 
 
-def set_survey(db: Transaction, signature_id: int, survey: Iterable[Neighbour]) -> None:
+def set_survey(db: Transaction, signature_id: int, survey: Sequence[Neighbour]) -> None:
     own = exhibits.update().filter_by(signature_id=signature_id)
     db.execute(own.values(survey=list(map(asdict, survey))))
+    # The fault of a step is not that of an operator.
+    case = sa.select(signatures.c.operator, examples.c.model).join(examples)
+    case = case.where(signatures.c.id == signature_id, signatures.c.culprit.is_(None))
+    for operator, model in db.execute(case.where(~examples.c.is_original)).all():
+        for name, version in versions_shown_to_fail(operator, model, survey):
+            row = {"signature_id": signature_id, "operator": name, "version": version}
+            db.execute(insert(surveyed_versions).on_conflict_do_nothing(), row)
 
 
 def add_hits(db: Transaction, hits: Mapping[int, int]) -> None:

@@ -203,6 +203,15 @@ failing_versions = sa.Table(
     "failing_versions", metadata, _signature(), _required("version", sa.Integer, primary_key=True)
 )
 
+# Those that its survey shows to fail, of other operators too.
+surveyed_versions = sa.Table(
+    "surveyed_versions",
+    metadata,
+    _signature(),
+    _required("operator", sa.Text, primary_key=True),
+    _required("version", sa.Integer, primary_key=True),
+)
+
 # The part of a signature's hits that other campaigns made.
 merged_hits = sa.Table(
     "merged_hits",

@@ -4,7 +4,7 @@ Those that run TVM import its machinery when called, so that queries answer at o
 """
 
 from fuzzer.api._campaigns import backup, fuzz, merge, operators, progress, status
-from fuzzer.api._findings import findings, listing, mark, recheck, show, survey
+from fuzzer.api._findings import findings, listing, mark, places, recheck, show, survey
 from fuzzer.api._models import check, shrink
 from fuzzer.api._regroup import regroup
 from fuzzer.api._reports import drafting, report, save_incidents
@@ -59,6 +59,7 @@ __all__ = [
     "mark",
     "merge",
     "operators",
+    "places",
     "progress",
     "recheck",
     "regroup",

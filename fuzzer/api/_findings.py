@@ -8,12 +8,14 @@ import storage.findings
 from fuzzer.api._access import AnyPath, chosen, one, opened, reading
 from fuzzer.api.results import Details, Listing, Rechecked
 from fuzzer.campaign.observer import Observer
+from fuzzer.findings.filtering import spelled_right, versions_wanted
 from fuzzer.findings.history import History, State
 from fuzzer.findings.marking import mark_finding
 from fuzzer.findings.ranking import SORT_KEYS
-from fuzzer.vocabulary import DEFAULT_DB, Order, Status, Symptom, Verdict, word
+from fuzzer.vocabulary import DEFAULT_DB, Order, Status, Verdict, word
 from storage import marks, replays, signatures
-from storage.records import Finding, FindingFilter, Neighbour
+from storage.filters import ids_in
+from storage.records import Finding, FindingFilter, Neighbour, PlaceTally
 
 
 def findings(
@@ -27,9 +29,11 @@ def findings(
     search: str | None = None,
     order: str = Order.FILEABLE,
     limit: int | None = None,
+    opset: int | None = None,
+    layer: str | None = None,
 ) -> list[Finding]:
     """All that the filters leave. Duplicates come only with `status="duplicate"`."""
-    wanted = FindingFilter(operator, symptom, verdict, status, since, search)
+    wanted = FindingFilter(operator, symptom, verdict, status, since, search, opset, layer)
     return listing(db, wanted, order, limit=limit).findings
 
 
@@ -42,14 +46,22 @@ def listing(
     fold: bool = False,
 ) -> Listing:
     """One page. With `fold`, what is not worth filing is only counted, unless it is asked for."""
-    wanted, key = _spelled_right(wanted), SORT_KEYS[word(Order, order)]
+    wanted, key = spelled_right(wanted), SORT_KEYS[word(Order, order)]
+    fold = fold and not (wanted.verdict or ids_in(wanted.search))
     with reading(db) as transaction:
-        briefs = storage.findings.briefs(transaction, wanted)
-        folds = [v for v in Verdict if fold and not wanted.verdict and not v.is_worth_shrinking]
+        briefs = storage.findings.briefs(transaction, wanted, versions_wanted(wanted))
+        folds = [verdict for verdict in Verdict if fold and not verdict.is_worth_shrinking]
         folded = Counter(brief.verdict for brief in briefs if brief.verdict in folds)
         listed = sorted((brief for brief in briefs if brief.verdict not in folds), key=key)
         ids = [brief.id for brief in listed[offset:][:limit]]
-        return Listing(storage.findings.by_ids(transaction, ids), len(listed), dict(folded))
+        newest = storage.findings.newest_id(transaction)
+        return Listing(storage.findings.by_ids(transaction, ids), len(listed), dict(folded), newest)
+
+
+def places(db: AnyPath = DEFAULT_DB) -> list[PlaceTally]:
+    """The functions of TVM that hold bugs, the fullest first."""
+    with reading(db) as transaction:
+        return sorted(storage.findings.places(transaction), key=lambda place: -place.bugs)
 
 
 def show(finding_id: int, db: AnyPath = DEFAULT_DB) -> Details:
@@ -143,19 +155,3 @@ def recheck(
                     Rechecked(now, history, regressed, tuple(tvms), left, finding.status)
                 )
         return results
-
-
-def _spelled_right(wanted: FindingFilter) -> FindingFilter:
-    operator = wanted.operator and wanted.operator.strip()
-    if operator:
-        from fuzzer.operators.schemas import known_operator
-
-        operator = known_operator(operator)
-    return FindingFilter(
-        operator,
-        wanted.symptom and word(Symptom, wanted.symptom),
-        wanted.verdict and word(Verdict, wanted.verdict),
-        wanted.status and word(Status, wanted.status),
-        wanted.since,
-        wanted.search and wanted.search.strip(),
-    )

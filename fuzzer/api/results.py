@@ -53,6 +53,7 @@ class Listing:
     findings: list[Finding]
     total: int  # on all pages
     folded: dict[str, int]  # how many of each verdict were only counted
+    newest_id: int = 0  # in the database, for the `up_to` of later pages
 
 
 @dataclass(frozen=True)

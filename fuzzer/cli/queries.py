@@ -9,7 +9,7 @@ from fuzzer.cli.options import Db, Exit, Ids, Json, Out, PatchFile, Python
 from fuzzer.cli.terminal import err, out, print_json, text
 from fuzzer.errors import MutagraphError, UsageError
 from fuzzer.text.times import moment
-from fuzzer.vocabulary import DEFAULT_DB, Order, Status, Symptom, Verdict
+from fuzzer.vocabulary import ANY_WRONG_RESULT, DEFAULT_DB, Layer, Order, Status, Symptom, Verdict
 
 ROWS_SHOWN = 100
 
@@ -20,15 +20,20 @@ def _one_of(words: Iterable[str]) -> Any:
 
 def findings(
     op: Annotated[str | None, typer.Option(metavar="NAME", help="With this operator.")] = None,
-    symptom: Annotated[str | None, _one_of(Symptom)] = None,
+    symptom: Annotated[str | None, _one_of([ANY_WRONG_RESULT, *Symptom])] = None,
     verdict: Annotated[str | None, _one_of(Verdict.of_findings())] = None,
     status: Annotated[str | None, _one_of(Status)] = None,
     since: Annotated[
         str | None, typer.Option(metavar="TIME", help="First seen since, such as 8h or 2026-12-24.")
     ] = None,
     search: Annotated[
-        str | None, typer.Option(metavar="TEXT", help="In the title, the reason or TVM's message.")
+        str | None,
+        typer.Option(metavar="TEXT", help="Words of the title, reason or TVM's message; or #ID."),
     ] = None,
+    opset: Annotated[
+        int | None, typer.Option(metavar="N", help="Seen to fail at this opset.")
+    ] = None,
+    layer: Annotated[str | None, _one_of(Layer)] = None,
     sort: Annotated[str, _one_of(Order)] = Order.FILEABLE.value,
     everything: Annotated[
         bool, typer.Option("--all", help="Fold no verdict into a count, and cut no row off.")
@@ -46,7 +51,8 @@ def findings(
 
     if csv and json:
         raise UsageError("choose one of --csv and --json")
-    wanted = FindingFilter(op, symptom, verdict, status, moment(since) if since else None, search)
+    start = moment(since) if since else None
+    wanted = FindingFilter(op, symptom, verdict, status, start, search, opset, layer)
     is_cut = not (everything or json or csv)
     listing = api.listing(db, wanted, sort, limit=ROWS_SHOWN if is_cut else None, fold=is_cut)
     if json:

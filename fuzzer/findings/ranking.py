@@ -27,7 +27,7 @@ def _fileability(finding: Brief) -> tuple[object, ...]:
 
 SORT_KEYS: dict[Order, Callable[[Brief], tuple[object, ...]]] = {
     Order.FILEABLE: _fileability,
-    Order.NEWEST: lambda finding: (-finding.id,),
+    Order.NEWEST: lambda finding: (-finding.first_seen.timestamp(), -finding.id),
     Order.HITS: lambda finding: (-finding.hits, finding.id),
     Order.OPERATOR: lambda finding: (finding.operator, *_fileability(finding)),
 }

@@ -10,6 +10,7 @@ from fuzzer.graph.arguments import dtype_of
 from fuzzer.graph.case import Case, name_of
 from fuzzer.graph.tensors import Array
 from fuzzer.operators.dtypes import as_real, is_float, is_number
+from fuzzer.operators.roles import Role, attribute_role
 from fuzzer.recipes.recipe import Recipe
 
 MAX_ELEMENTS_SHOWN = 24
@@ -49,7 +50,15 @@ def attribute_text(attribute: ir.Attr) -> str:
     return repr(list(value) if isinstance(value, tuple) else value)
 
 
-def case_text(case: Case) -> str:
+def setting_text(node: ir.Node, attribute: ir.Attr) -> str:
+    """A dtype goes by its name."""
+    is_dtype = attribute_role(node.op_type, attribute.name, attribute.type.name) is Role.DTYPE
+    if is_dtype and attribute.value in set(ir.DataType) - {ir.DataType.UNDEFINED}:
+        return f"{attribute.name}={ir.DataType(attribute.value).numpy().name}"
+    return f"{attribute.name}={attribute_text(attribute)}"
+
+
+def case_text(case: Case, names_dtypes: bool = False) -> str:
     lines = [
         ", ".join([f"opset {case.opset}", f"pipeline {case.pipeline}", *sorted(case.spellings)])
     ]
@@ -59,7 +68,7 @@ def case_text(case: Case) -> str:
             declared = f", declared {type_text(leaf)}" if is_open else ""
             kind = "input" if case.is_input(leaf) else "constant"
             lines.append(f"{kind} {_names([leaf])}: {tensor_text(case.data(leaf))}{declared}")
-    return "\n".join(lines + _graph_lines(case.graph) + _recipe_lines(case.recipe))
+    return "\n".join(lines + _graph_lines(case.graph, names_dtypes) + _recipe_lines(case.recipe))
 
 
 def _recipe_lines(recipe: Recipe) -> list[str]:
@@ -72,18 +81,20 @@ def _recipe_lines(recipe: Recipe) -> list[str]:
     return lines
 
 
-def _graph_lines(graph: ir.Graph) -> list[str]:
+def _graph_lines(graph: ir.Graph, names_dtypes: bool) -> list[str]:
     lines = []
     for node in graph:
         bodies = [a for a in node.attributes.values() if a.type == ir.AttributeType.GRAPH]
         given = [
-            f"{a.name}={attribute_text(a)}" for a in node.attributes.values() if a not in bodies
+            setting_text(node, a) if names_dtypes else f"{a.name}={attribute_text(a)}"
+            for a in node.attributes.values()
+            if a not in bodies
         ]
         call = ", ".join(filter(None, [_names(node.inputs), *given]))
         lines.append(f"{_names(node.outputs)} = {node.op_type}({call})")
         for body in bodies:
             lines.append(f"  {body.name}({_names(body.as_graph().inputs)}):")
-            lines.extend("    " + line for line in _graph_lines(body.as_graph()))
+            lines.extend("    " + line for line in _graph_lines(body.as_graph(), names_dtypes))
     return [*lines, f"return {_names(graph.outputs)}"]
 
 

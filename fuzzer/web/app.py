@@ -13,6 +13,7 @@ from starlette.middleware.trustedhost import TrustedHostMiddleware
 
 from fuzzer import api
 from fuzzer.web import data, pages
+from fuzzer.web.query import is_made
 from fuzzer.web.rendering import page
 
 HEADERS = {
@@ -53,7 +54,7 @@ def _explain(request: Request, error: Exception) -> Response:
     elif isinstance(error, RequestValidationError):
         code = HTTPStatus.BAD_REQUEST
         message = "; ".join(f"{each['loc'][-1]}: {each['msg']}" for each in error.errors())
-    elif not (db.exists() and db.stat().st_size):
+    elif not is_made(db):
         if is_page:
             return page(request, "empty")
     elif isinstance(error, api.UsageError):

@@ -24,7 +24,7 @@ def findings(
     offset: Annotated[int, Query(ge=0)] = 0,
     limit: Annotated[int | None, Query(ge=0)] = None,
 ) -> Response:
-    listing = api.listing(db, wanted, sort, offset, limit)
+    listing = api.listing(db, wanted.as_filter(), sort, offset, limit)
     response = _json([finding_object(finding) for finding in listing.findings])
     response.headers["X-Total-Count"] = str(listing.total)
     return response
@@ -48,6 +48,11 @@ def progress(db: Db) -> Response:
 @router.get("/api/operators")
 def operators(db: Db) -> Response:
     return _json([asdict(version) for version in api.operators(db)])
+
+
+@router.get("/api/places")
+def places(db: Db) -> Response:
+    return _json([asdict(place) for place in api.places(db)])
 
 
 @router.get("/metrics")

@@ -3,13 +3,10 @@
 from dataclasses import dataclass
 
 import onnx_ir as ir
-import pygraphviz
 
 from fuzzer.graph.case import Case, bodies, name_of
-from fuzzer.graph.packing import restored
-from fuzzer.graph.text import attribute_text, tensor_text, type_text
+from fuzzer.graph.text import setting_text, tensor_text, type_text
 from fuzzer.text.printable import printable
-from storage.records import StoredCase
 
 MAX_NODES = 60
 MAX_LINE = 44
@@ -41,11 +38,14 @@ class Drawing:
     curves: list[str]  # as SVG paths
 
 
-def draw(stored: StoredCase, blamed_operator: str) -> Drawing | None:
-    """None if there are too many nodes to make anything out."""
-    case = restored(stored)
+def draw(case: Case, blamed_operator: str) -> Drawing | str:
+    """Or why there is no drawing."""
     if case.node_count > MAX_NODES:
-        return None
+        return f"it has more than {MAX_NODES} nodes"
+    try:
+        import pygraphviz
+    except ImportError as error:  # it needs libraries of the system, which a server may lack
+        return f"Graphviz does not load here ({error})"
     boxes, edges = _boxes_and_edges(case, blamed_operator)
     graph = pygraphviz.AGraph(directed=True, strict=False, ranksep=0.4, nodesep=0.25, ordering="in")
     for number, box in enumerate(boxes):
@@ -92,7 +92,7 @@ def _boxes_and_edges(case: Case, blamed_operator: str) -> tuple[list[Box], list[
         settings = [
             f"{a.name}: {', '.join(n.op_type for n in a.as_graph())}"
             if a.type == ir.AttributeType.GRAPH
-            else f"{a.name}={attribute_text(a)}"
+            else setting_text(node, a)
             for a in node.attributes.values()
         ]
         reads = [value for each in _within(node) for value in each.inputs]

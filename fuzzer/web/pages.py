@@ -3,26 +3,31 @@
 import io
 import math
 import zipfile
+from functools import partial
 from http import HTTPStatus
 from itertools import groupby
 from pathlib import PurePosixPath
 from typing import Annotated
 
 from fastapi import APIRouter, HTTPException, Query, Request, Response
+from fastapi.responses import RedirectResponse
 
 from fuzzer import api
+from fuzzer.graph.packing import restored
+from fuzzer.graph.text import case_text
 from fuzzer.operators import schemas
 from fuzzer.report.place_text import place_text
 from fuzzer.report.survey_rows import survey_rows
-from fuzzer.vocabulary import Order, Verdict
+from fuzzer.vocabulary import Layer, Order, Verdict
 from fuzzer.web import charts
 from fuzzer.web.drawing import draw
-from fuzzer.web.query import Db, Wanted
+from fuzzer.web.query import Db, Wanted, is_made
 from fuzzer.web.rendering import page
-from storage.records import OperatorVersion
+from storage.records import UNKNOWN, OperatorVersion, PlaceTally
 
 ROWS_A_PAGE = 50
 ROWS_IN_OVERVIEW = 8
+INPUTS = "test_data_set_0/"  # only the script of a large case names this folder
 OPSETS = range(schemas.OLDEST_OPSET, schemas.NEWEST_OPSET + 1)
 
 router = APIRouter()
@@ -55,25 +60,38 @@ def findings(
     number: Annotated[int, Query(alias="page", ge=1)] = 1,
     everything: Annotated[bool, Query(alias="all")] = False,
 ) -> Response:
-    offset = (number - 1) * ROWS_A_PAGE
-    listing = api.listing(db, wanted, sort, offset, ROWS_A_PAGE, fold=not everything)
-    if not (listing.total or listing.folded or request.query_params):
+    ask = partial(api.listing, order=sort, offset=(number - 1) * ROWS_A_PAGE, limit=ROWS_A_PAGE)
+    try:
+        listing = ask(db, wanted.as_filter(), fold=not everything)
+    except api.UsageError as mistake:
+        if not is_made(db):
+            raise
+        return page(request, "findings", HTTPStatus.BAD_REQUEST, mistake=str(mistake))
+    if listing.folded and not listing.total:
+        listing = ask(db, wanted.as_filter())
+    if not (listing.total or request.query_params):
         return page(request, "empty")
     last = max(math.ceil(listing.total / ROWS_A_PAGE), 1)
-    return page(request, "findings", listing=listing, number=number, last=last)
+    up_to = listing.newest_id if wanted.up_to is None else wanted.up_to
+    return page(request, "findings", listing=listing, number=number, last=last, up_to=up_to)
 
 
 @router.get("/findings/{finding_id}")
 def finding(request: Request, db: Db, finding_id: int) -> Response:
     details, files = api.show(finding_id, db), request.app.state.files(finding_id)
+    case = restored(details.exhibit.smallest)
     return page(
         request,
         "finding",
         details=details,
-        drawing=draw(details.exhibit.smallest, details.finding.evidence.operator),
+        graph=case_text(case, names_dtypes=True),
+        drawing=draw(case, details.finding.evidence.operator),
         survey=survey_rows(details.exhibit.survey or (), details.finding.affects),
         place=(place := details.finding.evidence.place) and place_text(place),
         issue=files["issue.md"].decode(),
+        inputs=[name for name in files if name.startswith(INPUTS)]
+        if INPUTS.encode() in files["repro.py"]
+        else [],
     )
 
 
@@ -88,20 +106,34 @@ def whole_report(request: Request, finding_id: int) -> Response:
 
 @router.get("/findings/{finding_id}/{name:path}")
 def report_file(request: Request, finding_id: int, name: str) -> Response:
+    if not name:
+        return RedirectResponse(f"/findings/{finding_id}")
     files = request.app.state.files(finding_id)
     if name not in files:
         raise HTTPException(HTTPStatus.NOT_FOUND, f"A report holds {', '.join(files)}.")
     return _download(PurePosixPath(name).name, files[name])
 
 
+@router.get("/places")
+def places(request: Request, db: Db) -> Response:
+    tallies, steps = api.places(db), api.status(db).steps
+    if not (tallies or steps):
+        return page(request, "empty")
+    layers: dict[str, dict[str, list[PlaceTally]]] = {name: {} for name in [*Layer, UNKNOWN]}
+    for place in tallies:
+        layers[place.layer].setdefault(place.file, []).append(place)
+    return page(request, "places", layers=layers, steps=steps)
+
+
 @router.get("/operators")
 def operators(request: Request, db: Db) -> Response:
-    if not (versions := api.operators(db)):
+    versions, status = api.operators(db), api.status(db)
+    if not (versions or status.findings):
         return page(request, "empty")
     rows = {
         name: _bars(list(its)) for name, its in groupby(versions, key=lambda each: each.operator)
     }
-    return page(request, "operators", rows=rows, versions=versions, opsets=OPSETS)
+    return page(request, "operators", rows=rows, versions=versions, opsets=OPSETS, status=status)
 
 
 def _bars(versions: list[OperatorVersion]) -> list[tuple[OperatorVersion | None, int]]:

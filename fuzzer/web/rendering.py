@@ -20,6 +20,10 @@ def _shown(value: object) -> object:
     return printable(str(value)) if is_text else value
 
 
+def _bugs_where(**filters: object) -> str:
+    return "/findings?" + urlencode({"verdict": "bug", **filters})
+
+
 _ENVIRONMENT = jinja2.Environment(
     loader=jinja2.PackageLoader("fuzzer.web"),
     autoescape=True,
@@ -29,14 +33,13 @@ _ENVIRONMENT = jinja2.Environment(
     lstrip_blocks=True,
 )
 _ENVIRONMENT.filters.update(
-    quoted=shlex.quote,
     ago=times.ago,
     clock=times.clock,
     number="{:,.0f}".format,
     percent="{:.1%}".format,
 )
 _ENVIRONMENT.tests.update(web_address=is_web_address)
-_ENVIRONMENT.globals.update(vocabulary=vocabulary)
+_ENVIRONMENT.globals.update(vocabulary=vocabulary, bugs_where=_bugs_where)
 
 
 def page(
@@ -44,12 +47,13 @@ def page(
 ) -> HTMLResponse:
     def link(**changes: object) -> str:
         """This page with other parameters. Whatever changes, paging starts again."""
-        parameters = {**request.query_params, "page": "", **changes}
+        parameters = {**request.query_params, "page": "", "up_to": "", **changes}
         return "?" + urlencode({name: value for name, value in parameters.items() if value})
 
     html = _ENVIRONMENT.get_template(f"{template}.html").render(
         values,
         db=request.app.state.db,
+        db_option=f"--db {shlex.quote(str(request.app.state.db))}",
         path=request.url.path,
         asked=request.query_params,
         link=link,

@@ -10,11 +10,12 @@ import uvicorn
 
 from fuzzer import api
 from fuzzer.web.app import make_app
+from fuzzer.web.query import is_made
 
 
 def run_server(db: Path, host: str, port: int, announce: Callable[[str], None]) -> None:
     """The database need not exist yet: the page may be started before the campaign."""
-    if db.exists() and db.stat().st_size:
+    if is_made(db):
         api.status(db)  # refuses a file that is not ours
     try:
         family = socket.AF_INET6 if ":" in host else socket.AF_INET

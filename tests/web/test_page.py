@@ -1,27 +1,28 @@
 """The page, served by the real command and read in a real browser."""
 
 import io
-import os
-import shutil
 import urllib.parse
 import zipfile
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 from prometheus_client.parser import text_string_to_metric_families
 
 from benchmarks.queries import grow
 from fuzzer import api
 from fuzzer.execute.scripts import run_script
+from fuzzer.findings.registry import FindingRegistry
 from fuzzer.graph.names import renamed
-from storage import corpus, progress
+from fuzzer.graph.packing import stored
+from storage import corpus, progress, signatures
 from storage.database import Database
-from storage.records import Feature, Reachable, Sample
+from storage.records import Entry, Exhibit, Feature, Reachable, Sample
 from storage.tables import now
-from tests.support import mutagraph, objects, record_in, served, unary
+from tests.support import case, mutagraph, objects, record_in, served, unary
+from tests.web.reading import ids_on
 
 HOSTILE = '<img src=x onerror="document.title=1">&amp;\\N</text><script>alert(1)</script>'
-PAGES = ["/", "/findings", "/findings/2", "/findings/3", "/operators"]
+PAGES = ["/", "/findings", "/findings/2", "/findings/3", "/places", "/operators"]
 
 
 @pytest.fixture(scope="module")
@@ -53,42 +54,14 @@ def site(db):
         yield url
 
 
-@pytest.fixture(scope="module")
-def browser():
-    program = (
-        os.environ.get("CHROMIUM") or shutil.which("chromium") or shutil.which("chromium-browser")
-    )
-    assert program, "these tests need Chromium: install it, or name it in $CHROMIUM"
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=program)
-
-
-@pytest.fixture
-def page(browser):
-    """It fails the test if anything goes wrong in it, or is asked of another host."""
-    with browser.new_context(permissions=["clipboard-read", "clipboard-write"]) as context:
-        page, problems = context.new_page(), []
-        page.on("pageerror", lambda error: problems.append(error))
-        page.on("console", lambda line: "status of 4" in line.text or problems.append(line.text))
-        page.on(
-            "request", lambda r: r.url.startswith("http://127.0.0.1:") or problems.append(r.url)
-        )
-        yield page
-    assert problems == []
-
-
-def ids_on(page):
-    return [
-        int(cell.lstrip("#")) for cell in page.locator(".list td:first-child").all_inner_texts()
-    ]
-
-
 @pytest.mark.parametrize("width", [360, 1280])
 def test_every_page_fits_its_window(page, site, width):
     page.set_viewport_size({"width": width, "height": 800})
     for path in [*PAGES, "/findings/5"]:
         assert page.goto(site + path).status == 200
         assert page.evaluate("document.documentElement.scrollWidth") == width, path
+        clipped = "[...document.querySelectorAll('.card:not(.scroll, .grid-frame)')]"
+        assert not page.evaluate(clipped + ".some(c => c.scrollWidth > c.clientWidth)"), path
 
 
 def test_the_overview_has_totals_and_charts(page, site):
@@ -116,14 +89,17 @@ def test_filters_and_sorting_live_in_the_url(page, site):
     assert ids_on(page) == [1]
 
 
-def test_a_long_list_has_pages(page, db_copy):
+def test_the_pages_of_a_long_list_hold_still_while_findings_arrive(page, db_copy):
     grow(db_copy, 80)
     with served(db_copy) as url:
         page.goto(url + "/findings?verdict=bug")
         first = ids_on(page)
+        before = [each.id for each in api.findings(db_copy, verdict="bug")]
+        grow(db_copy, 100)
         page.click("[rel=next]")
-        page.wait_for_url("**verdict=bug&page=2")
-        assert first + ids_on(page) == [each.id for each in api.findings(db_copy, verdict="bug")]
+        page.wait_for_url("**verdict=bug&page=2*")
+        assert first + ids_on(page) == before
+        expect(page.locator(".summary")).to_contain_text("More have arrived")
         assert len(first) == 50
 
 
@@ -135,7 +111,11 @@ def test_a_finding_marks_its_node_and_its_cells_and_copies_its_issue(page, site)
     ]
     assert page.locator(".graph .edge").count() == 4
     assert page.locator(".cells .differs").all_inner_texts() == ["12.0", "11.0"]
-    assert page.locator("tr:has-text('reduction') .failing").inner_text() == "min"
+    assert page.locator("dt:text('reduction') + dd .failing .word").inner_text() == "min"
+    expected, actual = (each.bounding_box() for each in page.locator(".cells .differs").all())
+    assert (expected["x"], expected["width"]) == (actual["x"], actual["width"])
+    for command in page.locator("p code:text('mutagraph ')").all_inner_texts() or [""]:
+        assert command.endswith("web.db")
     expect(page.locator(".still-failing")).to_be_visible()
     page.click("button:text('Copy')")
     expect(page.locator("button:text('Copied')")).to_be_visible()
@@ -165,11 +145,100 @@ def test_the_grid_has_a_bar_for_each_version(page, site):
         (bar.get_attribute("title"), bar.get_attribute("colspan"))
         for bar in page.locator("td[title]").all()
     ]
-    assert bars == [
-        ("Abs-6: unreached", "6"),
-        ("Abs-13: passing", "16"),
-        ("ScatterElements-18: failing", "11"),
-    ]
+    assert bars[:2] == [("Abs-6: unreached", "6"), ("Abs-13: passing", "16")]
+    assert ("ScatterElements-18: failing", "11") in bars
+
+
+def test_each_red_bar_and_each_place_opens_the_bugs_that_it_counts(page, site):
+    for path, links in ("/operators", "td.failing a"), ("/places", ".places a"):
+        page.goto(site + path)
+        counted = {a.get_attribute("href"): a.inner_text() for a in page.locator(links).all()}
+        assert len(counted) > 3
+        for target, count in counted.items():
+            listed = page.request.get(f"{site}/api{target}").json()
+            assert len(listed) == int(count.split()[0]), target
+    page.click(".places tr:has(.function) a[href*=wrong]")
+    page.wait_for_url("**function=*")
+    assert ids_on(page) == [3]
+
+
+def test_recorded_findings_fill_the_grid_with_what_their_surveys_show(page, db_copy):
+    assert ("opset", "7", True) in [(n.varied, n.value, n.fails) for n in api.survey(4, db_copy)]
+    with served(db_copy) as url:
+        page.goto(url + "/operators")
+        for version in "Asin-7", "Asin-22", "Acos-22":
+            expect(page.locator(f"td[title='{version}: failing']")).to_be_visible()
+
+
+def test_back_restores_the_filters_of_the_rows(page, site):
+    page.goto(site + "/findings?op=Cosh")
+    page.fill("[name=op]", "Asin")
+    page.click("button:text('Filter')")
+    page.wait_for_url("**op=Asin**")
+    page.go_back()
+    expect(page.locator("[name=op]")).to_have_value("Cosh")
+    assert ids_on(page) == [2]
+
+
+def test_folded_findings_can_be_unfolded_and_are_shown_if_nothing_else_matches(page, site):
+    page.goto(site + "/findings?search=celu")
+    assert ids_on(page) == [1]
+    page.goto(site + "/findings")
+    page.click("text=Show all")
+    page.wait_for_url("**all=1")
+    assert sorted(ids_on(page)) == [1, 2, 3, 4, 5]
+
+
+def test_the_silent_bugs_are_one_click_away(page, site):
+    page.goto(site)
+    page.click("text=1 silent")
+    page.wait_for_url("**symptom=wrong")
+    assert (ids_on(page), page.input_value("[name=symptom]")) == ([3], "wrong")
+
+
+def test_a_typo_keeps_the_form(page, site):
+    page.goto(site + "/findings?op=Reisze&search=cubic")
+    expect(page.locator("[role=alert]")).to_contain_text("did you mean Resize?")
+    assert [page.input_value(f"[name={name}]") for name in ("op", "search")] == ["Reisze", "cubic"]
+
+
+def test_a_refused_clipboard_leaves_the_text_selected(page, site):
+    page.goto(site + "/findings/3/")
+    page.context.clear_permissions()
+    page.context.grant_permissions([])
+    page.click("button:text('Copy')")
+    expect(page.locator("button:text('Selected')")).to_be_visible()
+    assert page.evaluate("getSelection().toString()").startswith("# [Bug]")
+
+
+def test_a_wide_drawing_keeps_its_labels_and_a_large_case_offers_its_inputs(
+    page, tmp_path, recorded, planted
+):
+    names = [f"a_long_name_{number}" for number in range(6)]
+    wide = case(f"""({", ".join(f"float[3000] {name}" for name in names)}) => (float[3000] y) {{
+        s = Sum({", ".join(names)}) c = Celu(s) y = Cast<to=1>(c) }}""")
+    with Database(db := tmp_path / "wide.db", create=True) as database:
+        with Database(recorded) as source, source.reading() as transaction:
+            lead = signatures.lead_of(transaction, 1)
+        exhibit = Exhibit(stored(wide), stored(wide), None, None, ())
+        with database.writing() as transaction:
+            registry = FindingRegistry(transaction, planted.tvm.identity)
+            registry.enter(transaction, Entry(lead.evidence, lead.origin, exhibit))
+    page.set_viewport_size({"width": 360, "height": 800})
+    with served(db) as url:
+        page.goto(url + "/findings/1")
+        assert page.locator(".graph text").first.bounding_box()["height"] > 10
+        expect(page.locator(".graph .blamed")).to_be_attached()
+        expect(page.locator(".graph")).to_contain_text("to=float32")
+        assert page.locator(".button:text('test_data_set_0/')").count() == len(names)
+
+
+def test_the_page_works_where_graphviz_does_not_load(page, db, tmp_path, monkeypatch):
+    (tmp_path / "pygraphviz.py").write_text("raise ImportError('libXrender.so.1')")
+    monkeypatch.setenv("PYTHONPATH", str(tmp_path))
+    with served(db) as url:
+        page.goto(url + "/findings/3")
+        expect(page.locator("main")).to_contain_text("Graphviz does not load here (libXrender")
 
 
 def test_an_empty_database_says_what_to_do_and_the_page_fills_in(page, tmp_path, recorded):
@@ -187,6 +256,11 @@ def test_the_json_is_the_command_lines(page, site, db):
     for path, command, ids in [
         ("findings", ["findings"], [2, 3, 4, 1, 5]),
         ("findings?op=COSH&verdict=Bug", ["findings", "--op", "cosh"], [2]),
+        (
+            "findings?symptom=wrong&opset=18",
+            ["findings", "--symptom", "wrong", "--opset", 18],
+            [3, 5],
+        ),
     ]:
         found = page.request.get(f"{site}/api/{path}").json()
         assert found == objects(mutagraph(*command, "--json", "--db", db))
@@ -197,8 +271,8 @@ def test_the_json_is_the_command_lines(page, site, db):
         )
 
 
-def test_the_overview_says_which_steps_fired(page, site):
-    page.goto(site)
+def test_the_places_say_which_steps_fired(page, site):
+    page.goto(site + "/places")
     expect(page.locator("#steps tr").last.locator("td")).to_have_text(
         ["FoldConstant", "40", "25", "0"]
     )
@@ -218,6 +292,7 @@ def test_prometheus_can_read_the_metrics(page, site):
         ("/findings/99999999999999999999", 404, "no finding"),
         ("/findings/3/..%2F..%2Fweb.db", 404, "A report holds"),
         ("/findings?op=Reisze", 400, "did you mean Resize?"),
+        ("/findings?opset=new", 400, "an opset is a number"),
         ("/findings?page=0", 400, "page: Input should be greater"),
         ("/api/findings?since=soon", 400, "is not a time"),
         ("/docs", 404, "Not Found"),

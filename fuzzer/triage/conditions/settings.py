@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from functools import partial
 
 import numpy as np
-import onnx_ir as ir
 
 from fuzzer.graph.arguments import (
     Argument,
@@ -13,7 +12,7 @@ from fuzzer.graph.arguments import (
 )
 from fuzzer.graph.case import Case
 from fuzzer.graph.draft import Draft
-from fuzzer.graph.text import attribute_text
+from fuzzer.graph.text import setting_text
 from fuzzer.operators import schemas
 from fuzzer.operators.dtypes import LARGE, as_real
 from fuzzer.operators.enums import enum_values
@@ -37,7 +36,7 @@ def given_arguments(case: Case) -> Iterator[Condition]:
                 text = f"an empty {name}" if is_empty else f"{name} given"
                 yield Condition(f"{name}=empty" if is_empty else name, text, undo, firm=is_empty)
         elif value != schemas.default(argument.schema, name):
-            text = f"{name}={_attribute_in_words(argument)}"
+            text = setting_text(argument.node, argument.node.attributes[name])
             if argument.role is Role.ENUM and not argument.optional:
                 others = [v for v in enum_values(argument.schema, name) if v != value]
                 undo = partial(map, partial(_written, case, argument), others)
@@ -45,14 +44,6 @@ def given_arguments(case: Case) -> Iterator[Condition]:
                 yield Condition(text, text, undo)
             elif argument.optional and argument.role is not Role.OTHER:
                 yield Condition(name, text, undo, firm=name != "num_outputs")
-
-
-def _attribute_in_words(argument: Argument) -> str:
-    attribute = argument.node.attributes[argument.name]
-    is_dtype = argument.role is Role.DTYPE and attribute.value in set(ir.DataType)
-    if is_dtype and attribute.value != ir.DataType.UNDEFINED:
-        return ir.DataType(attribute.value).numpy().name
-    return attribute_text(attribute)
 
 
 def negative_settings(case: Case) -> Iterator[Condition]:
