@@ -38,13 +38,20 @@ def add(db: Transaction, tvm_build: str, arrivals: Collection[Suspect]) -> None:
 
 
 def next_in_line(
-    db: Transaction, tvm_build: str, leased_keys: Collection[str], purpose: Purpose | None = None
+    db: Transaction,
+    tvm_build: str,
+    leased_keys: Collection[str],
+    purpose: Purpose | None = None,
+    unless: str = "",
 ) -> tuple[int, Suspect] | None:
-    """Within a priority the oldest is first, so that no stream of smaller ones holds it back."""
+    """Within a priority the oldest is first, so that no stream of smaller ones holds it back.
+
+    `unless` is a symptom to pass over.
+    """
     query = (
         sa.select(suspects)
         .where(suspects.c.tvm_build == tvm_build, suspects.c.attempts < MAX_ATTEMPTS)
-        .where(~among(suspects.c.key, leased_keys))
+        .where(~among(suspects.c.key, leased_keys), suspects.c.symptom != unless)
         .order_by(*suspects.c["attempts", "priority", "id"])
     )
     row = db.execute((query.filter_by(purpose=purpose) if purpose else query).limit(1)).first()

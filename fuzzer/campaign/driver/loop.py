@@ -11,6 +11,7 @@ from fuzzer.campaign.observer import Observer, Pulse
 from fuzzer.campaign.plan import Outcome, Plan
 from fuzzer.errors import MutagraphError
 from fuzzer.triage.suspects import is_urgent
+from fuzzer.vocabulary import Symptom
 from storage.records import Incident, Purpose
 
 TESTS_A_BATCH = (20, 200)  # it grows with the pool, so that batches arrive no faster
@@ -19,6 +20,8 @@ GRACE_SECONDS = 3  # for the batches under way when the campaign stops
 # A job's compiles, times its price, are paid for by as many of fuzzing. So a backlog of triage
 # gets a sixth of them, surveys a tenth, and audits, which seldom find anything, 4%.
 PRICES = {Purpose.TRIAGE: 5, Purpose.SURVEY: 9, Purpose.AUDIT: 24}
+# A hang costs as much as fifty other findings, so the first waits until fuzzing has paid for it.
+COMPILES_OF_A_HANG = 3000
 CLOSING_SHARE = 0.05  # of a time limit, in which triage comes first
 MAX_DEATHS_IN_A_ROW = 4  # beyond one for each worker, which a lost node can cause
 MAX_EMPTY_BATCHES_IN_A_ROW = 10
@@ -39,6 +42,7 @@ class Driver:
         self._started = time.monotonic()
         self._triage_credit = 0  # compiles spent on fuzzing, less those spent on triage
         self._audit_credit = 0
+        self._hang_credit = -COMPILES_OF_A_HANG * PRICES[Purpose.TRIAGE]
         self._tests = self._deaths = self._empty_batches = self._most_workers = 0
         self._findings_shown = self._regressions_shown = 0
         self._errors_shown: set[str] = set()
@@ -90,12 +94,15 @@ class Driver:
             self._pool.submit(task, self._store.broadcasts)
 
     def _next_triage(self, leased: list[str], is_closing: bool, is_ending: bool) -> Triaging | None:
-        """Audits have a credit of their own, so that no backlog keeps them waiting."""
+        """Audits and hangs have credits of their own, so that they hold up no other job."""
         if self._audit_credit >= 0 and not (is_closing or is_ending):
             if audit := self._store.next_in_line(leased, Purpose.AUDIT):
                 return audit
             self._audit_credit = 0
-        task = self._store.next_in_line(leased)
+        has_time_for_a_hang = self._hang_credit >= 0 or is_closing or is_ending
+        task = self._store.next_in_line(
+            leased, unless="" if has_time_for_a_hang else Symptom.TIMEOUT
+        )
         if task is None or task.suspect.purpose is Purpose.AUDIT:
             self._triage_credit = min(self._triage_credit, 0)  # an empty queue saves up no share
             return None
@@ -128,11 +135,14 @@ class Driver:
             price = 0 if is_urgent(task.suspect) else batch.compiles * PRICES[task.suspect.purpose]
             if task.suspect.purpose is Purpose.AUDIT:
                 self._audit_credit -= price
+            elif task.suspect.symptom == Symptom.TIMEOUT:
+                self._hang_credit -= price
             else:
                 self._triage_credit -= price
         else:
             self._audit_credit += batch.compiles
             self._triage_credit += batch.compiles
+            self._hang_credit = min(self._hang_credit + batch.compiles, 0)
             self._empty_batches = 0 if batch.counts["tests"] else self._empty_batches + 1
 
     def _announce(self, own_errors: list[Incident]) -> None:

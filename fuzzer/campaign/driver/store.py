@@ -64,10 +64,12 @@ class CampaignStore:
             return new_on_every_build(transaction, bugs, self._tvm)
 
     def next_in_line(
-        self, leased_keys: Collection[str], purpose: Purpose | None = None
+        self, leased_keys: Collection[str], purpose: Purpose | None = None, unless: str = ""
     ) -> Triaging | None:
         with self._db.reading() as transaction:
-            waiting = suspects.next_in_line(transaction, self._tvm.build, leased_keys, purpose)
+            waiting = suspects.next_in_line(
+                transaction, self._tvm.build, leased_keys, purpose, unless
+            )
         return Triaging(*waiting) if waiting else None
 
     def commit(self, ended: Sequence[Finished], workers: int, is_last: bool = False) -> Batch:

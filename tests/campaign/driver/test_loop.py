@@ -53,3 +53,12 @@ def test_urgent_jobs_come_first_and_do_not_hold_up_the_rest_afterwards(tmp_path,
         store = CampaignStore(db, TVM, Reachable(1, 0, ()))
         Driver(store, pool, Plan(), 0, pool).run(StopRequest())
     assert pool.done == "." + "u" * urgent + "L....L.....L.."
+
+
+def test_a_hang_waits_until_it_is_paid_for_and_holds_up_nothing(tmp_path):
+    hang = replace(URGENT, key="hang", symptom="timeout", priority=SETBACK)
+    pool = Instant([hang, replace(URGENT, key="Later", priority=2 * SETBACK)], turns=160)
+    with Database(tmp_path / "db", create=True) as db:
+        store = CampaignStore(db, TVM, Reachable(1, 0, ()))
+        Driver(store, pool, Plan(), 0, pool).run(StopRequest())
+    assert (pool.done.index("L"), pool.done.index("h")) == (1, 151)
