@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import count, cycle
 
+from fuzzer.campaign.cluster.exchange import ENDED_A_REPLY
 from fuzzer.campaign.cluster.pool import Pool
 from fuzzer.campaign.messages import Batch, Broadcast, Finished, Fuzzing, Task
 from fuzzer.vocabulary import Activity
@@ -78,8 +79,8 @@ class ReplayPool(Pool):
     def collect(self, wait_seconds: float) -> list[Finished]:
         if self._under_way:
             self._waited += min(max(self._under_way[0][0] - self.seconds, 0), wait_seconds)
-        now, ended = self.seconds, []
-        while self._under_way and self._under_way[0][0] <= now:
+        now, ended = self.seconds, list[Finished]()
+        while self._under_way and self._under_way[0][0] <= now and len(ended) < ENDED_A_REPLY:
             _, number, task, answer = heapq.heappop(self._under_way)
             ended.append(Finished(task, number, 1, pickle.loads(answer.pickled)))
         self.idle_workers += len(ended)

@@ -13,6 +13,12 @@ from storage.tables import batches, counters, now, runs, samples, tvm_builds
 
 SAMPLES_KEPT = 500
 
+# Built once, since that costs more than to run it.
+_OFFERED = insert(batches).excluded.last_sequence
+_CLAIM = insert(batches).on_conflict_do_update(
+    set_={"last_sequence": _OFFERED}, where=batches.c.last_sequence < _OFFERED
+)
+
 
 def start_run(db: Transaction, tvm_build: str) -> int:
     db.execute(batches.delete())  # no batch of an earlier run can still arrive
@@ -32,11 +38,8 @@ def last_run(db: Transaction) -> Run | None:
 
 def claim_batch(db: Transaction, run_id: int, worker: int, sequence: int) -> bool:
     """False if this batch has been committed already, so that none counts twice."""
-    row = insert(batches).values(run_id=run_id, worker=worker, last_sequence=sequence)
-    claim = row.on_conflict_do_update(
-        set_={"last_sequence": sequence}, where=batches.c.last_sequence < sequence
-    )
-    return bool(db.execute(claim).rowcount)
+    row = {"run_id": run_id, "worker": worker, "last_sequence": sequence}
+    return bool(db.execute(_CLAIM, row).rowcount)
 
 
 def add_counts(db: Transaction, counts: Mapping[str, float]) -> None:

@@ -1,6 +1,7 @@
 """The triage queue. It is in the database so that a waiting failure survives the campaign."""
 
-from collections.abc import Collection
+from collections import Counter
+from collections.abc import Collection, Iterable
 
 import sqlalchemy as sa
 
@@ -21,8 +22,8 @@ def add(db: Transaction, tvm_build: str, arrivals: Collection[Suspect]) -> None:
     """
     if not arrivals:
         return
-    by_size = sorted(arrivals, key=lambda suspect: suspect.size)
-    db.execute(suspects.insert().values(tvm_build=tvm_build), list(map(columns, by_size)))
+    rows = list(map(columns, _with_a_chance(arrivals)))
+    db.execute(suspects.insert().values(tvm_build=tvm_build), rows)
     keys = {suspect.key for suspect in arrivals}
     # The concatenation keeps SQLite from walking the whole line in place of the index of keys.
     alike = (
@@ -35,6 +36,18 @@ def add(db: Transaction, tvm_build: str, arrivals: Collection[Suspect]) -> None:
     placed = numbered(ranked, "place", within=group, order=("rank", "id")).subquery()
     is_surplus = (placed.c.rank > KEPT_A_VARIETY) | (placed.c.place > KEPT_A_KEY)
     db.execute(suspects.delete().where(suspects.c.id.in_(sa.select(placed.c.id).where(is_surplus))))
+
+
+def _with_a_chance(arrivals: Iterable[Suspect]) -> list[Suspect]:
+    """The smallest first. When a large pool starts, thousands of workers send the same."""
+    counts: Counter[tuple[str, ...]] = Counter()
+    kept = []
+    for each in sorted(arrivals, key=lambda suspect: suspect.size):
+        variety = each.key, each.purpose, each.variety
+        counts[variety] += 1
+        if counts[variety] <= KEPT_A_VARIETY:
+            kept.append(each)
+    return kept
 
 
 def next_in_line(

@@ -70,10 +70,23 @@ class Reached:
 
 @dataclass(frozen=True)
 class NewCoverage:
-    """Features that were new to a worker, and the mutant that holds the branches among them."""
+    """Features that were new to a worker, and the mutant that holds the branches among them.
 
-    features: tuple[Feature, ...]
+    They go as names, since a worker's first batch has thousands, and mostly the driver knows all.
+    """
+
+    held: tuple[str, ...]
+    others: tuple[str, ...]
     mutant: KeptMutant | None
+
+    @staticmethod
+    def of(features: Sequence[Feature], mutant: KeptMutant | None) -> "NewCoverage":
+        held = tuple(each.name for each in features if each.is_held)
+        return NewCoverage(held, tuple(each.name for each in features if not each.is_held), mutant)
+
+    def beyond(self, reached: Reached) -> list[Feature]:
+        held = [Feature(name, is_held=True) for name in self.held if name not in reached.held]
+        return held + [Feature(name) for name in self.others if name not in reached.names]
 
 
 @dataclass

@@ -149,6 +149,6 @@ def test_a_branch_that_a_failing_mutant_reached_first_keeps_the_first_that_passe
 
 def test_the_corpus_keeps_one_mutant_for_each_branch_however_many_there_are(call):
     campaign, mutant = call(), KeptMutant("Neg", stored(unary("Neg")), Origin("seed"))
-    holding = [NewCoverage((Feature(f"branch {n}", is_held=True),), mutant) for n in range(100)]
+    holding = [NewCoverage((f"branch {n}",), (), mutant) for n in range(100)]
     campaign.commit(Batch(coverage=holding * 2))
     assert len(call().corpus) == 100

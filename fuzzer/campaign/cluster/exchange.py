@@ -4,6 +4,8 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
+ENDED_A_REPLY = 50  # so that in a rush the first workers do not wait for the last one's commit
+
 
 @dataclass(frozen=True)
 class Requirement:

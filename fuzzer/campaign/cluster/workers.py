@@ -10,7 +10,7 @@ from typing import Any
 
 import ray
 
-from fuzzer.campaign.cluster.exchange import Ended, Opening, Order
+from fuzzer.campaign.cluster.exchange import ENDED_A_REPLY, Ended, Opening, Order
 from fuzzer.campaign.cluster.nodes import Node, Nodes, cause_of
 from fuzzer.campaign.cluster.reservations import Reservations
 
@@ -85,9 +85,10 @@ class Workers:
             time.sleep(wait_seconds)
             return []
         ray.wait(pending, timeout=wait_seconds)
-        ended = list(map(self._take, ray.wait(pending, num_returns=len(pending), timeout=0)[0]))
+        ready, unready = ray.wait(pending, num_returns=len(pending), timeout=0)
+        ended = list(map(self._take, ready[:ENDED_A_REPLY]))
         now = time.monotonic()
-        for result in [result for result, slot in self._busy.items() if slot.deadline < now]:
+        for result in [result for result in unready if self._busy[result].deadline < now]:
             ended.append(self._lose(self._busy.pop(result), "it gave no answer in time"))
         return [each for each in ended if each]
 

@@ -14,7 +14,7 @@ from fuzzer.triage.suspects import is_urgent
 from fuzzer.vocabulary import Symptom
 from storage.records import Incident, Purpose
 
-TESTS_A_BATCH = (20, 200)  # it grows with the pool, so that batches arrive no faster
+TESTS_A_BATCH = (20, 500)  # it grows with the pool, so that batches arrive no faster
 POLL_SECONDS = 0.25
 GRACE_SECONDS = 3  # for the batches under way when the campaign stops
 # A job's compiles, times its price, are paid for by as many of fuzzing. So a backlog of triage

@@ -120,7 +120,8 @@ class CampaignStore:
 
     def _enter_coverage(self, db: Transaction, coverage: NewCoverage) -> None:
         """Another worker may have got there first."""
-        new = self._reached.learn(coverage.features)
+        if not (new := self._reached.learn(coverage.beyond(self._reached))):
+            return
         corpus.add_features(db, self._tvm.build, new)
         self.broadcasts += new
         if coverage.mutant and any(feature.is_held for feature in new):

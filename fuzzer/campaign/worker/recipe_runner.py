@@ -107,4 +107,4 @@ class RecipeRunner:
         names = (f"step {step} {operator}" for operator in case.operators)
         if new := self._reached.learn(Feature(name, is_held=True) for name in names):
             mutant = KeptMutant(step, stored(case.with_recipe(NO_RECIPE)), origin)
-            batch.coverage.append(NewCoverage(tuple(new), mutant))
+            batch.coverage.append(NewCoverage.of(new, mutant))

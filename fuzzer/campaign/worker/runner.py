@@ -97,7 +97,7 @@ class TestRunner:
                 and any(feature.is_held for feature in new)
             )
             mutant = _kept(pick, valid.case, origin) if keep else None
-            batch.coverage.append(NewCoverage(tuple(new), mutant))
+            batch.coverage.append(NewCoverage.of(new, mutant))
 
         mutators, paid = dict.fromkeys(trial.mutations[trial.inherited :]), is_suspect or advanced
         repeated = not (is_healthy or paid)
