@@ -72,6 +72,12 @@ def through_sequence(case: Case, node: ir.Node, rng: Random) -> Case | None:
     return draft.set_outputs([draft.add_node(operator, inputs, attributes)]).finish()
 
 
+def read_sequence(case: Case, node: ir.Node, rng: Random) -> Case | None:
+    """A sequence that is only returned shows little of how TVM holds it."""
+    is_sequence = isinstance(node.outputs[0].type, ir.SequenceType)
+    return through_sequence(case, node, rng) if is_sequence else None
+
+
 def _can_wrap(case: Case, node: ir.Node) -> bool:
     is_simple = len(node.outputs) == 1 and node.op_type not in ("If", "Loop", "Scan")
     return (

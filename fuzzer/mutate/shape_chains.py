@@ -107,12 +107,7 @@ def extend_shape_chain(case: Case, node: ir.Node, rng: Random) -> Case | None:
     """Compute on with a value that comes from `Shape`."""
     value = node.outputs[0]
     shape, dtype = shape_of(case, value), dtype_of(value)
-    if (
-        node.graph is not case.graph
-        or not _comes_from_shape(node)
-        or shape is None
-        or dtype is None
-    ):
+    if node.graph is not case.graph or not comes_from_shape(node) or shape is None or dtype is None:
         return None
     chain = _Chain(Draft(case), node, rng)
     length = shape[0] if len(shape) == 1 else None
@@ -120,8 +115,8 @@ def extend_shape_chain(case: Case, node: ir.Node, rng: Random) -> Case | None:
     return chain.draft.set_outputs([rng.choice(steps)(chain, value, dtype, length or 1)]).finish()
 
 
-def _comes_from_shape(node: ir.Node) -> bool:
-    return node.op_type in ("Shape", "Size") or any(map(_comes_from_shape, node.predecessors()))
+def comes_from_shape(node: ir.Node) -> bool:
+    return node.op_type in ("Shape", "Size") or any(map(comes_from_shape, node.predecessors()))
 
 
 def _partner(c: _Chain, dtype: np.dtype, length: int) -> ir.Value:

@@ -14,11 +14,13 @@ from fuzzer.campaign.worker.sweep import Sweep
 from fuzzer.execute.oracle import Oracle, Valid
 from fuzzer.graph.tensors import is_tensor
 from fuzzer.judge.messages import lacks_operator_or_dtype
+from fuzzer.mutate.shape_chains import comes_from_shape
 from fuzzer.mutate.stack import MAX_ELEMENTS, Mutant, Mutation
 from fuzzer.mutate.traits import traits_of
 
 STEPS_A_WALK = 8  # one that fails counts twice
-SWEEP_SHARE = 0.6  # of the steps
+# Of the steps. In a chain from `Shape`, what matters is which node comes next.
+SWEEP_SHARE, SWEEP_SHARE_IN_A_CHAIN = 0.5, 0.15
 EDITS_TRIED = 4
 NOVEL_SEED_SHARE = 0.8  # of the picks, while a seed has a trait that no test has had
 SHARE_PAST_AN_EMPTY_RESULT = 0.3
@@ -96,7 +98,8 @@ class FuzzLoop:
 
     def _step(self, walk: _Walk, rng: Random, batch: Batch) -> None:
         walk.steps += 1
-        mutant, trait = self._swept(walk.at, rng) if rng.random() < SWEEP_SHARE else (None, "")
+        share = SWEEP_SHARE_IN_A_CHAIN if comes_from_shape(walk.at.node) else SWEEP_SHARE
+        mutant, trait = self._swept(walk.at, rng) if rng.random() < share else (None, "")
         mutant, pick = mutant or self._mutation.step(walk.at, rng), walk.pick
         for name, count in self._mutation.take_counts().items():
             batch.counts[name] += count
