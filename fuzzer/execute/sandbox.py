@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import IO, Any
 
 from fuzzer.errors import CannotStart, MutagraphError, UsageError, first_line
-from fuzzer.execute.child import wire
+from fuzzer.execute.child import memory_files, wire
 from fuzzer.execute.limits import Limits
 from fuzzer.execute.outcome import Ending, Fault, Frame
 from fuzzer.vocabulary import Stage
@@ -183,8 +183,7 @@ class Sandbox:
 
 
 def _file_in_memory() -> IO[bytes]:
-    """So that a full disk does not make TVM fail."""
-    return os.fdopen(os.memfd_create("mutagraph"), "rb")
+    return os.fdopen(memory_files.new_descriptor(), "rb")
 
 
 def _last_words(log: IO[bytes]) -> str:

@@ -2,6 +2,7 @@ import json
 import subprocess
 import sys
 
+from benchmarks.hosts.marks import batch_figures
 from benchmarks.slips import slips_in
 from tests.support import objects, write_model
 
@@ -89,3 +90,9 @@ def test_queries_are_timed_on_a_grown_copy(recorded):
     assert ", ".join(each["query"] for each in timed) == (
         "first page, by hits, search, operator, show, status, operators, the findings view"
     )
+
+
+def test_the_marks_show_a_batch_that_was_counted_twice():
+    once = {"batch a 20": 1, "batch b 0": 1, "tests": 20}
+    assert list(batch_figures(once).values()) == [2, 0, 0]
+    assert list(batch_figures(once | {"batch a 20": 2, "tests": 40}).values()) == [2, 1, 20]

@@ -1,13 +1,12 @@
 """From kernels to machine code, as cheaply as can be."""
 
-import os
 from functools import cache
 from pathlib import Path
 from typing import Any
 
 import tvm
 
-from . import prologue
+from . import memory_files, prologue
 
 # These serve a GPU or a schedule, and a kernel from the importer has neither.
 IDLE_PASSES = """
@@ -46,4 +45,4 @@ def _prepare() -> Any:
 
 @cache
 def _scratch_file() -> str:
-    return f"/proc/self/fd/{os.memfd_create('kernels')}"
+    return f"/proc/self/fd/{memory_files.new_descriptor()}"
