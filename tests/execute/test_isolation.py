@@ -101,3 +101,11 @@ def test_the_host_imports_neither_engine(tester):
 def test_something_that_is_no_python_is_refused(python, problem):
     with pytest.raises(UsageError, match=problem), Engines(python) as engines:
         engines.tvm.sandbox.wait_until_ready()
+
+
+def test_a_python_without_memfd_create_takes_the_fast_path(tmp_path, monkeypatch):
+    (tmp_path / "sitecustomize.py").write_text("import os; del os.memfd_create")
+    monkeypatch.setenv("PYTHONPATH", str(tmp_path))
+    monkeypatch.delattr(os, "memfd_create", raising=False)
+    with Engines() as engines:
+        assert engines.tvm.fast_path_problem is None
