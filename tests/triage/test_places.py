@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from fuzzer.execute.compiler import TvmPath
+from fuzzer.execute.compiler import COMPILES_A_SECOND, TvmPath
 from fuzzer.execute.engines import Engines
 from fuzzer.execute.limits import Limits
 from fuzzer.graph.files import case_paths, load_case
@@ -116,7 +116,8 @@ def test_a_converter_that_never_returns_is_placed_and_costs_few_time_limits():
         before, discovery = engines.tvm.compiles, minimise(diagnosis, model, engines)
     assert (diagnosis.failure.symptom, discovery.diagnosis.is_slow) == ("timeout", False)
     assert discovery.cause.place.function == "SplitToSequence._impl_v11"
-    assert engines.tvm.compiles - before < 30
+    time_limit = 2 * COMPILES_A_SECOND  # as which a hang counts
+    assert engines.tvm.compiles - before < 6 * time_limit
 
 
 def test_a_case_that_kills_tvm_as_it_is_lowered_keeps_the_trace_of_its_import(tmp_path):
