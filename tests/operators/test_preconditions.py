@@ -56,3 +56,9 @@ def test_a_precondition_holds_up_to_its_boundary(engines, defined, undefined, to
     assert topics(defined) == []
     [found] = set(topics(undefined))
     assert topic in found
+
+
+def test_a_scalar_condition_can_be_longer_than_an_empty_axis(engines):
+    model = case("(float[0] x, bool keep) => (float[?] y) { y = Compress(x, keep) }")
+    [(_, call)] = calls(model, engines.oracle)
+    assert "a condition that is longer than its axis" in [v.topic for v in violations(call)]

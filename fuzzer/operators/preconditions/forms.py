@@ -123,7 +123,8 @@ def _operands_are_consistent(call: Call) -> Iterator[Violation]:
     elif call.operator == "Compress":
         extent = call[0].size if (axis := call.get("axis")) is None else call[0].shape[axis]
         if call[1].size > extent:
-            yield Violation("a condition that is longer than its axis", {1: call[1][:extent]})
+            cut = np.ravel(call[1])[:extent]  # ONNX Runtime takes a scalar too
+            yield Violation("a condition that is longer than its axis", {1: cut})
 
 
 def _something_is_reduced(call: Call) -> Iterator[Violation]:
