@@ -6,6 +6,16 @@ from pathlib import Path
 
 import psutil
 
+from fuzzer.campaign.messages import Batch
+from fuzzer.vocabulary import Activity
+
+WORK = [each for each in Activity if each not in (Activity.DRIVER, Activity.OTHER)]
+
+
+def work_seconds(batch: Batch) -> float:
+    """The CPU time of its tests and triage, without start-up or the driver's."""
+    return sum(batch.counts.get(f"cpu {each}", 0) for each in WORK)
+
 
 def cpu_seconds_below(process: psutil.Process) -> float:
     """With that of the children which they have waited for."""

@@ -10,6 +10,7 @@ from typing import Annotated
 import typer
 
 from benchmarks import scoring
+from benchmarks.processes import work_seconds
 from benchmarks.scoring import Scorer
 from fuzzer import api
 from fuzzer.campaign.messages import Batch
@@ -19,10 +20,9 @@ from fuzzer.cli.options import Json, Python, names
 from fuzzer.cli.terminal import out, print_json
 from fuzzer.errors import UsageError
 from fuzzer.text.times import clock, duration
-from fuzzer.vocabulary import Activity, Focus, word
+from fuzzer.vocabulary import Focus, word
 
 SAMPLES = 5
-WORK = [each for each in Activity if each not in (Activity.DRIVER, Activity.OTHER)]
 VARIANTS = {
     "full": Ablation(),
     "no-feedback": Ablation(signals=()),
@@ -89,7 +89,7 @@ class _Sampler(Observer):
         return self.taken >= SAMPLES
 
     def committed(self, batch: Batch) -> None:
-        self.cpu_seconds += sum(batch.counts[f"cpu {each}"] for each in WORK)
+        self.cpu_seconds += work_seconds(batch)
         while self.taken < min(self.cpu_seconds // self.interval, SAMPLES):
             self.taken += 1
             self.sample(self.cpu_seconds)

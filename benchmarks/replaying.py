@@ -7,17 +7,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import count, cycle
 
+from benchmarks.processes import work_seconds
 from fuzzer.campaign.cluster.exchange import ENDED_A_REPLY
 from fuzzer.campaign.cluster.pool import Pool
 from fuzzer.campaign.messages import Batch, Broadcast, Finished, Fuzzing, Task
-from fuzzer.vocabulary import Activity
 
 VARIETIES = 20
-
-
-def work_seconds(batch: Batch) -> float:
-    own = set(Activity) - {Activity.DRIVER, Activity.OTHER}
-    return sum(batch.counts.get(f"cpu {each}", 0) for each in own)
 
 
 @dataclass(frozen=True)

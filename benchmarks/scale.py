@@ -12,7 +12,8 @@ from typing import Annotated
 import typer
 
 from benchmarks.figures import print_figures
-from benchmarks.replaying import Echo, Recording, ReplayPool, work_seconds
+from benchmarks.processes import work_seconds
+from benchmarks.replaying import Echo, Recording, ReplayPool
 from fuzzer import api
 from fuzzer.campaign.cluster.exchange import Opening
 from fuzzer.campaign.cluster.pool import POLL_SECONDS, Pool

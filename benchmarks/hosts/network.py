@@ -79,12 +79,11 @@ class Host:
         with suppress(subprocess.TimeoutExpired):
             self.processes()[0].terminate()
             return self._process.wait(grace_seconds)
+        return self.switch_off()
+
+    def switch_off(self) -> int:
         self._process.kill()
         return self._process.wait()
-
-    def switch_off(self) -> None:
-        self._process.kill()
-        self._process.wait()
 
     def set_link(self, state: str) -> None:
         _run(f"ip link set {self.name} {state}")

@@ -47,14 +47,14 @@ def hosts(
         watch = _Watch(folder.resolve() / "mutagraph.db")
         by_role = _start(watch.db, seed)
         choices = [(role, *fault) for role in by_role for fault in faults_of(role).items()]
-        recoveries = [watch.until_all_work()]
+        watch.until_all_work()
         for role, name, fault in islice(cycle(rng.sample(choices, len(choices))), count):
             next_at, host = clock.monotonic() + interval, rng.choice(by_role[role])
             with fault(host):
                 watch.wait(seconds := rng.uniform(1, interval * LONGEST_FAULT))
-            recoveries.append(watch.until_all_work())
+            recovery = watch.until_all_work()
             struck = {"host": host.name, "fault": name, "for_seconds": seconds}
-            print_figures(struck | {"seconds_to_recover": recoveries[-1]}, json)
+            print_figures(struck | {"seconds_to_recover": recovery}, json)
             watch.wait(next_at - clock.monotonic())
         [driver] = by_role["driver"]
         status = driver.shut_down(GRACE_SECONDS)
