@@ -18,7 +18,7 @@ from fuzzer import api
 from fuzzer.campaign.messages import Batch
 from fuzzer.campaign.observer import Observer, Pulse
 from fuzzer.campaign.plan import Ablation
-from fuzzer.cli.options import Json, Python
+from fuzzer.cli.options import Json, Python, names
 from fuzzer.execute.compiler import TvmPath
 from fuzzer.execute.engines import Engines
 from fuzzer.graph.case import Case
@@ -33,6 +33,7 @@ def soak(
     time: Annotated[str, typer.Option(metavar="DURATION")] = "45m",
     every: Annotated[str, typer.Option(metavar="DURATION", help="Between two readings.")] = "5m",
     workers: int = 2,
+    focus: Annotated[list[str] | None, typer.Option(metavar="A,B", help="Default: all.")] = None,
     stock: Annotated[int, typer.Option(min=1, help="Mutants for the stock loop.")] = 500,
     source: Annotated[
         Path | None, typer.Option("--from", metavar="FILE", help="Resume a copy of this database.")
@@ -47,7 +48,7 @@ def soak(
     interval = duration(every)
     readings = max(round(duration(time) / interval), 2)
     plan = api.Plan(
-        focus=[Focus.IMPORTER],
+        focus=names(focus or []) or tuple(Focus),
         workers=workers,
         random_seed=seed,
         python=python,
