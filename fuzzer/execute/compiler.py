@@ -1,7 +1,7 @@
 """The TVM under test."""
 
 import json
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass
 from enum import StrEnum
@@ -25,7 +25,7 @@ from fuzzer.vocabulary import Focus
 from storage.records import TvmBuild
 
 USUAL_CODE_BYTES = 6000
-COST_OF_A_HANG = 100
+COST_OF_A_HANG, COST_OF_A_STOCK_BUILD = 100, 8
 COMPILES_A_SECOND = 80
 SELF_CHECK = """
     <ir_version: 8, opset_import: ["": 18]>
@@ -47,18 +47,6 @@ class Importer:
 
 
 @dataclass(frozen=True)
-class Screen:
-    expected: list[tuple[str, tuple[int, ...]] | None]  # the dtype and shape of each tensor output
-    luck: float
-    traits: str = ""  # a module that other settings have given too may ignore one of them
-
-    @staticmethod
-    def of(outputs: Outputs, traits: Collection[str], rng: Random) -> "Screen":
-        types = [(y.dtype.name, y.shape) if isinstance(y, np.ndarray) else None for y in outputs]
-        return Screen(types, rng.random(), ", ".join(sorted(traits)))
-
-
-@dataclass(frozen=True)
 class Covered:
     results: list[Returned] | Fault
     features: list[str]
@@ -69,7 +57,7 @@ class Compiler:
     def __init__(self, python: str, limits: Limits, coverage: bool) -> None:
         self.python = python
         self.limits = limits
-        self.compiles = 0  # a hang counts as those that would fit into its time
+        self.compiles = 0  # a hang or a stock build counts as the fast ones that would fit into it
         self.watched: dict[str, list[tuple[int, int]]] = {}  # by file, stretches of its lines
         self.lines_reached: set[Line] = set()  # of those, by any test so far
         self._is_hurried = False
@@ -78,31 +66,31 @@ class Compiler:
 
     def run(self, case: Case, path: TvmPath, trace_passes: bool = False) -> list[Returned] | Fault:
         """Take a case through TVM, and return the outputs for each input set."""
-        self.compiles += 1
+        self.compiles += 1 if path is TvmPath.FAST else COST_OF_A_STOCK_BUILD
         return self._run(case, self._usable(path, case), trace_passes=trace_passes)
 
     def run_import(self, case: Case, path: TvmPath) -> list[Returned] | Fault:
         """With no outputs if it imports."""
         return self._run(case, self._usable(path, case), only_imports=True)
 
-    def run_covered(
-        self, case: Case, only_if_fired: str = "", screen: Screen | None = None
-    ) -> Covered:
+    def screen(self, case: Case, expected: Outputs) -> list[str] | None:
+        """Import it, with engines that were started with `coverage`, and return what that reaches.
+
+        None if only a build can tell more: the import fails, or its outputs' types look wrong.
+        """
+        types = [(y.dtype.name, y.shape) if isinstance(y, np.ndarray) else None for y in expected]
+        told = self._watched_call("screen", case, self._usable(TvmPath.FAST, case), expected=types)
+        return self.sandbox.features if told is True else None
+
+    def run_covered(self, case: Case, only_if_fired: str = "") -> Covered:
         """On the fast path, with engines that were started with `coverage`.
 
-        There are no results if the step `only_if_fired` leaves the module as it is, or if the
-        `screen` finds the module not worth a build.
+        There are no results if the step `only_if_fired` leaves the module as it is.
         """
         self.compiles += 1
         code_before = self.sandbox.counts["code bytes"]
         path = self._usable(TvmPath.FAST, case)
-        results = self._run(
-            case,
-            path,
-            call="run_covered",
-            only_if_fired=only_if_fired,
-            screen=screen and vars(screen),
-        )
+        results = self._run(case, path, call="run_covered", only_if_fired=only_if_fired)
         self.compiles -= results == []
         if isinstance(results, Fault) and results.ending is Ending.TIMED_OUT:
             return Covered(results, [], COST_OF_A_HANG)

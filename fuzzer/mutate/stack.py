@@ -16,12 +16,14 @@ from fuzzer.graph.leaves import with_constant_settings
 from fuzzer.graph.tensors import is_tensor
 from fuzzer.mutate import structure
 from fuzzer.mutate.large_tensors import MOST_ELEMENTS
+from fuzzer.mutate.shape_chains import comes_from_shape
 from fuzzer.mutate.table import WEIGHTS, Mutator
 from fuzzer.mutate.values import with_more_input_sets
 
 MUTATIONS_A_STEP = [1, 1, 1, 2]  # some pairs make sense only together
 REPAIRED_SHARE = 0.9
 TRIES_A_MUTATION = 12
+MOVING_ON_IN_A_CHAIN = 0.8
 SPLICE_WEIGHT = 1.5
 MAX_ELEMENTS = 4096
 MAX_NODES = 12
@@ -45,6 +47,7 @@ class Mutation:
     donor: Callable[[Random], Case | None] = lambda _: None  # another seed, to splice from
     favour: Callable[[str], float] = lambda _: 1  # scales a mutator's weight, given its name
     weights: Mapping[Mutator, float] = field(default_factory=lambda: WEIGHTS)
+    moving_on: float = 0.8  # how often a new last node is the one to mutate next
     proposed: Counter[str] = field(default_factory=Counter)
     valid: Counter[str] = field(default_factory=Counter)
 
@@ -74,10 +77,10 @@ class Mutation:
         self.proposed, self.valid = Counter(), Counter()
         return {f"{kind} {name}": n for kind, counts in kinds.items() for name, n in counts.items()}
 
-    def with_more_inputs(self, valid: Valid, rng: Random) -> Valid:
+    def with_more_inputs(self, valid: Valid, rng: Random, odd_values: bool = True) -> Valid:
         if valid.case.elements > MAX_ELEMENTS:
             return valid
-        return self.oracle.accept(with_more_input_sets(valid.case, rng)) or valid
+        return self.oracle.accept(with_more_input_sets(valid.case, rng, odd_values)) or valid
 
     def splice(self, case: Case, node: ir.Node, rng: Random) -> Case | None:
         donor = self.donor(rng)
@@ -111,7 +114,8 @@ class Mutation:
         if not targets or (twin is not None and twin not in targets):
             return None
         self.valid[name] += 1
-        moves_on = old.case.twin(targets[-1]) is None and rng.random() < 0.8
+        share = MOVING_ON_IN_A_CHAIN if comes_from_shape(targets[-1]) else self.moving_on
+        moves_on = old.case.twin(targets[-1]) is None and rng.random() < share
         node = targets[-1] if moves_on or twin is None else twin
         return Mutant(new, (*parent.mutations, name), node)
 

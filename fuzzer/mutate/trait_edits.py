@@ -1,7 +1,7 @@
 """For each trait that a node could have, an edit that is meant to give it that."""
 
 from collections.abc import Callable, Iterator
-from functools import partial
+from functools import cache, partial
 from random import Random
 from typing import NamedTuple
 
@@ -40,7 +40,8 @@ def trait_edits(case: Case, node: ir.Node, rng: Random) -> Iterator[Edit]:
     """Some are for traits that the node has already. None is made until it is called."""
     for opset in schemas.opsets(node.op_type):
         version = schemas.version_at(node.op_type, opset)
-        yield Edit(f"version {version}", partial(with_opset, case, opset))
+        is_alike = _signature(node.op_type, opset) == _signature(node.op_type, case.opset)
+        yield Edit(f"version {version}", partial(with_opset, case, opset), 1 / 2 if is_alike else 4)
     yield Edit(f"pipeline {Pipeline.FUSED}", partial(case.with_pipeline, Pipeline.FUSED), SELDOM)
     yield Edit(
         f"pipeline {Pipeline.KEEP_PARAMS}",
@@ -66,6 +67,13 @@ def trait_edits(case: Case, node: ir.Node, rng: Random) -> Iterator[Edit]:
         yield from _of_dtype(case, argument, leaf)
 
 
+@cache
+def _signature(operator: str, opset: int) -> tuple[list[str], list[str]] | None:
+    """Most versions only add dtypes. One with other arguments needs code of its own."""
+    schema = schemas.schema(operator, opset)
+    return (sorted(schema.attributes), [each.name for each in schema.inputs]) if schema else None
+
+
 def _of_setting(case: Case, argument: Argument, rng: Random) -> Iterator[Edit]:
     name, role, node = argument.name, argument.role, argument.node
 
@@ -86,6 +94,7 @@ def _of_setting(case: Case, argument: Argument, rng: Random) -> Iterator[Edit]:
             yield Edit(trait, partial(settings.redrawn_to, case, argument, trait, rng))
     elif role in (Role.INDICES, Role.INDEX_TUPLES):
         yield Edit(f"{name} negative", partial(values.redraw_indices, case, node, rng), 2)
+        yield Edit(f"{name} cropped", partial(shapes.crop_indices, case, node, rng), 2)
     elif argument.optional and not argument.is_given and role.carries_values:
         supplied = partial(operands.add_optional_operand, case, node, rng)
         yield from (Edit(f"{name} {kind}", supplied) for kind in ("input", "constant"))

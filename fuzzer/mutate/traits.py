@@ -1,12 +1,13 @@
 """A node's *traits*: the things about it that a converter or a kernel may branch on, by name."""
 
+import re
 from collections.abc import Callable, Iterator
 from typing import Any
 
 import numpy as np
 import onnx_ir as ir
 
-from fuzzer.graph.arguments import Argument, arguments, dtype_of, shape_of
+from fuzzer.graph.arguments import Argument, arguments, data_shape, dtype_of, shape_of
 from fuzzer.graph.case import Case
 from fuzzer.graph.extents import LARGE_EXTENT
 from fuzzer.graph.tensors import Array
@@ -55,7 +56,14 @@ def kind_of(trait: str) -> str:
     if "=" in trait:
         return "value"
     words = trait.split()
+    if words[0] == "no":
+        return "absent"
     return "version" if "version" in words else " ".join(words[-2 if "rank" in words else -1 :])
+
+
+def subject_of(trait: str) -> str:
+    """A node has one trait of a subject at a time, mostly: one version, or one value of `mode`."""
+    return re.split(r"=| (?=\S+$)", trait.removeprefix("no "))[0]
 
 
 def place_of_axis(axis: int, rank: int) -> str:
@@ -67,6 +75,8 @@ def _of_operand(case: Case, argument: Argument, value: ir.Value) -> Iterator[str
     kind = "input" if case.is_input(value) else "constant" if case.is_leaf(value) else "computed"
     yield f"{name} {kind}"
     yield f"{argument.formal.type_str} {dtype_of(value)}"
+    if argument.role is Role.INDICES and _is_cropped(case, argument):
+        yield f"{name} cropped"
     if not argument.role.is_tensor or (shape := shape_of(case, value)) is None:
         return
     yield f"{name} rank {len(shape)}"
@@ -78,3 +88,9 @@ def _of_operand(case: Case, argument: Argument, value: ir.Value) -> Iterator[str
             yield f"{place} {extent}"
         elif extent and extent > LARGE_EXTENT:
             yield "large"
+
+
+def _is_cropped(case: Case, indices: Argument) -> bool:
+    """They differ from the data on more axes than the one that they point along."""
+    own, data = shape_of(case, indices.operand) or (), data_shape(case, indices.node) or ()
+    return len(own) == len(data) and sum(a != b for a, b in zip(own, data, strict=True)) > 1

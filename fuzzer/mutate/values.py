@@ -65,7 +65,7 @@ def redraw_indices(case: Case, node: ir.Node, rng: Random) -> Case | None:
     return Draft(case).set_data(leaf, cast(new, old.dtype)).finish()
 
 
-def with_more_input_sets(case: Case, rng: Random) -> Case:
+def with_more_input_sets(case: Case, rng: Random, odd_values: bool = True) -> Case:
     """Another input set costs a thousandth of a compile, so each mutant runs on several."""
     names = [
         name_of(leaf)
@@ -74,16 +74,20 @@ def with_more_input_sets(case: Case, rng: Random) -> Case:
     ]
     first = case.input_sets[0]
     floats = [name for name in names if is_float(first[name].dtype)]
+    ordinary = [
+        (_plain, [n for n in names if role_of(case, case.values[n]) is Role.DATA]),
+        (_tied, names),
+    ]
+    odd = [
+        (_special, rng.sample(names, 1) if len(names) > 1 else []),
+        (_every_special, names),
+        (rng.choice([_special, _wide]), names),
+        # Algebra that is applied to floats goes wrong on these.
+        (_not_finite, floats if case.pipeline is Pipeline.FUSED or rng.random() < 0.3 else []),
+    ]
     more = [
         {**first, **{name: fill(first[name], rng) for name in chosen}}
-        for fill, chosen in (
-            (_plain, [n for n in names if role_of(case, case.values[n]) is Role.DATA]),
-            (_tied, names),
-            (_special, rng.sample(names, min(len(names), 1))),
-            (rng.choice([_special, _every_special, _wide]), names),
-            # Algebra that is applied to floats goes wrong on these.
-            (_not_finite, floats if case.pipeline is Pipeline.FUSED or rng.random() < 0.3 else []),
-        )
+        for fill, chosen in ordinary + odd * odd_values
         if chosen
     ]
     return case.with_input_sets(*case.input_sets, *more)

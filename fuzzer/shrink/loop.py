@@ -36,6 +36,7 @@ def passes(evaluate: Evaluate) -> list[Pass]:
         nodes.bypass_nodes,
         plainness.use_default_pipeline,
         plainness.use_plain_spelling,
+        plainness.use_plain_names,  # at the end, it would have every other pass run once more
         recipe.use_plain_options,
         recipe.simplify_calls,
         settings.drop_optional_arguments,
@@ -57,7 +58,6 @@ def passes(evaluate: Evaluate) -> list[Pass]:
         shapes.give_scalars_an_axis,
         settings.simplify_settings,
         values.simplify_values,
-        plainness.use_plain_names,
     ]
 
 

@@ -17,12 +17,18 @@ SETBACK = len(Symptom)
 LAST_OF_TRIAGE = len(Verdict) * len(Symptom) - 1
 # What TVM declines costs next to nothing to enter, and until then each repeat has to be judged.
 TURNS = {Verdict.BUG: 0, Verdict.UNSUPPORTED: 0, Verdict.DISPUTED: 2, Verdict.UNSPECIFIED: 2}
-TURN_OF_A_HANG = 3  # it costs as much as a hundred other jobs
+# Each test of a crash needs a new child, and a hang costs as much as a hundred other jobs.
+LATER_TURNS = {Symptom.CRASH: 1, Symptom.TIMEOUT: 3}
 
 
 def is_urgent(waiting: Suspect) -> bool:
     """Unlike any that is known. There are only so many, and until then repeats are dear."""
     return waiting.priority < SETBACK
+
+
+def is_promising(waiting: Suspect) -> bool:
+    """It may be a bug, and has been set back once at most."""
+    return waiting.priority < 2 * SETBACK
 
 
 def set_back(waiting: Suspect, failure: Failure, known: Sequence[Signature]) -> Suspect:
@@ -62,7 +68,7 @@ def upstream_request(digest: str, case: Case) -> Suspect:
 def _priority(purpose: Purpose, verdict: Verdict, symptom: Symptom) -> int:
     """Triage first, then surveys, then audits. In each by turn, and wrong results first."""
     tier = [Purpose.TRIAGE, Purpose.SURVEY, Purpose.AUDIT].index(purpose)
-    turn = TURN_OF_A_HANG if symptom is Symptom.TIMEOUT else TURNS.get(verdict, verdict.rank)
+    turn = max(TURNS.get(verdict, verdict.rank), LATER_TURNS.get(symptom, 0))
     return (tier * len(Verdict) + turn) * len(Symptom) + symptom.rank
 
 

@@ -10,7 +10,7 @@ from fuzzer.campaign.messages import Finished, Fuzzing, Task, Triaging
 from fuzzer.campaign.observer import Observer, Pulse
 from fuzzer.campaign.plan import Outcome, Plan
 from fuzzer.errors import MutagraphError
-from fuzzer.triage.suspects import is_urgent
+from fuzzer.triage.suspects import is_promising, is_urgent
 from fuzzer.vocabulary import Symptom
 from storage.records import Incident, Purpose
 
@@ -18,11 +18,11 @@ TESTS_A_BATCH = (20, 500)  # it grows with the pool, so that batches arrive no f
 POLL_SECONDS = 0.25
 GRACE_SECONDS = 3  # for the batches under way when the campaign stops
 # A job's compiles, times its price, are paid for by as many of fuzzing. So a backlog of triage
-# gets a sixth of them, surveys a tenth, and audits, which seldom find anything, 4%.
-PRICES = {Purpose.TRIAGE: 5, Purpose.SURVEY: 9, Purpose.AUDIT: 24}
+# gets an eighth of them, surveys a tenth, and audits, which seldom find anything, 4%.
+PRICES = {Purpose.TRIAGE: 7, Purpose.SURVEY: 9, Purpose.AUDIT: 24}
 # A hang costs as much as fifty other findings, so the first waits until fuzzing has paid for it.
 COMPILES_OF_A_HANG = 3000
-CLOSING_SHARE = 0.05  # of a time limit, in which triage comes first
+CLOSING_SHARE = 0.05  # of a time limit, in which promising triage comes first
 MAX_DEATHS_IN_A_ROW = 4  # beyond one for each worker, which a lost node can cause
 MAX_EMPTY_BATCHES_IN_A_ROW = 10
 
@@ -99,14 +99,14 @@ class Driver:
             if audit := self._store.next_in_line(leased, Purpose.AUDIT):
                 return audit
             self._audit_credit = 0
-        has_time_for_a_hang = self._hang_credit >= 0 or is_closing or is_ending
+        has_time_for_a_hang = self._hang_credit >= 0 or is_ending
         task = self._store.next_in_line(
             leased, unless="" if has_time_for_a_hang else Symptom.TIMEOUT
         )
         if task is None or task.suspect.purpose is Purpose.AUDIT:
             self._triage_credit = min(self._triage_credit, 0)  # an empty queue saves up no share
             return None
-        comes_first = is_ending or (is_closing and task.suspect.purpose is Purpose.TRIAGE)
+        comes_first = is_ending or (is_closing and is_promising(task.suspect))
         return task if comes_first or self._triage_credit >= 0 or is_urgent(task.suspect) else None
 
     def _collect(self) -> None:

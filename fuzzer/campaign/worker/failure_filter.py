@@ -7,12 +7,13 @@ from fuzzer.campaign.worker.audits import AuditChoice
 from fuzzer.judge.context import Diagnosis
 from fuzzer.judge.diagnose import diagnose
 from fuzzer.judge.failure import Failure
+from fuzzer.judge.rules import give_verdict
 from fuzzer.judge.tester import Tester
 from fuzzer.triage.known_failures import match_without_compiling, presumed
 from fuzzer.triage.matching import match
 from fuzzer.triage.signature import Signature
 from fuzzer.triage.suspects import set_back, suspect
-from fuzzer.vocabulary import Verdict
+from fuzzer.vocabulary import Symptom, Verdict
 from storage.records import Origin
 
 MATCHED_IN_FULL = 4  # one in so many of the failures that hold a known trigger
@@ -22,6 +23,7 @@ class FailureFilter:
     def __init__(self, tester: Tester) -> None:
         self.tester = tester
         self.signatures: list[Signature] = []
+        self.excused: Counter[str] = Counter()  # wrong values that were no bug, by operator
         self._presumptions: Counter[Signature] = Counter()
         self._audits: dict[Signature, AuditChoice] = defaultdict(AuditChoice)
         self._suspected: set[str] = set()
@@ -35,7 +37,10 @@ class FailureFilter:
                 hits[known] = failure, None
                 continue
             tester = self.tester.on(failure.path)
-            diagnosis = diagnose(failure, tester)
+            hangs = failure.symptom is Symptom.TIMEOUT  # each part would cost the time limit
+            diagnosis = (give_verdict if hangs else diagnose)(failure, tester)
+            if failure.symptom is Symptom.WRONG_VALUE and diagnosis.verdict is not Verdict.BUG:
+                self.excused[diagnosis.failure.operator] += 1
             outcome = match(diagnosis, self.signatures, tester)
             if isinstance(outcome, Signature):
                 hits[outcome] = failure, diagnosis

@@ -17,8 +17,8 @@ from fuzzer.recipes.steps import STEPS
 from fuzzer.vocabulary import Focus
 from storage.records import Feature, KeptMutant
 
-# Of the attempts. One with a recipe costs about twice as much, and a schedule three times.
-SHARES = {Focus.IMPORTER: 0.62, Focus.PASSES: 0.27, Focus.SCHEDULES: 0.11}
+# Of the attempts. One with a recipe costs about three times as much, and a schedule four times.
+SHARES = {Focus.IMPORTER: 0.7, Focus.PASSES: 0.21, Focus.SCHEDULES: 0.09}
 
 
 class Loops:

@@ -14,7 +14,7 @@ from fuzzer.campaign.worker.feedback import Yields
 from fuzzer.campaign.worker.meter import Meter
 from fuzzer.campaign.worker.own_errors import keeping_own_errors
 from fuzzer.campaign.worker.sweep import trait_features, version_features
-from fuzzer.execute.compiler import Screen, TvmPath
+from fuzzer.execute.compiler import TvmPath
 from fuzzer.execute.oracle import Valid
 from fuzzer.graph.case import Case
 from fuzzer.graph.packing import stored
@@ -22,12 +22,13 @@ from fuzzer.judge.failure import Failure, Mismatch
 from fuzzer.mutate.stack import MAX_ELEMENTS
 from fuzzer.mutate.traits import kind_of
 from fuzzer.triage.known_failures import without_triggers
-from fuzzer.vocabulary import Activity, Symptom
+from fuzzer.vocabulary import Activity, Stage, Symptom
 from storage.records import Feature, KeptMutant, Origin
 
 STOCK_SHARE = 1 / 60  # keeps faults of LLVM's optimiser and of linking in reach
 REFERENCE_SHARE = 1 / 20  # and this those that ONNX Runtime has too
 FAILURES_A_TEST = 3
+LEAST_SHARE_OF_ODD_VALUES = 0.25
 
 
 @dataclass(frozen=True)
@@ -38,13 +39,17 @@ class Trial:
     inherited: int = 0  # so many of the mutations were tested before, and get no credit
     node: ir.Node | None = None  # that was mutated
     traits: Collection[str] = ()
-    aim: str = ""  # the trait that the sweep meant it to have
+    aims: Collection[str] = ()  # the traits that the sweep meant it to have
 
 
 @dataclass(frozen=True)
 class Result:
     failures: list[Failure]
     is_healthy: bool  # a mutant that fails on its plain inputs would mostly breed that failure
+
+    @property
+    def fails_to_import(self) -> bool:
+        return any(failure.stage is Stage.IMPORT for failure in self.failures)
 
 
 class TestRunner:
@@ -54,6 +59,14 @@ class TestRunner:
         self._filter, self._meter, self._ablation = failure_filter, meter, ablation
         self.yields = Yields()
         self.reached = Reached()
+
+    def passes_the_screen(self, valid: Valid, batch: Batch) -> bool:
+        """Whether it imports to outputs of the right types, on branches that have been reached."""
+        with self._meter.on(Activity.FAST_PATH):
+            features = self._filter.tester.engines.tvm.screen(valid.case, valid.expected[0])
+        passes = features is not None and self.reached.names.issuperset(features)
+        batch.counts["screened"] += passes
+        return passes
 
     def test(self, trial: Trial, rng: Random, batch: Batch) -> Result:
         with keeping_own_errors(batch, trial.valid.case):
@@ -65,16 +78,8 @@ class TestRunner:
         origin = pick.parent.origin
         origin = replace(origin, mutations=origin.mutations + trial.mutations)
         features, traits = version_features(valid.case), trait_features(trial.node, trial.traits)
-        is_novel = not traits or not self.reached.names.issuperset([*features, *traits])
         with self._meter.on(Activity.FAST_PATH):
-            screen = None if is_novel else Screen.of(valid.expected[0], trial.traits, rng)
-            covered = tester.engines.tvm.run_covered(valid.case, screen=screen)
-            if not covered.results and not self.reached.names.issuperset(covered.features):
-                covered = tester.engines.tvm.run_covered(valid.case)
-            if not covered.results:
-                batch.counts["screened"] += 1
-                self._learn([pick.operator, pick.parent], paid=False, repeated=False)
-                return Result([], is_healthy=True)
+            covered = tester.engines.tvm.run_covered(valid.case)
             asks = replace(tester, asks_reference=rng.random() < REFERENCE_SHARE)
             failures = asks.compare(valid, covered.results)
         if valid.case.elements > MAX_ELEMENTS:  # its kernels are not optimised
@@ -103,7 +108,7 @@ class TestRunner:
         repeated = not (is_healthy or paid)
         self._learn([pick.operator, pick.parent], paid, repeated, covered.cost)
         self._learn([*mutators], paid, repeated)
-        self._learn([kind_of(trial.aim)] if trial.aim else [], is_suspect, repeated)
+        self._learn([*map(kind_of, trial.aims)], is_suspect, repeated)
         if self._ablation.shows_mutants and trial.mutations:
             batch.mutants.append(valid.case)
         batch.counts["tests"] += 1
@@ -112,6 +117,11 @@ class TestRunner:
             batch.counts[f"tests {name}"] += 1
             batch.counts[f"paid {name}"] += paid
         return Result(failures, is_healthy)
+
+    def share_of_odd_values(self, case: Case) -> float:
+        """Of the tests. On some operators, NaN and the like mostly cost a verdict of no bug."""
+        excused = max(self._filter.excused[operator] for operator in case.operators)
+        return max(1 / (1 + excused), LEAST_SHARE_OF_ODD_VALUES)
 
     def without_known_triggers(self, case: Case) -> Case:
         return without_triggers(case, self._filter.signatures, self._filter.tester)

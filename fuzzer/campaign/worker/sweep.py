@@ -1,6 +1,6 @@
 """An operator has few enough traits to visit each on purpose, and then each pair of them."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Callable, Collection, Container
 from random import Random
 
@@ -8,14 +8,16 @@ import onnx_ir as ir
 
 from fuzzer.graph.case import Case
 from fuzzer.mutate.trait_edits import Edit, trait_edits
-from fuzzer.mutate.traits import kind_of, traits_of
+from fuzzer.mutate.traits import kind_of, subject_of, traits_of
 from fuzzer.operators import schemas
 from fuzzer.operators.families import WRITTEN_ALIKE, family
 
 UNTRIED_WEIGHT = 30  # of a trait that no test has had, against one that only makes new pairs
 LEAST_PROMISE = 0.5  # below this, in all, the other mutators do better
 LEFT_BY_A_SIBLING = 0.3
+LEFT_BY_A_FAILURE = 0.02
 LEFT_BY_A_MISS = 0.25  # ONNX Runtime lacks kernels for much that the schemas allow
+CURE_WEIGHTS = {"version": 2, "constant": 3, "absent": 2, "value": 0.5, "input": 0.5, "float32": 1}
 
 
 def version_features(case: Case) -> list[str]:
@@ -39,7 +41,7 @@ class Sweep:
     ) -> None:
         self._reached, self._favour = reached, favour
         self._in_seeds: set[str] = set()
-        self._misses: Counter[str] = Counter()
+        self._left: dict[str, float] = {}  # of a trait's promise, after edits that came to nothing
         self._partners: dict[tuple[str, str], set[str]] = defaultdict(set)  # in tests that passed
 
     def note_pass(self, operator: str, traits: set[str]) -> None:
@@ -48,8 +50,16 @@ class Sweep:
             self._partners[family(operator), trait].add(trait)
 
     def note_miss(self, operator: str, trait: str) -> None:
-        """Its edit gave no valid case with that trait, or one that fails."""
-        self._misses[_feature(operator, trait)] += 1
+        """Its edit gave no valid case with that trait."""
+        self._scale(_feature(operator, trait), LEFT_BY_A_MISS)
+
+    def note_failure(self, operator: str, traits: Collection[str]) -> None:
+        """One of these traits has turned a case that passes into one that fails."""
+        for trait in traits:
+            self._scale(_feature(operator, trait), LEFT_BY_A_FAILURE ** (1 / len(traits) ** 2))
+
+    def is_in_doubt(self, operator: str, trait: str) -> bool:
+        return _feature(operator, trait) in self._left
 
     def has_untried_trait(self, seed: Case, operator: str) -> bool:
         """Each trait counts for one seed, since the test of that seed may not reach it."""
@@ -59,16 +69,26 @@ class Sweep:
         self._in_seeds |= untried
         return bool(untried)
 
-    def edits(self, case: Case, node: ir.Node, count: int, rng: Random) -> list[Edit]:
-        """At most so many, drawn by how much each would add."""
-        held = traits_of(case, node)
+    def edits(
+        self, case: Case, node: ir.Node, count: int, rng: Random, kept: Collection[str] = ()
+    ) -> list[Edit]:
+        """At most so many, drawn by how much each would add. None replaces a trait in `kept`."""
+        held, taken = traits_of(case, node), set(map(subject_of, kept))
         edits = [edit for edit in trait_edits(case, node, rng) if edit.trait not in held]
+        edits = [edit for edit in edits if not taken or subject_of(edit.trait) not in taken]
         weights = [edit.weight * self._promise(node.op_type, edit.trait, held) for edit in edits]
         return (
             [*dict.fromkeys(rng.choices(edits, weights, k=count))]
             if sum(weights) > LEAST_PROMISE
             else []
         )
+
+    def cures(self, case: Case, node: ir.Node, count: int, rng: Random) -> list[Edit]:
+        """For a case that fails, the edits that are likeliest to lead a converter another way."""
+        held = traits_of(case, node)
+        edits = [edit for edit in trait_edits(case, node, rng) if edit.trait not in held]
+        weights = [edit.weight * CURE_WEIGHTS.get(kind_of(edit.trait), 0) for edit in edits]
+        return [*dict.fromkeys(rng.choices(edits, weights, k=count))] if any(weights) else []
 
     def _promise(self, operator: str, trait: str, held: set[str]) -> float:
         feature = _feature(operator, trait)
@@ -78,4 +98,7 @@ class Sweep:
             promise = UNTRIED_WEIGHT * LEFT_BY_A_SIBLING
         else:
             promise = UNTRIED_WEIGHT
-        return promise * self._favour(kind_of(trait)) * LEFT_BY_A_MISS ** self._misses[feature]
+        return promise * self._favour(kind_of(trait)) * self._left.get(feature, 1)
+
+    def _scale(self, feature: str, share: float) -> None:
+        self._left[feature] = self._left.get(feature, 1) * share

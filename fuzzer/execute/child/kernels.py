@@ -3,7 +3,7 @@
 import ctypes
 import hashlib
 from collections import Counter
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any, NamedTuple
 
 import tvm
@@ -15,6 +15,7 @@ from .shared_cache import SharedCache
 
 LOOKUPS = ("TVMFFIEnvModLookupFromImports", "TVMBackendGetFuncFromEnv")  # the second, in 0.25
 PREFIX = "__tvm_ffi_"
+IMAGES_KEPT = 512
 
 
 class Code(NamedTuple):
@@ -82,10 +83,13 @@ def _keep(elf: bytes, names: dict[str, str]) -> dict[str, Code]:
 
 def _kept(key: str) -> Code | None:
     digest, _, name = (_objects.get(key) or b"").decode().partition(" ")
-    if not (elf := digest and _objects.get(digest)):
-        return None
-    image = _link(elf)
-    return Code(image, image.addresses[PREFIX + name])
+    image = _image(digest) if digest else None
+    return Code(image, image.addresses[PREFIX + name]) if image else None
+
+
+@lru_cache(IMAGES_KEPT)
+def _image(digest: str) -> Image | None:
+    return _link(elf) if (elf := _objects.get(digest)) else None
 
 
 def _key(kernel: Any) -> str:

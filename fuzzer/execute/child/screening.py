@@ -1,59 +1,26 @@
-"""Whether an imported module is worth a build, which costs ten times the import."""
+"""What an imported module shows without a build, which costs ten times the import."""
 
-import re
-from collections import Counter
 from typing import Any
 
-from tvm import relax
-
-from .inspection import attributes_of, data_of, dims_of, type_of
-
-MOST_FORMS = 200_000
-_ORDINARY_NUMBER = re.compile(r"(?<![\w.])(?:[2-9]|[1-9]\d)(?![\w.])")
-
-_imported: Counter[int] = Counter()  # by the hash of a form
+from .inspection import dims_of, type_of
 
 
-def is_dull(module: Any, pipeline: str, expected: list[Any], luck: float, traits: str) -> bool:
-    """The nth module of one form is built one time in n, unless its outputs' types look wrong.
-
-    `expected` has the dtype and shape of each output, and `luck` is uniform from 0 to 1.
-    """
+def looks_right(module: Any, expected: list[Any]) -> bool:
+    """Whether its outputs have the dtypes and shapes in `expected`, as far as they are numbers."""
     main = module["main"]
     calls = [binding.value for block in main.body.blocks for binding in block.bindings]
-    if not (form := [_form(call) for call in calls if hasattr(call, "op")]):
-        return False  # the importer has computed the values itself
-    if len(_imported) > MOST_FORMS:
-        _imported.clear()
-    _imported[key := hash((pipeline, traits, *form))] += 1
+    if not any(hasattr(call, "op") for call in calls):
+        return False  # the importer has computed the values itself, and a build costs little
     returned = type_of(main.body)
-    types = (
-        list(returned.fields) if len(expected) > 1 and hasattr(returned, "fields") else [returned]
-    )
-    is_right = len(types) == len(expected) and all(map(_fits, types, expected))
-    return is_right and luck * _imported[key] > 1
-
-
-def _form(call: Any) -> str:
-    """With no number but 0, 1, signs and large ones, and each scalar constant."""
-    operands = [_operand(each) for each in call.args]
-    text = f"{getattr(call.op, 'name', '')} {operands} {attributes_of(call.attrs)} {_operand(call)}"
-    return _ORDINARY_NUMBER.sub("n", text)
-
-
-def _operand(value: Any) -> Any:
-    if isinstance(value, relax.Tuple):
-        return [_operand(field) for field in value.fields]
-    its_type = type_of(value)
-    dims = dims_of(its_type) or getattr(its_type, "values", None) or ()
-    numbers = [getattr(dim, "value", "?") for dim in dims]
-    held = data_of(value) if not numbers else None
-    return type(value).__name__, str(getattr(its_type, "dtype", "")), numbers, str(held)
+    has_several = len(expected) > 1 and hasattr(returned, "fields")
+    types = list(returned.fields) if has_several else [returned]
+    return len(types) == len(expected) and all(map(_fits, types, expected))
 
 
 def _fits(its_type: Any, expected: Any) -> bool:
     if expected is None or (dims := dims_of(its_type)) is None:
         return False
     dtype, shape = expected
-    is_alike = str(getattr(its_type.dtype, "dtype", its_type.dtype)) == dtype
-    return is_alike and [getattr(dim, "value", None) for dim in dims] == list(shape)
+    if str(getattr(its_type.dtype, "dtype", its_type.dtype)) != dtype or len(dims) != len(shape):
+        return False
+    return all(getattr(dim, "value", n) == n for dim, n in zip(dims, shape, strict=True))

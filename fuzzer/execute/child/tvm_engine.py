@@ -61,7 +61,6 @@ def run(
     without_pass: str = "",
     watched: Watched | None = None,
     only_imports: bool = False,
-    screen: dict[str, Any] | None = None,
 ) -> list[dict[str, Any]]:
     """For each input set, the outputs. There are none if it has stopped short of a build."""
     build = Build(announce, model, pipeline, recipe)
@@ -75,11 +74,7 @@ def run(
         built = build.transformed(target)
         _features.extend(f"fired {name}" for name in built.fired)
         is_idle = only_if_fired and only_if_fired not in built.fired
-        if (
-            only_imports
-            or is_idle
-            or (screen and screening.is_dull(built.module, pipeline, **screen))
-        ):
+        if only_imports or is_idle:
             return []
         main = build.loaded(built, target, fast, is_cached=not instruments)
 
@@ -187,6 +182,15 @@ def run_covered(announce: Announce, **arguments: Any) -> list[dict[str, Any]]:
         return run(announce, **arguments)
     finally:
         _features.extend(probes.take_features())
+
+
+def screen(announce: Announce, expected: list[Any], watched: Watched | None, **case: Any) -> bool:
+    probes.start()
+    build = Build(announce, **case)
+    with heap.unfilled(), watching(watched, _features), build.context([]):
+        module = build.imported().module
+    _features.extend(probes.take_features())
+    return screening.looks_right(module, expected)
 
 
 def take_counts_and_features() -> dict[str, Any]:
