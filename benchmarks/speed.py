@@ -115,6 +115,7 @@ def _measure(
     with Engines(python) as engines:
         if problem := engines.tvm.fast_path_problem:
             observer.note(f"the fast path fails on this TVM, so both are stock: {problem}")
+        engines.oracle.reference(drawn[0].case)  # or its start-up would count for the stock path
         for done, valid in enumerate(drawn):
             observer.step(f"Measuring the {pipeline} pipeline", done, len(drawn))
             on_pipeline = Valid(valid.case.with_pipeline(pipeline), valid.expected)

@@ -1,27 +1,38 @@
-from fuzzer.execute.compiler import Screen
-from fuzzer.execute.outcome import Fault
+import numpy as np
+import pytest
+
 from tests.support import case, unary
 
-
-def is_built(engines, operator, extent, dtype="float32", luck=0.99, traits=""):
-    model = case(f"(float[{extent}] x) => (float[{extent}] y) {{ y = {operator}(x) }}")
-    return bool(
-        engines.tvm.run_covered(model, screen=Screen([(dtype, (extent,))], luck, traits)).results
-    )
+OPEN = case("(float[n] x) => (float[n] y) { y = Sign(x) }", x=[1, 2, 3])
 
 
-def test_a_module_like_an_earlier_one_is_built_only_by_luck(entangled):
-    assert [is_built(entangled, "Floor", extent) for extent in (3, 4, 1)] == [True, False, True]
-    assert is_built(entangled, "Floor", 5, luck=0.3)
-    assert is_built(entangled, "Ceil", 3)
-    assert is_built(entangled, "Floor", 3, traits="a setting that the importer ignores")
+def test_a_module_with_the_expected_types_is_only_imported(entangled):
+    before = entangled.tvm.sandbox.counts["program lookups"]
+    features = entangled.tvm.screen(OPEN, [np.zeros(3, "float32")])
+    assert any(each.startswith("branch relax/frontend/onnx/") for each in features)
+    assert entangled.tvm.sandbox.counts["program lookups"] == before
 
 
-def test_a_module_whose_type_looks_wrong_is_always_built(entangled):
-    assert all(is_built(entangled, "Sign", 3, dtype="int32") for _ in range(2))
+@pytest.mark.parametrize(
+    "expected",
+    [
+        [np.zeros(3, "int32")],
+        [np.zeros(4, "float32")],
+        [np.zeros((3, 1), "float32")],
+        [np.zeros(3, "float32")] * 2,
+    ],
+)
+def test_a_module_whose_types_look_wrong_needs_a_build(entangled, expected):
+    model = case("(float[3] x) => (float[3] y) { y = Sign(x) }")
+    assert entangled.tvm.screen(model, [np.zeros(3, "float32")])
+    assert entangled.tvm.screen(model, expected) is None
 
 
 def test_an_error_of_the_importer_is_never_screened(entangled):
-    screen = Screen([("float32", (2,))], 0.99)
-    for _ in range(2):
-        assert isinstance(entangled.tvm.run_covered(unary("Celu"), screen=screen).results, Fault)
+    model = unary("Celu")
+    assert entangled.tvm.screen(model, entangled.oracle.accept(model).expected[0]) is None
+
+
+def test_values_that_the_importer_has_computed_are_never_screened(entangled):
+    model = case("() => (float[2] y) <float[2] c = {1, 2}> { y = Neg(c) }")
+    assert entangled.tvm.screen(model, [np.zeros(2, "float32")]) is None

@@ -82,3 +82,15 @@ def test_keep_params_always_has_a_parameter_to_keep():
         ("keep-params", 1),
         ("keep-params", 2),
     }
+
+
+def test_a_version_with_other_arguments_weighs_more_than_one_with_other_dtypes():
+    model = case("(float[2,3] x) => (float[2,1] y) { y = ReduceMax<axes = [1]>(x) }", 11)
+    weights = {edit.trait: edit.weight for edit in trait_edits(model, model.nodes[0], Random(0))}
+    assert weights["version 18"] > weights["version 13"] == weights["version 12"]
+
+
+def test_indices_that_cover_a_part_of_the_data_are_a_trait():
+    graph = "(float[3,3] x, int64[2,%d] i) => (float[2,%d] y) { y = GatherElements(x, i) }"
+    whole, part = (case(graph % (n, n), i=np.zeros((2, n), int)) for n in (3, 2))
+    assert traits_of(part, part.nodes[0]) - traits_of(whole, whole.nodes[0]) == {"indices cropped"}

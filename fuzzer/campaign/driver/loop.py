@@ -18,8 +18,8 @@ TESTS_A_BATCH = (20, 500)  # it grows with the pool, so that batches arrive no f
 POLL_SECONDS = 0.25
 GRACE_SECONDS = 3  # for the batches under way when the campaign stops
 # A job's compiles, times its price, are paid for by as many of fuzzing. So a backlog of triage
-# gets an eighth of them, surveys a tenth, and audits, which seldom find anything, 4%.
-PRICES = {Purpose.TRIAGE: 7, Purpose.SURVEY: 9, Purpose.AUDIT: 24}
+# gets a sixth of them, surveys a tenth, and audits, which seldom find anything, 4%.
+PRICES = {Purpose.TRIAGE: 5, Purpose.SURVEY: 9, Purpose.AUDIT: 24}
 # A hang costs as much as fifty other findings, so the first waits until fuzzing has paid for it.
 COMPILES_OF_A_HANG = 3000
 CLOSING_SHARE = 0.05  # of a time limit, in which promising triage comes first

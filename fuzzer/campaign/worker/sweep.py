@@ -15,7 +15,7 @@ from fuzzer.operators.families import WRITTEN_ALIKE, family
 UNTRIED_WEIGHT = 30  # of a trait that no test has had, against one that only makes new pairs
 LEAST_PROMISE = 0.5  # below this, in all, the other mutators do better
 LEFT_BY_A_SIBLING = 0.3
-LEFT_BY_A_FAILURE = 0.02
+LEFT_BY_A_FAILURE, LEFT_BY_A_DOUBT = 0.02, 0.5  # by one of its own, and by one that it shares
 LEFT_BY_A_MISS = 0.25  # ONNX Runtime lacks kernels for much that the schemas allow
 CURE_WEIGHTS = {"version": 2, "constant": 3, "absent": 2, "value": 0.5, "input": 0.5, "float32": 1}
 
@@ -42,6 +42,7 @@ class Sweep:
         self._reached, self._favour = reached, favour
         self._in_seeds: set[str] = set()
         self._left: dict[str, float] = {}  # of a trait's promise, after edits that came to nothing
+        self._in_failures: set[str] = set()
         self._partners: dict[tuple[str, str], set[str]] = defaultdict(set)  # in tests that passed
 
     def note_pass(self, operator: str, traits: set[str]) -> None:
@@ -55,11 +56,12 @@ class Sweep:
 
     def note_failure(self, operator: str, traits: Collection[str]) -> None:
         """One of these traits has turned a case that passes into one that fails."""
-        for trait in traits:
-            self._scale(_feature(operator, trait), LEFT_BY_A_FAILURE ** (1 / len(traits) ** 2))
+        for feature in (_feature(operator, trait) for trait in traits):
+            self._in_failures.add(feature)
+            self._scale(feature, LEFT_BY_A_FAILURE if len(traits) == 1 else LEFT_BY_A_DOUBT)
 
     def is_in_doubt(self, operator: str, trait: str) -> bool:
-        return _feature(operator, trait) in self._left
+        return _feature(operator, trait) in self._in_failures
 
     def has_untried_trait(self, seed: Case, operator: str) -> bool:
         """Each trait counts for one seed, since the test of that seed may not reach it."""
@@ -76,19 +78,13 @@ class Sweep:
         held, taken = traits_of(case, node), set(map(subject_of, kept))
         edits = [edit for edit in trait_edits(case, node, rng) if edit.trait not in held]
         edits = [edit for edit in edits if not taken or subject_of(edit.trait) not in taken]
-        weights = [edit.weight * self._promise(node.op_type, edit.trait, held) for edit in edits]
-        return (
-            [*dict.fromkeys(rng.choices(edits, weights, k=count))]
-            if sum(weights) > LEAST_PROMISE
-            else []
-        )
+        return _drawn(edits, lambda trait: self._promise(node.op_type, trait, held), count, rng)
 
     def cures(self, case: Case, node: ir.Node, count: int, rng: Random) -> list[Edit]:
         """For a case that fails, the edits that are likeliest to lead a converter another way."""
         held = traits_of(case, node)
         edits = [edit for edit in trait_edits(case, node, rng) if edit.trait not in held]
-        weights = [edit.weight * CURE_WEIGHTS.get(kind_of(edit.trait), 0) for edit in edits]
-        return [*dict.fromkeys(rng.choices(edits, weights, k=count))] if any(weights) else []
+        return _drawn(edits, lambda trait: CURE_WEIGHTS.get(kind_of(trait), 0), count, rng)
 
     def _promise(self, operator: str, trait: str, held: set[str]) -> float:
         feature = _feature(operator, trait)
@@ -102,3 +98,11 @@ class Sweep:
 
     def _scale(self, feature: str, share: float) -> None:
         self._left[feature] = self._left.get(feature, 1) * share
+
+
+def _drawn(
+    edits: list[Edit], promise: Callable[[str], float], count: int, rng: Random
+) -> list[Edit]:
+    weights = [edit.weight * promise(edit.trait) for edit in edits]
+    is_worth_it = sum(weights) > LEAST_PROMISE
+    return [*dict.fromkeys(rng.choices(edits, weights, k=count))] if is_worth_it else []

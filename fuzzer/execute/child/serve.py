@@ -22,6 +22,7 @@ def serve(engine: ModuleType, channel_fd: int, log_fd: int, progress_fd: int) ->
     os.dup2(log_fd, 1)
     os.dup2(log_fd, 2)
     _set_limit(resource.RLIMIT_FSIZE, MAX_LOG_BYTES)
+    signal.signal(signal.SIGSEGV, signal.SIG_DFL)  # TVM would spend 20 ms on a backtrace
     heap.fill_fresh_memory()
     os.ftruncate(progress_fd, PROGRESS_BYTES)
     board = mmap.mmap(progress_fd, PROGRESS_BYTES)

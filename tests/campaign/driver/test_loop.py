@@ -62,3 +62,13 @@ def test_a_hang_waits_until_it_is_paid_for_and_holds_up_nothing(tmp_path):
         store = CampaignStore(db, TVM, Reachable(1, 0, ()))
         Driver(store, pool, Plan(), 0, pool).run(StopRequest())
     assert (pool.done.index("L"), pool.done.index("h")) == (1, 151)
+
+
+def test_at_the_close_only_what_may_be_a_new_bug_comes_first(tmp_path, monkeypatch):
+    monkeypatch.setattr("fuzzer.campaign.driver.loop.CLOSING_SHARE", 1)
+    promising = [replace(URGENT, key=f"p{n}", priority=SETBACK) for n in range(3)]
+    pool = Instant([*promising, replace(URGENT, key="Later", priority=2 * SETBACK)], turns=8)
+    with Database(tmp_path / "db", create=True) as db:
+        store = CampaignStore(db, TVM, Reachable(1, 0, ()))
+        Driver(store, pool, Plan(seconds=3600), 0, pool).run(StopRequest())
+    assert pool.done == ".ppp...."

@@ -45,3 +45,21 @@ def test_one_seed_is_enough_for_each_trait():
     assert wanted == [True, False, True, False]
     elsewhere = Sweep(set(trait_features(NODE, traits_of(MODEL, NODE))))
     assert not elsewhere.has_untried_trait(MODEL, "ReduceSum")
+
+
+def test_a_trait_that_fails_by_itself_is_left_and_one_of_several_is_tried_again():
+    untried = {"keepdims=0", "T float16", "T int32"}
+    sweep = Sweep(set(trait_features(NODE, EVERY - untried)))
+    sweep.note_pass("ReduceSum", traits_of(MODEL, NODE) | EVERY)
+    sweep.note_failure("ReduceSum", ["T float16", "T int32"])
+    sweep.note_failure("ReduceSum", ["T int32"])
+    assert [sweep.is_in_doubt("ReduceSum", each) for each in sorted(untried)] == [True, True, False]
+    firsts = [sweep.edits(MODEL, NODE, 1, Random(n))[0].trait for n in range(30)]
+    assert set(firsts) == {"keepdims=0", "T float16"}
+
+
+def test_no_edit_replaces_a_trait_that_still_waits_for_its_test():
+    edits = Sweep(set()).edits(MODEL, NODE, 500, Random(0), kept=["T float32", "keepdims=1"])
+    traits = {edit.trait for edit in edits}
+    assert "version 13" in traits
+    assert not traits & {"T float16", "keepdims=0", "no keepdims"}
