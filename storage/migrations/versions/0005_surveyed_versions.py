@@ -1,12 +1,10 @@
 """Count the versions that surveys show to fail, and findings that no campaign has made."""
 
 import json
+from typing import Any
 
 import sqlalchemy as sa
 from alembic import op
-
-from storage.records import Neighbour
-from storage.surveys import versions_shown_to_fail
 
 revision = "0005"
 down_revision = "0004"
@@ -66,10 +64,22 @@ def upgrade() -> None:
     rows = [
         {"signature_id": signature_id, "operator": name, "version": version}
         for signature_id, operator, model, survey in op.get_bind().exec_driver_sql(SURVEYS)
-        for name, version in versions_shown_to_fail(
-            operator, model, (Neighbour(**each) for each in json.loads(survey))
-        )
+        for name, version in _failing(operator, model, json.loads(survey))
     ]
     op.bulk_insert(table, rows)
     op.execute("DROP VIEW operators")
     op.execute(OPERATORS)
+
+
+def _failing(operator: str, model: bytes, survey: list[dict[str, Any]]) -> set[tuple[str, int]]:
+    """It has its own copy of this rule, since a released migration may never change."""
+    import onnx  # slow to import, and a new database has no surveys
+
+    proto = onnx.ModelProto.FromString(model)
+    opset = next(each.version for each in proto.opset_import if each.domain in ("", "ai.onnx"))
+    tried = [(each["varied"], each["value"]) for each in survey if each["fails"]]
+    pairs = [(operator, int(value)) for varied, value in tried if varied == "opset"]
+    if operator in [node.op_type for node in proto.graph.node[-1:]]:
+        pairs += [(value, opset) for varied, value in tried if varied == "operator"]
+    schemas = (onnx.defs.get_schema(*pair) for pair in pairs if onnx.defs.has(*pair))
+    return {(schema.name, schema.since_version) for schema in schemas}
