@@ -3,7 +3,7 @@
 import re
 
 from fuzzer.execute.outcome import Ending, Fault
-from fuzzer.graph.arguments import role_of, setting
+from fuzzer.graph.arguments import role_of, setting, shape_of
 from fuzzer.graph.case import Case
 from fuzzer.graph.extents import open_dims
 from fuzzer.graph.leaves import computed_dtypes
@@ -36,7 +36,7 @@ def asks_for_what_is_not_there(context: VerdictContext) -> Diagnosis | None:
         topic = None
         if context.failure.symptom in step.kind.unjudged:
             topic = f"a {context.failure.symptom} after {step.name}"
-        elif not _binds_the_actual_sizes(step, context.case):
+        elif not _binds_the_actual_sizes(context.case):
             topic = "sizes that the inputs do not have"
         elif isinstance(fault, Fault) and _asks_for_a_missing_kernel(step, fault):
             topic = "a layout that has no kernel"
@@ -49,9 +49,11 @@ def asks_for_what_is_not_there(context: VerdictContext) -> Diagnosis | None:
     return None
 
 
-def _binds_the_actual_sizes(step: Step, case: Case) -> bool:
-    bound = step.options.get("binding_map", {}).items()
-    return not bound or bound <= {name: dim.extent for dim, name in open_dims(case)}.items()
+def _binds_the_actual_sizes(case: Case) -> bool:
+    """And each only once: after that, the model no longer has the name."""
+    bound = [each for step in case.recipe for each in step.options.get("binding_map", {}).items()]
+    sizes = {(name, dim.extent) for dim, name in open_dims(case)} if bound else set()
+    return len(set(bound)) == len(bound) and sizes.issuperset(bound)
 
 
 def _needs_a_known_length(case: Case, fault: Fault) -> bool:
@@ -59,9 +61,11 @@ def _needs_a_known_length(case: Case, fault: Fault) -> bool:
     check = raising_frame(fault.frames)
     if check is None or not check.file.endswith(f"/{case.recipe.culprit}_loop.cc"):
         return False
+    shapes = (shape_of(case, value) for node in case.nodes for value in node.outputs if value.name)
+    is_unknown = any(shape is None or None in shape for shape in shapes)
     # The importer takes an extent of 0 for a symbolic one.
     is_open = (role_of(case, x).is_setting or not case.data(x).size for x in case.graph.inputs)
-    return bool(open_dims(case)) or any(is_open)
+    return is_unknown or bool(open_dims(case)) or any(is_open)
 
 
 def _asks_for_a_missing_kernel(step: Step, fault: Fault) -> bool:

@@ -130,3 +130,16 @@ def test_a_loop_of_unknown_length_is_declined(engines, primitive):
     model = case("(float[n] x) => (float[n] y) { y = Neg(x) }")
     judged = judge_case(scheduled(model, "tir_negative", [primitive, "@compute:0"]), engines)
     assert (judged.verdict, "unknown length" in judged.reason) == ("unsupported", True)
+
+
+def test_a_loop_whose_length_depends_on_values_is_declined(engines):
+    model = case("(float[3] x, bool[3] c) => (float[?] y) { y = Compress<axis = 0>(x, c) }")
+    judged = judge_case(scheduled(model, "take", ["unroll", "@T_take:0"]), engines)
+    assert (judged.verdict, "unknown length" in judged.reason) == ("unsupported", True)
+
+
+def test_binding_a_dim_twice_is_no_bug(engines):
+    model = case("(float[n] x) => (float[n] y) { y = Neg(x) }", x=[1, 2])
+    bind = ("BindSymbolicVars", {"binding_map": {"n": 2}})
+    assert judge_case(model.with_recipe(recipe(bind)), engines).verdict == "agrees"
+    assert judge_case(model.with_recipe(recipe(bind, bind)), engines).verdict == "unsupported"
