@@ -1,7 +1,6 @@
 """Print a database's `bug` findings as a Markdown page, such as docs/tvm-bugs.md."""
 
 import re
-from itertools import groupby
 from pathlib import Path
 
 import typer
@@ -11,17 +10,26 @@ from fuzzer.cli.main import run_app
 from fuzzer.cli.options import Db
 from fuzzer.findings.history import State
 from fuzzer.report.markdown import code, prose
-from fuzzer.vocabulary import DEFAULT_DB, Status
+from fuzzer.text.plural import counted
+from fuzzer.vocabulary import DEFAULT_DB, Layer, Status
 
 HEAD = """# TVM's bugs
 
-`scripts/list-bugs` wrote this page from a campaign's database: {count} `bug` findings of {tests:,}
-tests on TVM {tvm}, the most fileable first. The verdicts are Mutagraph's own, and some causes
-stand here more than once; [the figures](performance.md#how-many-are-true) say how many are true.
+`scripts/list-bugs` wrote this page from a campaign's database. It lists {count} `bug` findings of
+{tests:,} tests on TVM {tvm}, by the place where a patch would go. Dismissed findings are left out.
 
-*Releases* are those on which `recheck` saw the same failure. A `?` marks one where another failure
-hides the answer. *Upstream* is the link that was given to `mark`."""
-SECTIONS = {True: "Wrong results", False: "Crashes, hangs and errors"}
+Verdicts and places are Mutagraph's own, and a cause may stand here more than once;
+[the figures](performance.md#how-many-are-true) say how far to trust them. *Upstream* lists the
+threads of [the catalogue](upstream.md), and the link that was given to `mark`. A bug with no link
+may be known all the same."""
+SECTIONS = {
+    Layer.IMPORTER: "The importer",
+    Layer.OPERATOR: "Operators",
+    Layer.PASS: "Passes",
+    Layer.SCHEDULE: "Schedules",
+    Layer.CODEGEN: "Code generation",
+    None: "No known place",
+}
 
 app = typer.Typer(add_completion=False, rich_markup_mode=None)
 
@@ -32,33 +40,47 @@ def list_bugs(db: Db = DEFAULT_DB) -> None:
     bugs = [each for each in api.findings(db, verdict="bug") if each.status != Status.DISMISSED]
     tvms = ", ".join(dict.fromkeys(prose(each.tvm_version) for each in bugs))
     print(HEAD.format(count=len(bugs), tests=status.tests, tvm=tvms or status.tvm))
-    bugs.sort(key=lambda finding: not _is_silent(finding))
-    for is_silent, findings in groupby(bugs, _is_silent):
-        print(f"\n## {SECTIONS[is_silent]}\n")
-        print("| Id | Title | Symptom | Releases | Upstream |\n|---|---|---|---|---|")
-        for finding in findings:
-            print(f"| {' | '.join(_cells(finding, db))} |")
+    for layer, heading in SECTIONS.items():
+        if its := [each for each in bugs if _place(each)[0] == layer]:
+            silent = sum(each.evidence.symptom.startswith("wrong") for each in its)
+            print(f"\n## {heading}\n\n{counted(len(its), 'finding')}, {silent} of them silent.\n")
+            print("| Function | Id | Bug | Upstream |\n|---|---|---|---|")
+            for finding in sorted(its, key=lambda each: _place(each)[1]):
+                print(f"| {' | '.join(_cells(finding, db))} |")
 
 
-def _is_silent(finding: api.Finding) -> bool:
-    return finding.evidence.symptom.startswith("wrong")
+def _place(finding: api.Finding) -> tuple[str | None, str]:
+    place = finding.evidence.place
+    return (place.layer, place.function or "") if place else (None, "")
 
 
 def _cells(finding: api.Finding, db: Path) -> list[str]:
-    signs = {each: "" for each in State if each.is_affected} | {State.FAILING_OTHERWISE: "?"}
-    releases = (
-        prose(".".join(tvm.version.split(".")[:2])) + signs[state]
-        for tvm, state in api.show(finding.id, db).history.states
-        if state in signs
-    )
-    evidence, affected = finding.evidence, ", ".join(dict.fromkeys(releases))
-    return [str(finding.id), prose(evidence.title), evidence.symptom, affected, _link(finding.url)]
+    function, title = _place(finding)[1], prose(finding.evidence.title)
+    known = {each.url for each in finding.upstream}
+    links = [f"{_link(each.url)} ({each.relation}, {each.state})" for each in finding.upstream]
+    links += [_link(finding.url)] if finding.url and finding.url not in known else []
+    return [
+        function and _code(function),
+        str(finding.id),
+        title + _since(finding, db),
+        ", ".join(links),
+    ]
 
 
-def _link(url: str | None) -> str:
-    if issue := re.fullmatch(r"https://github.com/apache/tvm/(?:issues|pull)/(\d+)", url or ""):
-        return f"[#{issue[1]}]({url})"
-    return code(url).replace("|", r"\|") if url else ""
+def _since(finding: api.Finding, db: Path) -> str:
+    """Only `recheck` can tell."""
+    states = api.show(finding.id, db).history.states
+    first = next((tvm for tvm, state in states if state is State.FAILING), None)
+    return f" (since {prose(first.version)})" if first and len(states) > 1 else ""
+
+
+def _link(url: str) -> str:
+    issue = re.fullmatch(r"https://github.com/apache/tvm/(?:issues|pull)/(\d+)", url)
+    return f"[#{issue[1]}]({url})" if issue else _code(url)
+
+
+def _code(text: str) -> str:
+    return code(text).replace("|", r"\|")
 
 
 run_app(app, "scripts/list-bugs")

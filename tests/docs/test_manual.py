@@ -24,6 +24,7 @@ from tests.storage.stored import restore
 from tests.support import case, lines, write_model
 
 DOCS = Path(__file__).parents[2] / "docs"
+PAGES = [DOCS.parent / "README.md", *sorted(DOCS.glob("*.md"))]
 
 
 def examples(page, language):
@@ -69,7 +70,7 @@ def test_the_python_example_runs(tmp_path):
 
 def test_the_examples_of_extensions_work(tester):
     scope = {**vars(operands), **vars(nodes), **vars(rules), "arguments": arguments}
-    for example in examples("architecture.md", "python"):
+    for example in examples("extending.md", "python"):
         exec(example, scope)
     model = case("(float[1,1] a, float[1,1] b) => (float[1,1] y) { y = Gemm<transA = 1>(a, b) }")
     mutant = scope["reverse_operands"](model, model.nodes[0], Random(0))
@@ -83,16 +84,38 @@ def test_the_examples_of_extensions_work(tester):
     )
 
 
-def test_the_list_of_bugs_has_a_row_for_each_with_its_release_and_link(db_copy):
-    api.mark(3, "reported", db_copy, url="https://github.com/apache/tvm/issues/19564")
+def test_the_list_of_bugs_goes_by_place_and_has_the_links(db_copy):
+    api.mark(4, "reported", db_copy, url="https://example.org/a|b")
     api.mark(2, "dismissed", db_copy)
     script = DOCS.parent / "scripts/list_bugs.py"
     page = subprocess.check_output([sys.executable, script, "--db", db_copy], text=True)
-    assert [line for line in page.splitlines() if re.match(r"\| \d", line)] == [
-        "| 3 | ScatterElements ignores reduction=add | wrong-value | 0.27 | "
-        "[#19564](https://github.com/apache/tvm/issues/19564) |",
-        "| 4 | Asin fails to compile with float16 | compile-error | 0.27 |  |",
-    ]
+    importer, scatter, codegen, asin = re.findall(r"^(?:## |\| `).*", page, re.M)
+    assert (importer, codegen) == ("## The importer", "## Code generation")
+    assert "| 3 | ScatterElements ignores reduction=add |" in scatter
+    assert asin == (
+        "| `CodeGenLLVM::CreateIntrinsic` | 4 | Asin fails to compile with float16 | "
+        "[#17487](https://github.com/apache/tvm/issues/17487) (same, open), "
+        "`https://example.org/a\\|b` |"
+    )
+
+
+def headings(page):
+    prose = re.sub(r"```.*?```", "", page.read_text(), flags=re.DOTALL)
+    titles = re.findall(r"^#+ (.*)", prose, re.M)
+    return {re.sub(r"[^\w -]", "", title.lower()).replace(" ", "-") for title in titles}
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    for path, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text()):
+        target = page.parent / path if path else page
+        assert target.exists()
+        assert not anchor or anchor in headings(target)
+
+
+def test_the_readme_leads_to_every_page():
+    linked = set(re.findall(r"\(docs/([\w-]+\.md)\)", PAGES[0].read_text()))
+    assert linked == {page.name for page in PAGES[1:]}
 
 
 def test_the_example_of_a_catalogue_is_a_failing_case(tmp_path, tester):
