@@ -39,6 +39,12 @@ def quirks(call: Call) -> Iterator[Violation]:
             allows=lambda y: (known.min() <= y.actual) & (y.actual <= known.max()),
             values_only=True,
         )
+    if call.operator == "MatMulInteger" and call[0].shape[-1:] == (0,):
+        yield Violation(
+            "ONNX Runtime leaves the result unwritten when it sums over nothing, where the "
+            "reference gives 0.",
+            values_only=True,
+        )
 
 
 def _keeps_its_size(resize: Call) -> bool:

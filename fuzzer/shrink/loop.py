@@ -36,7 +36,6 @@ def passes(evaluate: Evaluate) -> list[Pass]:
         nodes.bypass_nodes,
         plainness.use_default_pipeline,
         plainness.use_plain_spelling,
-        plainness.use_plain_names,  # at the end, it would have every other pass run once more
         recipe.use_plain_options,
         recipe.simplify_calls,
         settings.drop_optional_arguments,
@@ -44,6 +43,7 @@ def passes(evaluate: Evaluate) -> list[Pass]:
         nodes.drop_unread_results,
         nodes.use_stand_ins,
         lambda case: nodes.feed_stand_ins(case, between_nodes(case)),
+        plainness.use_plain_names,  # at the end, it would have every other pass run once more
         plainness.use_usual_kinds,
         lambda case: plainness.separate_repeated_operands(case, evaluate(case)),
         shapes.close_dims,

@@ -23,6 +23,23 @@ def reduction(operator, dtype, x):
     ("model", "verdict", "words"),
     [
         (unary("Neg"), "agrees", "match"),
+        (
+            case(
+                "(float16[1,1,1] x) => (float16[1,1,1] y) { y = GlobalLpPool<p = 2147483648>(x) }",
+                x=[[[41]]],
+            ),
+            "unspecified",
+            "overflows",
+        ),
+        (
+            case(
+                """(int8[1,0] a, int8[0,1] b, int8[1] z) => (int32[1,1] y) {
+                    y = MatMulInteger(a, b, z) }""",
+                z=[21],
+            ),
+            "disputed",
+            "unwritten",
+        ),
         (unary("Log", x=[-1, -2]), "agrees", "nothing but NaN"),
         (unary("LeakyRelu", "double", x=[-1, 1]), "agrees", "match"),
         (

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from fuzzer import api
+from fuzzer.execute.compiler import COST_OF_A_STOCK_BUILD
 from fuzzer.judge.check import judge_case
 from fuzzer.triage.blockers import BlockerSearch, node_names
 from fuzzer.vocabulary import Pipeline
@@ -96,7 +97,7 @@ def test_a_long_chain_costs_no_more_builds_than_a_short_one(engines, middle):
         judged = judge_case(chain(middle, count), engines, Pipeline.DEFAULT)
         builds.append(engines.tvm.compiles - before)
         assert judged.diagnosis.failure.case.operators == [middle.partition("<")[0]]
-    assert builds[0] == builds[1] < 15
+    assert builds[0] == builds[1] < 4 * COST_OF_A_STOCK_BUILD
 
 
 def test_rounding_that_grows_along_a_model_is_no_bug_and_has_its_size(engines):

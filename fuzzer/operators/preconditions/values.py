@@ -65,6 +65,9 @@ def _formulas_need_finite_numbers(call: Call) -> Iterator[Violation]:
         if call.operator in ACCUMULATING:
             huge = np.isfinite(size) & (size > np.sqrt(extremes(operand.data.dtype)[1]))
             yield from in_cells("whether an intermediate result overflows", operand, huge)
+        power = call.get("p") or 2  # of the Lp pools
+        if power > 2 and np.any(size > extremes(operand.data.dtype)[1] ** (1 / power)):
+            yield Violation("whether an intermediate result overflows", {"p": 2}, values_only=True)
 
 
 def _integers_do_not_overflow(call: Call) -> Iterator[Violation]:
