@@ -20,6 +20,8 @@ GRACE_SECONDS = 3  # for the batches under way when the campaign stops
 # A job's compiles, times its price, are paid for by as many of fuzzing. So a backlog of triage
 # gets a sixth of them, surveys a tenth, and audits, which seldom find anything, 4%.
 PRICES = {Purpose.TRIAGE: 5, Purpose.SURVEY: 9, Purpose.AUDIT: 24}
+# A long queue hides causes, so its triage gets half of the compiles.
+LONG_QUEUE, PRICE_IN_A_LONG_QUEUE = 300, 1
 # A hang costs as much as fifty other findings, so the first waits until fuzzing has paid for it.
 COMPILES_OF_A_HANG = 3000
 CLOSING_SHARE = 0.05  # of a time limit, in which promising triage comes first
@@ -137,6 +139,8 @@ class Driver:
                 self._audit_credit -= price
             elif task.suspect.symptom == Symptom.TIMEOUT:
                 self._hang_credit -= price
+            elif task.suspect.purpose is Purpose.TRIAGE and self._store.waiting > LONG_QUEUE:
+                self._triage_credit -= min(price, batch.compiles * PRICE_IN_A_LONG_QUEUE)
             else:
                 self._triage_credit -= price
         else:

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pytest
 
-from fuzzer.campaign.driver.loop import Driver
+from fuzzer.campaign.driver.loop import LONG_QUEUE, Driver
 from fuzzer.campaign.driver.stopping import StopRequest
 from fuzzer.campaign.driver.store import CampaignStore
 from fuzzer.campaign.messages import Batch, Finished, Fuzzing
@@ -72,3 +72,12 @@ def test_at_the_close_only_what_may_be_a_new_bug_comes_first(tmp_path, monkeypat
         store = CampaignStore(db, TVM, Reachable(1, 0, ()))
         Driver(store, pool, Plan(seconds=3600), 0, pool).run(StopRequest())
     assert pool.done == ".ppp...."
+
+
+def test_a_long_queue_gets_half_of_the_compiles(tmp_path):
+    later = [replace(URGENT, key=f"L{n}", priority=SETBACK) for n in range(LONG_QUEUE + 4)]
+    pool = Instant(later, turns=15)
+    with Database(tmp_path / "db", create=True) as db:
+        store = CampaignStore(db, TVM, Reachable(1, 0, ()))
+        Driver(store, pool, Plan(), 0, pool).run(StopRequest())
+    assert pool.done == ".LL.L.L.....L.."
