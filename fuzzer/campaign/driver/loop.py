@@ -12,7 +12,7 @@ from fuzzer.campaign.plan import Outcome, Plan
 from fuzzer.errors import MutagraphError
 from fuzzer.triage.suspects import is_promising, is_urgent
 from fuzzer.vocabulary import Symptom
-from storage.records import Incident, Purpose
+from storage.records import Incident, Purpose, Suspect
 
 TESTS_A_BATCH = (20, 500)  # it grows with the pool, so that batches arrive no faster
 POLL_SECONDS = 0.25
@@ -133,14 +133,11 @@ class Driver:
         if batch is None:
             self._observer.note(f"a worker was lost: {finished.death}")
         elif isinstance(task, Triaging):
-            # A debt for the urgent jobs of the first minutes would hold up all others for an hour.
-            price = 0 if is_urgent(task.suspect) else batch.compiles * PRICES[task.suspect.purpose]
+            price = batch.compiles * self._price_of(task.suspect)
             if task.suspect.purpose is Purpose.AUDIT:
                 self._audit_credit -= price
             elif task.suspect.symptom == Symptom.TIMEOUT:
                 self._hang_credit -= price
-            elif task.suspect.purpose is Purpose.TRIAGE and self._store.waiting > LONG_QUEUE:
-                self._triage_credit -= min(price, batch.compiles * PRICE_IN_A_LONG_QUEUE)
             else:
                 self._triage_credit -= price
         else:
@@ -148,6 +145,14 @@ class Driver:
             self._triage_credit += batch.compiles
             self._hang_credit = min(self._hang_credit + batch.compiles, 0)
             self._empty_batches = 0 if batch.counts["tests"] else self._empty_batches + 1
+
+    def _price_of(self, job: Suspect) -> int:
+        # A debt for the urgent jobs of the first minutes would hold up all others for an hour.
+        if is_urgent(job):
+            return 0
+        is_in_the_backlog = job.purpose is Purpose.TRIAGE and job.symptom != Symptom.TIMEOUT
+        is_pressing = is_in_the_backlog and self._store.waiting > LONG_QUEUE
+        return PRICE_IN_A_LONG_QUEUE if is_pressing else PRICES[job.purpose]
 
     def _announce(self, own_errors: list[Incident]) -> None:
         store = self._store

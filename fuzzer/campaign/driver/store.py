@@ -41,6 +41,7 @@ class CampaignStore:
             features = corpus.features_on(transaction, tvm.build)
             kept = corpus.kept_on(transaction, tvm.build)
             self._count(transaction)
+            self.waiting = suspects.waiting(transaction, tvm.build)
         # It grows only with signatures and features, of which there are only so many.
         self.broadcasts: list[Broadcast] = [
             *self._registry.signatures,
@@ -82,6 +83,8 @@ class CampaignStore:
             for finished in ended:
                 self._settle(transaction, finished, whole)
             new = self._enter(transaction, whole)
+            if ended:  # and not by the clock, since the driver's choices depend on it
+                self.waiting = suspects.waiting(transaction, self._tvm.build)
             progress.update_run(transaction, self.run_id, workers)
             is_due = is_last or not self._committed_at or at - self._sampled_at >= SAMPLE_SECONDS
             if new or is_due:
@@ -132,7 +135,6 @@ class CampaignStore:
         census = findings.census(db)
         self.findings: int = sum(tally.findings for tally in census)
         self.bugs: int = sum(tally.findings for tally in census if tally.verdict == Verdict.BUG)
-        self.waiting = suspects.waiting(db, self._tvm.build)
 
     def _sample(self, db: Transaction, workers: int) -> Sample:
         counts, goal = progress.counts(db), self._reachable
