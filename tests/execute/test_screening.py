@@ -7,6 +7,7 @@ OPEN = case("(float[n] x) => (float[n] y) { y = Sign(x) }", x=[1, 2, 3])
 
 
 def test_a_module_with_the_expected_types_is_only_imported(entangled):
+    assert entangled.tvm.fast_path_problem is None  # its self-check builds once
     before = entangled.tvm.sandbox.counts["program lookups"]
     features = entangled.tvm.screen(OPEN, [np.zeros(3, "float32")])
     assert any(each.startswith("branch relax/frontend/onnx/") for each in features)
