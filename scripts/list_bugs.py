@@ -11,7 +11,7 @@ from fuzzer.cli.options import Db
 from fuzzer.findings.history import State
 from fuzzer.report.markdown import code, prose
 from fuzzer.text.plural import counted
-from fuzzer.vocabulary import DEFAULT_DB, Layer, Status
+from fuzzer.vocabulary import DEFAULT_DB, Layer, Status, Symptom
 
 HEAD = """# TVM's bugs
 
@@ -42,7 +42,7 @@ def list_bugs(db: Db = DEFAULT_DB) -> None:
     print(HEAD.format(count=len(bugs), tests=status.tests, tvm=tvms or status.tvm))
     for layer, heading in SECTIONS.items():
         if its := [each for each in bugs if _place(each)[0] == layer]:
-            silent = sum(each.evidence.symptom.startswith("wrong") for each in its)
+            silent = sum(Symptom(each.evidence.symptom).is_wrong_result for each in its)
             print(f"\n## {heading}\n\n{counted(len(its), 'finding')}, {silent} of them silent.\n")
             print("| Function | Id | Bug | Upstream |\n|---|---|---|---|")
             for finding in sorted(its, key=lambda each: _place(each)[1]):

@@ -114,10 +114,12 @@ class Mutation:
         if not targets or (twin is not None and twin not in targets):
             return None
         self.valid[name] += 1
-        share = MOVING_ON_IN_A_CHAIN if comes_from_shape(targets[-1]) else self.moving_on
-        moves_on = old.case.twin(targets[-1]) is None and rng.random() < share
+        moves_on = old.case.twin(targets[-1]) is None and self._moves_on_to(targets[-1], rng)
         node = targets[-1] if moves_on or twin is None else twin
         return Mutant(new, (*parent.mutations, name), node)
+
+    def _moves_on_to(self, added: ir.Node, rng: Random) -> bool:
+        return rng.random() < (MOVING_ON_IN_A_CHAIN if comes_from_shape(added) else self.moving_on)
 
     def _with_constant_settings(self, seed: Valid) -> Valid | None:
         """ONNX's tests pass axes and the like at run time, which TVM mostly declines."""

@@ -38,9 +38,10 @@ class Edit(NamedTuple):
 
 def trait_edits(case: Case, node: ir.Node, rng: Random) -> Iterator[Edit]:
     """Some are for traits that the node has already. None is made until it is called."""
+    own_names = _argument_names(node.op_type, case.opset)
     for opset in schemas.opsets(node.op_type):
         version = schemas.version_at(node.op_type, opset)
-        is_alike = _signature(node.op_type, opset) == _signature(node.op_type, case.opset)
+        is_alike = _argument_names(node.op_type, opset) == own_names
         yield Edit(f"version {version}", partial(with_opset, case, opset), 1 / 2 if is_alike else 4)
     yield Edit(f"pipeline {Pipeline.FUSED}", partial(case.with_pipeline, Pipeline.FUSED), SELDOM)
     yield Edit(
@@ -68,7 +69,7 @@ def trait_edits(case: Case, node: ir.Node, rng: Random) -> Iterator[Edit]:
 
 
 @cache
-def _signature(operator: str, opset: int) -> tuple[list[str], list[str]] | None:
+def _argument_names(operator: str, opset: int) -> tuple[list[str], list[str]] | None:
     """Most versions only add dtypes. One with other arguments needs code of its own."""
     schema = schemas.schema(operator, opset)
     return (sorted(schema.attributes), [each.name for each in schema.inputs]) if schema else None

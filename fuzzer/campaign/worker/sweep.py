@@ -76,14 +76,13 @@ class Sweep:
     ) -> list[Edit]:
         """At most so many, drawn by how much each would add. None replaces a trait in `kept`."""
         held, taken = traits_of(case, node), set(map(subject_of, kept))
-        edits = [edit for edit in trait_edits(case, node, rng) if edit.trait not in held]
+        edits = _for_other_traits(case, node, held, rng)
         edits = [edit for edit in edits if not taken or subject_of(edit.trait) not in taken]
         return _drawn(edits, lambda trait: self._promise(node.op_type, trait, held), count, rng)
 
     def cures(self, case: Case, node: ir.Node, count: int, rng: Random) -> list[Edit]:
         """For a case that fails, the edits that are likeliest to lead a converter another way."""
-        held = traits_of(case, node)
-        edits = [edit for edit in trait_edits(case, node, rng) if edit.trait not in held]
+        edits = _for_other_traits(case, node, traits_of(case, node), rng)
         return _drawn(edits, lambda trait: CURE_WEIGHTS.get(kind_of(trait), 0), count, rng)
 
     def _promise(self, operator: str, trait: str, held: set[str]) -> float:
@@ -98,6 +97,10 @@ class Sweep:
 
     def _scale(self, feature: str, share: float) -> None:
         self._left[feature] = self._left.get(feature, 1) * share
+
+
+def _for_other_traits(case: Case, node: ir.Node, held: set[str], rng: Random) -> list[Edit]:
+    return [edit for edit in trait_edits(case, node, rng) if edit.trait not in held]
 
 
 def _drawn(

@@ -57,8 +57,9 @@ class Walker:
         if not is_healthy:  # nothing behind a known failure would be explored
             undone = self.runner.without_known_triggers(start.valid.case)
             start = self.mutation.accept(undone, "past_a_failure", start, rng) or start
-        steps, untested = 0 if goes_nowhere else STEPS_A_WALK, int(goes_nowhere or not is_healthy)
-        return Walk(pick, start, start, is_healthy, steps, untested)
+        steps = 0 if goes_nowhere else STEPS_A_WALK
+        tests_its_start = goes_nowhere or not is_healthy
+        return Walk(pick, start, start, is_healthy, steps, untested=int(tests_its_start))
 
     def advance(self, walk: Walk, rng: Random, batch: Batch) -> None:
         """Make at most one test."""
@@ -71,8 +72,9 @@ class Walker:
         mutant, aim = self._next_mutant(walk, rng, batch)
         if mutant is None:
             return
-        is_same_operator = mutant.node.op_type == walk.at.node.op_type
-        aims = walk.aims * is_same_operator + [aim] * bool(aim and walk.is_healthy)
+        aims = [*walk.aims] if mutant.node.op_type == walk.at.node.op_type else []
+        if aim and walk.is_healthy:
+            aims.append(aim)
         goes_on = _is_worth_building_on(mutant.valid)
         if goes_on and self._can_wait(walk, mutant, aim, batch):
             walk.at, walk.untested, walk.aims = mutant, walk.untested + 1, aims
