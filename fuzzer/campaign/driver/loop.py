@@ -4,6 +4,7 @@ import time
 from itertools import count
 
 from fuzzer.campaign.cluster.pool import Pool
+from fuzzer.campaign.driver.shares import Share, Shares
 from fuzzer.campaign.driver.stopping import StopRequest
 from fuzzer.campaign.driver.store import CampaignStore
 from fuzzer.campaign.messages import Finished, Fuzzing, Task, Triaging
@@ -12,18 +13,11 @@ from fuzzer.campaign.plan import Outcome, Plan
 from fuzzer.errors import MutagraphError
 from fuzzer.triage.suspects import is_promising, is_urgent
 from fuzzer.vocabulary import Symptom
-from storage.records import Incident, Purpose, Suspect
+from storage.records import Incident, Purpose
 
 TESTS_A_BATCH = (20, 500)  # it grows with the pool, so that batches arrive no faster
 POLL_SECONDS = 0.25
 GRACE_SECONDS = 3  # for the batches under way when the campaign stops
-# A job's compiles, times its price, are paid for by as many of fuzzing. So a backlog of triage
-# gets a sixth of them, surveys a tenth, and audits, which seldom find anything, 4%.
-PRICES = {Purpose.TRIAGE: 5, Purpose.SURVEY: 9, Purpose.AUDIT: 24}
-# A long queue hides causes, so its triage gets half of the compiles.
-LONG_QUEUE, PRICE_IN_A_LONG_QUEUE = 300, 1
-# A hang costs as much as fifty other findings, so the first waits until fuzzing has paid for it.
-COMPILES_OF_A_HANG = 3000
 CLOSING_SHARE = 0.05  # of a time limit, in which promising triage comes first
 MAX_DEATHS_IN_A_ROW = 4  # beyond one for each worker, which a lost node can cause
 MAX_EMPTY_BATCHES_IN_A_ROW = 10
@@ -42,9 +36,7 @@ class Driver:
         # With the run's id in it, a resumed campaign does not repeat itself.
         self._random_seeds = (f"{random_seed} {store.run_id} {number}" for number in count())
         self._started = time.monotonic()
-        self._triage_credit = 0  # compiles spent on fuzzing, less those spent on triage
-        self._audit_credit = 0
-        self._hang_credit = -COMPILES_OF_A_HANG * PRICES[Purpose.TRIAGE]
+        self._shares = Shares()
         self._tests = self._deaths = self._empty_batches = self._most_workers = 0
         self._findings_shown = self._regressions_shown = 0
         self._errors_shown: set[str] = set()
@@ -96,20 +88,21 @@ class Driver:
             self._pool.submit(task, self._store.broadcasts)
 
     def _next_triage(self, leased: list[str], is_closing: bool, is_ending: bool) -> Triaging | None:
-        """Audits and hangs have credits of their own, so that they hold up no other job."""
-        if self._audit_credit >= 0 and not (is_closing or is_ending):
+        shares = self._shares
+        if shares.is_due(Share.AUDITS) and not (is_closing or is_ending):
             if audit := self._store.next_in_line(leased, Purpose.AUDIT):
                 return audit
-            self._audit_credit = 0
-        has_time_for_a_hang = self._hang_credit >= 0 or is_ending
+            shares.forfeit(Share.AUDITS)
+        has_time_for_a_hang = shares.is_due(Share.HANGS) or is_ending
         task = self._store.next_in_line(
             leased, unless="" if has_time_for_a_hang else Symptom.TIMEOUT
         )
         if task is None or task.suspect.purpose is Purpose.AUDIT:
-            self._triage_credit = min(self._triage_credit, 0)  # an empty queue saves up no share
+            shares.forfeit(Share.USUAL)
             return None
         comes_first = is_ending or (is_closing and is_promising(task.suspect))
-        return task if comes_first or self._triage_credit >= 0 or is_urgent(task.suspect) else None
+        is_due = shares.is_due(Share.USUAL) or is_urgent(task.suspect)
+        return task if comes_first or is_due else None
 
     def _collect(self) -> None:
         self._most_workers = max(self._most_workers, self._pool.size)
@@ -133,26 +126,10 @@ class Driver:
         if batch is None:
             self._observer.note(f"a worker was lost: {finished.death}")
         elif isinstance(task, Triaging):
-            price = batch.compiles * self._price_of(task.suspect)
-            if task.suspect.purpose is Purpose.AUDIT:
-                self._audit_credit -= price
-            elif task.suspect.symptom == Symptom.TIMEOUT:
-                self._hang_credit -= price
-            else:
-                self._triage_credit -= price
+            self._shares.pay(task.suspect, batch.compiles, self._store.waiting)
         else:
-            self._audit_credit += batch.compiles
-            self._triage_credit += batch.compiles
-            self._hang_credit = min(self._hang_credit + batch.compiles, 0)
+            self._shares.earn(batch.compiles)
             self._empty_batches = 0 if batch.counts["tests"] else self._empty_batches + 1
-
-    def _price_of(self, job: Suspect) -> int:
-        # A debt for the urgent jobs of the first minutes would hold up all others for an hour.
-        if is_urgent(job):
-            return 0
-        is_in_the_backlog = job.purpose is Purpose.TRIAGE and job.symptom != Symptom.TIMEOUT
-        is_pressing = is_in_the_backlog and self._store.waiting > LONG_QUEUE
-        return PRICE_IN_A_LONG_QUEUE if is_pressing else PRICES[job.purpose]
 
     def _announce(self, own_errors: list[Incident]) -> None:
         store = self._store

@@ -4,7 +4,8 @@ from dataclasses import replace
 
 import pytest
 
-from fuzzer.campaign.driver.loop import LONG_QUEUE, Driver
+from fuzzer.campaign.driver.loop import Driver
+from fuzzer.campaign.driver.shares import LONG_QUEUE
 from fuzzer.campaign.driver.stopping import StopRequest
 from fuzzer.campaign.driver.store import CampaignStore
 from fuzzer.campaign.messages import Batch, Finished, Fuzzing
