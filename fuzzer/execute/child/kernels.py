@@ -83,13 +83,18 @@ def _keep(elf: bytes, names: dict[str, str]) -> dict[str, Code]:
 
 def _kept(key: str) -> Code | None:
     digest, _, name = (_objects.get(key) or b"").decode().partition(" ")
-    image = _image(digest) if digest else None
-    return Code(image, image.addresses[PREFIX + name]) if image else None
+    try:
+        image = _image(digest)
+    except KeyError:
+        return None
+    return Code(image, image.addresses[PREFIX + name])
 
 
 @lru_cache(IMAGES_KEPT)
-def _image(digest: str) -> Image | None:
-    return _link(elf) if (elf := _objects.get(digest)) else None
+def _image(digest: str) -> Image:
+    if not (elf := _objects.get(digest)):
+        raise KeyError(digest)  # a returned miss would be cached, and hide the code once it is back
+    return _link(elf)
 
 
 def _key(kernel: Any) -> str:
