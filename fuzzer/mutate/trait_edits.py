@@ -95,7 +95,8 @@ def _of_setting(case: Case, argument: Argument, rng: Random) -> Iterator[Edit]:
             yield Edit(trait, partial(settings.redrawn_to, case, argument, trait, rng))
     elif role in (Role.INDICES, Role.INDEX_TUPLES):
         yield Edit(f"{name} negative", partial(values.redraw_indices, case, node, rng), 2)
-        yield Edit(f"{name} cropped", partial(shapes.crop_indices, case, node, rng), 2)
+        if role is Role.INDICES:
+            yield Edit(f"{name} cropped", partial(shapes.crop_indices, case, node, rng), 2)
     elif argument.optional and not argument.is_given and role.carries_values:
         supplied = partial(operands.add_optional_operand, case, node, rng)
         yield from (Edit(f"{name} {kind}", supplied) for kind in ("input", "constant"))
