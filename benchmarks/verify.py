@@ -14,7 +14,6 @@ from benchmarks.figures import Figure, print_listed, share
 from benchmarks.planted import SEEDS_TRACED, Fault, possible_faults
 from benchmarks.slips import Slip
 from fuzzer import api
-from fuzzer.api._verify import DEFAULT_SECONDS
 from fuzzer.campaign.seeding.gathering import builtin_seeds
 from fuzzer.cli.live import watching
 from fuzzer.cli.options import Json, Python
@@ -23,7 +22,7 @@ from fuzzer.execute.engines import Engines
 from fuzzer.text.times import duration
 from fuzzer.triage.places.inquiry import is_shared
 from fuzzer.triage.places.source import is_importer
-from fuzzer.vocabulary import Effect
+from fuzzer.vocabulary import VERIFY_SECONDS, Effect
 
 # Each rewrites an expression to one of the same value, so that its function has to be tested.
 HARMLESS: list[Callable[[str], str]] = [
@@ -47,7 +46,7 @@ class _UntilItBreaks(api.Observer):
 def verify(
     faults: Annotated[int, typer.Option(min=0, help="How many faults are planted.")] = 30,
     harmless: Annotated[int, typer.Option(min=0, help="How many patches change nothing.")] = 10,
-    fuzzing: Annotated[str, typer.Option("--time", help="As in verify.")] = f"{DEFAULT_SECONDS}s",
+    fuzzing: Annotated[str, typer.Option("--time", help="As in verify.")] = f"{VERIFY_SECONDS}s",
     traced: Annotated[int, typer.Option(min=1, help="Seeds that choose the lines.")] = SEEDS_TRACED,
     seed: int = 0,
     python: Python = None,

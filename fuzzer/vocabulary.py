@@ -9,6 +9,7 @@ from typing import TypeVar
 from fuzzer.errors import UsageError
 
 DEFAULT_DB = Path("mutagraph.db")
+VERIFY_SECONDS = 30  # how long `verify` fuzzes by default
 ANY_WRONG_RESULT = "wrong"  # in a filter, for the three silent symptoms
 
 

@@ -9,12 +9,11 @@ from fuzzer.api._access import AnyPath, chosen, reading
 from fuzzer.campaign.observer import Observer
 from fuzzer.errors import CannotStart, UsageError
 from fuzzer.verify.results import Verification
+from fuzzer.vocabulary import VERIFY_SECONDS
 from storage import corpus, progress
 
 if TYPE_CHECKING:
     from fuzzer.verify.run import Stored
-
-DEFAULT_SECONDS = 30
 
 
 def verify(
@@ -24,7 +23,7 @@ def verify(
     patch: AnyPath | None = None,
     python: AnyPath | None = None,
     base: AnyPath | None = None,
-    seconds: float = DEFAULT_SECONDS,
+    seconds: float = VERIFY_SECONDS,
     out: AnyPath | None = None,
     random_seed: int | None = None,
     observer: Observer | None = None,

@@ -9,7 +9,7 @@ import typer
 from fuzzer.cli.options import Db, Exit, Ids, Json, PatchFile, Python
 from fuzzer.cli.terminal import err, print_json, text
 from fuzzer.text.times import duration
-from fuzzer.vocabulary import DEFAULT_DB
+from fuzzer.vocabulary import DEFAULT_DB, VERIFY_SECONDS
 
 
 def verify(
@@ -20,7 +20,9 @@ def verify(
         str | None,
         typer.Option(metavar="PATH", help="The Python to compare with. Default: this one."),
     ] = None,
-    time: Annotated[str, typer.Option(metavar="DURATION", help="How long to fuzz.")] = "30s",
+    time: Annotated[
+        str, typer.Option(metavar="DURATION", help="How long to fuzz.")
+    ] = f"{VERIFY_SECONDS}s",
     seed: Annotated[int | None, typer.Option(metavar="N", help="The random seed.")] = None,
     folder: Annotated[
         Path, typer.Option("-o", "--out", metavar="DIR", help="For reports of what broke.")
