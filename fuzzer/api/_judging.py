@@ -155,7 +155,7 @@ def _checked(path: str, loaded: Loaded, judged: Judgement) -> Checked:
         path,
         judged.verdict,
         judged.reason,
-        judged.failure.symptom if judged.failure else None,
+        judged.symptom,
         blamed.operator if blamed else None,
         judged.pipeline,
         caveat=judged.caveat,

@@ -16,7 +16,7 @@ from fuzzer.judge.large_models import Progress, diagnose_at_any_size, is_large
 from fuzzer.judge.tester import Tester
 from fuzzer.operators.dtypes import as_real, is_float
 from fuzzer.recipes.recipe import NO_RECIPE, Recipe
-from fuzzer.vocabulary import Pipeline, Verdict
+from fuzzer.vocabulary import Pipeline, Symptom, Verdict
 
 MAX_FAILURES_A_PIPELINE = 8
 AGREEMENT = "TVM's outputs match ONNX Runtime's."
@@ -32,6 +32,13 @@ class Judgement:
     diagnosis: Diagnosis | None = None
     caveat: str | None = None
     recipe: Recipe = NO_RECIPE
+
+    @property
+    def symptom(self) -> Symptom | None:
+        """The whole model's, unless the verdict is on how it fails with fewer of its steps."""
+        if self.diagnosis and self.diagnosis.failure.case.recipe != self.recipe:
+            return self.diagnosis.failure.symptom
+        return self.failure.symptom if self.failure else None
 
 
 def judge_case(

@@ -143,3 +143,9 @@ def test_binding_a_dim_twice_is_no_bug(engines):
     bind = ("BindSymbolicVars", {"binding_map": {"n": 2}})
     assert judge_case(model.with_recipe(recipe(bind)), engines).verdict == "agrees"
     assert judge_case(model.with_recipe(recipe(bind, bind)), engines).verdict == "unsupported"
+
+
+def test_the_symptom_is_that_of_the_failure_that_is_judged(engines):
+    wrong = case("(float[2] x) => (float[2] y) { y = ReduceSumSquare<noop_with_empty_axes=1>(x) }")
+    judged = judge_case(scheduled(wrong, "absent", ["unroll", "@x_red:1"]), engines)
+    assert (judged.failure.symptom, judged.symptom) == ("compile-error", "wrong-value")
