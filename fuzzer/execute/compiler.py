@@ -255,7 +255,7 @@ class Compiler:
         answer = self.sandbox.call(question, Limits(cpu_seconds=120), None)
         if isinstance(answer, Fault):
             raise MutagraphError(
-                f"cannot inspect {self.python}'s TVM: {first_line(answer.message)}"
+                f"cannot inspect TVM in {self.sandbox.python_title}: {first_line(answer.message)}"
             )
         return answer
 

@@ -35,10 +35,11 @@ class Engines:
         coverage: bool = False,
         patch: Patch | None = None,
     ) -> None:
-        self._closing, python = ExitStack(), find_python(python)
-        if patch:
-            python = self._closing.enter_context(patched_python(python, patch))
+        self._closing, given = ExitStack(), find_python(python)
+        python = self._closing.enter_context(patched_python(given, patch)) if patch else given
         self.tvm = Compiler(python, limits or Limits(), coverage)
+        if patch:  # the copy's own path is temporary, and means nothing to a user
+            self.tvm.sandbox.python_title = f"{given} with {patch.name}"
         self._closing.callback(self.tvm.sandbox.close)
         self.oracle = Oracle()
         self._closing.callback(self.oracle.sandbox.close)

@@ -56,6 +56,7 @@ class Sandbox:
     def __init__(self, python: str, engine: str, engine_title: str, *options: str) -> None:
         self._python, self._engine, self._title = python, engine, engine_title
         self._options = options
+        self.python_title = python  # for messages
         self._lanes: dict[str | None, _Child] = {}
         self._cpu_of_earlier_parents = self._cpu_of_parent = 0.0
         self._ready = False
@@ -76,7 +77,7 @@ class Sandbox:
         except (EOFError, OSError):
             problem = "it ended without an answer; is it a Python 3.10 or later?"
         if problem:
-            raise CannotStart(self._python, self._title, first_line(problem))
+            raise CannotStart(self.python_title, self._title, first_line(problem))
         self._ready = True
 
     def call(self, name: str, limits: Limits, lane: str | None, **arguments: Any) -> Any | Fault:

@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 
 from fuzzer.errors import UsageError
+from fuzzer.execute.engines import Engines
 from fuzzer.patching.applying import patched_sources
 from fuzzer.patching.diff import read_patch
 from fuzzer.patching.linked_copy import package_of
@@ -105,3 +106,12 @@ def test_the_copy_is_private_and_goes_even_if_its_process_is_killed(tmp_path):
     assert copy.count(b"op.sin(") == before.count(b"op.sin(") + 1
     assert (planting.INSTALLED / planting.IMPORTER).read_bytes() == before
     wait_until(lambda: not Path(python).parent.exists())
+
+
+def test_a_patched_tvm_that_cannot_start_is_named_by_its_patch(tmp_path):
+    edit = ("import math", "import math", "import no_such_module")
+    patch = read_patch(planting.write_patch(tmp_path / "ruin.diff", edit))
+    with Engines(patch=patch) as engines, pytest.raises(UsageError) as raised:
+        engines.tvm.sandbox.wait_until_ready()
+    assert str(raised.value).startswith(f"{sys.executable} with {patch.name} cannot run TVM: ")
+    assert "no_such_module" in str(raised.value)
