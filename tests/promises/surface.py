@@ -17,6 +17,7 @@ from urllib.error import HTTPError
 from urllib.request import urlopen
 
 from fuzzer import api
+from tests.planting import write_patch
 from tests.storage.stored import restore
 from tests.support import mutagraph, objects, served, write_model
 
@@ -33,22 +34,34 @@ COMMANDS = [
     "backup copy.db",
     "merge copy.db",
     "fuzz --seeds model.onnxtxt --tests 1 --workers 1",
+    "verify --patch ruin.diff",
+    "upstream ours.toml",
+    "regroup",
 ]
-PAGES = "/ /findings /findings/1 /findings/1/issue.md /findings/1/report.zip /operators /metrics"
-JSON_ROUTES = "/api/findings /api/findings/1 /api/status /api/progress /api/operators"
+CATALOGUE = """[[case]]
+links = [{ url = "https://example.org/issues/2", state = "open" }]
+path = "model.onnxtxt"
+"""
+PAGES = """/ /findings /findings/1 /findings/1/issue.md /findings/1/report.zip /places /operators
+    /metrics"""
+JSON_ROUTES = "/api/findings /api/findings/1 /api/status /api/progress /api/operators /api/places"
 # Each value changes the answer, if it is read at all.
-FILTERS = "search=zzz op=Add verdict=disputed symptom=crash status=fixed since=2999-01-01 sort=x"
+FILTERS = """search=zzz op=Add verdict=disputed symptom=crash status=fixed since=2999-01-01 sort=x
+    opset=1 layer=pass file=zzz function=zzz culprit=zzz current=x up_to=0"""
 PARAMETERS = {
     "/findings": f"{FILTERS} all=x page=0",
     "/api/findings": f"{FILTERS} offset=1 limit=0",
 }
 # Objects whose keys are data, such as the names of mutators.
-MAPPINGS = ("mutators", "ids", "by_verdict")
+MAPPINGS = ("mutators", "ids", "by_verdict", "steps", "folded", "split_off")
 
 
 def surface(folder):
     db = restore("0001", folder).rename(folder / "mutagraph.db")
     write_model(folder / "model.onnxtxt", MODEL)
+    # A patch that stops TVM from starting gives a row at once.
+    write_patch(folder / "ruin.diff", ("import math", "import math", "import no_such_module"))
+    (folder / "ours.toml").write_text(CATALOGUE)
     return {*_python(folder, db), *_flags(), *_routes(db), *_commands(folder), *_views(db)}
 
 
@@ -65,6 +78,7 @@ def _python(folder, db):
         "status": api.status(db).reach,
         "progress": api.progress(db)[0],
         "operators": api.operators(db)[0],
+        "places": api.places(db)[0],
         "merge": api.merge(db, folder / "merged.db"),
     }
     for name, result in results.items():
