@@ -40,7 +40,8 @@ class Cluster:
             stdout=subprocess.PIPE,
             text=True,
         )
-        self.address = self._answer()["address"]
+        started = self._answer()
+        self.address, self.own_raylet = started["address"], started["raylet"]
 
     def add_node(self, **environment):
         """Return the process id of its raylet."""
@@ -150,12 +151,15 @@ def _keep(port):
     checks = {"health_check_period_ms": 1000, "health_check_timeout_ms": 4000}
     own = RayCluster()
     head = {"include_dashboard": False, "_system_config": checks, "gcs_server_port": port or None}
-    own.add_node(num_cpus=0, **head, **small)
-    print(json.dumps({"address": own.address}), flush=True)
+
+    def announce(node):
+        raylet = node.all_processes["raylet"][0].process.pid
+        print(json.dumps({"address": own.address, "raylet": raylet}), flush=True)
+
+    announce(own.add_node(num_cpus=0, **head, **small))
     for line in sys.stdin:
         with patch.dict(os.environ, json.loads(line)):
-            node = own.add_node(num_cpus=1, wait=False, **small)
-        print(json.dumps({"raylet": node.all_processes["raylet"][0].process.pid}), flush=True)
+            announce(own.add_node(num_cpus=1, wait=False, **small))
 
 
 if __name__ == "__main__":

@@ -2,7 +2,7 @@
 
 import threading
 import time
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
@@ -32,7 +32,8 @@ class Node:
 class Nodes:
     def __init__(self, requirement: Requirement | None, note: Callable[[str], None]) -> None:
         self._requirement, self._note = requirement, note
-        self._alive, self._free = _list_nodes(), _free_cpus()
+        self._own_id = ray.get_runtime_context().get_node_id()
+        self._look()
         self.left: set[str] = set()  # the ids of those that have gone
         self._admitted: set[Node] = set()
         self._inspections: dict[Node, Any] = {}
@@ -62,6 +63,9 @@ class Nodes:
 
     def usable(self) -> list[Node]:
         self._expect_head()
+        # Ray's client may outlive its node, but the cluster then runs nothing for it.
+        if not self._is_own_alive:
+            raise RayIsAway("the driver's own node has left")
         alive = self._alive
         for node in self._admitted.difference(alive):
             self._note(f"node {node.name} has left")
@@ -92,7 +96,13 @@ class Nodes:
     def _watch(self) -> None:
         while not self._closed.wait(POLL_SECONDS):
             with suppress(ray.exceptions.RayError):
-                self._alive, self._free, self._silence = _list_nodes(), _free_cpus(), 0
+                self._look()
+                self._silence = 0
+
+    def _look(self) -> None:
+        alive = {node["NodeID"]: node for node in ray.nodes() if node["Alive"]}
+        self._alive, self._free = _with_cpus(alive.values()), _free_cpus()
+        self._is_own_alive = self._own_id in alive
 
     def _vet(self, node: Node) -> None:
         if (wanted := self._requirement) is None:
@@ -122,15 +132,15 @@ def _objection(inspection: Any, required: Mapping[str, str]) -> str:
     )
 
 
-def _list_nodes() -> list[Node]:
+def _with_cpus(nodes: Iterable[Mapping[str, Any]]) -> list[Node]:
     return [
         Node(
             node["NodeID"],
             f"{node['NodeManagerHostname']} ({node['NodeManagerAddress']}, {node['NodeID'][:8]})",
             int(node["Resources"]["CPU"]),
         )
-        for node in ray.nodes()
-        if node["Alive"] and node["Resources"].get("CPU", 0) >= 1
+        for node in nodes
+        if node["Resources"].get("CPU", 0) >= 1
     ]
 
 

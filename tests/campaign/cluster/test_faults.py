@@ -16,6 +16,13 @@ from tests.campaign.rays import campaign, cluster, fuzz_with, processes_below
 from tests.support import SCATTER_ADD, descendants, is_alive, wait_until, write_model
 
 CHILD = "execute/child"
+# Ray's client ends if it cannot recover an object that its node held, which is a matter of luck.
+CLIENT_THAT_OUTLIVES_ITS_NODE = """
+import sys
+if "fuzzer.campaign.cluster.gateway" in sys.orig_argv:
+    import ray
+    ray.put = lambda value: value
+"""
 
 
 @pytest.fixture(scope="module")
@@ -147,6 +154,19 @@ def test_a_batch_that_kills_every_worker_ends_the_campaign_with_a_message(ray, t
     assert "error: workers keep dying" in doomed.log
     assert api.status(doomed.db).tests == 0
     assert nothing_is_left_on(ray)
+
+
+def test_a_driver_whose_own_node_dies_joins_through_another(tmp_path):
+    (tmp_path / "sitecustomize.py").write_text(CLIENT_THAT_OUTLIVES_ITS_NODE)
+    write_model(tmp_path / "seed.onnxtxt", "(float[2] x) => (float[2] y) { y = Neg(x) }")
+    with cluster() as ray:
+        arguments = ["--address", ray.address, "--seeds", "seed.onnxtxt"]
+        with campaign(tmp_path, *arguments, PYTHONPATH=str(tmp_path), **ray.token) as running:
+            running.wait_for("the cluster has no CPUs")
+            ray.signal_node(ray.own_raylet, signal.SIGKILL)
+            ray.add_node()
+            running.wait_for("the driver's own node has left")
+            assert running.goes_on()
 
 
 def test_nodes_with_other_software_are_refused_by_name_and_a_restarted_head_is_joined_again(
