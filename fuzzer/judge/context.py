@@ -1,6 +1,6 @@
 """What the rules are given, and what they give."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import onnx_ir as ir
@@ -29,6 +29,12 @@ class Diagnosis:
     reason: str
     topic: str = ""  # what is unspecified or disputed, in words that hold for any model
     is_slow: bool = False  # a timeout that smaller cases get through, and so no hang
+
+    def confirmed_by(self, failure: Failure) -> "Diagnosis":
+        """The reason quotes TVM's message, which may differ there, as a time limit does."""
+        old, new = self.failure.message, failure.message
+        reason = self.reason.replace(old, new) if old and new else self.reason
+        return replace(self, failure=failure, reason=reason)
 
 
 @dataclass

@@ -35,7 +35,7 @@ def diagnose_confirmed(failure: Failure, tester: Tester) -> Diagnosis:
     diagnosis = diagnose(failure, cheapest_tester(failure, tester))
     part = diagnosis.failure
     confirmed = part if part.path is TvmPath.FRESH else fresh.reproduce(part, part.case)
-    return replace(diagnosis, failure=confirmed) if confirmed else diagnose(failure, fresh)
+    return diagnosis.confirmed_by(confirmed) if confirmed else diagnose(failure, fresh)
 
 
 def confirm(case: Case, symptom: Symptom, tester: Tester) -> Diagnosis | None:

@@ -95,7 +95,7 @@ class Minimiser:
         if not smaller:
             return diagnosis
         if confirmed := fresh.reproduce(diagnosis.failure, smaller[-1]):
-            return replace(diagnosis, failure=confirmed)
+            return diagnosis.confirmed_by(confirmed)
         return replace(diagnosis, is_slow=True)
 
     def _located(self, diagnosis: Diagnosis) -> Diagnosis:

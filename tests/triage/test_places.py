@@ -115,6 +115,7 @@ def test_a_converter_that_never_returns_is_placed_and_costs_few_time_limits():
         diagnosis = judge_case(model, engines, model.pipeline).diagnosis
         before, discovery = engines.tvm.compiles, minimise(diagnosis, model, engines)
     assert (diagnosis.failure.symptom, discovery.diagnosis.is_slow) == ("timeout", False)
+    assert discovery.diagnosis.reason.endswith(discovery.diagnosis.failure.message)
     assert discovery.cause.place.function == "SplitToSequence._impl_v11"
     time_limit = 2 * COMPILES_A_SECOND  # as which a hang counts
     assert engines.tvm.compiles - before < 6 * time_limit
