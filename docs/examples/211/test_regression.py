@@ -1,0 +1,48 @@
+"""For tests/python/relax/. It also runs by itself, under pytest."""
+
+import os
+
+os.environ["ORT_DISABLE_TELEMETRY"] = "1"
+
+import numpy as np
+import onnx
+import onnxruntime
+import tvm
+from onnx import TensorProto, helper
+from tvm import relax
+from tvm.relax.frontend.onnx import from_onnx
+
+
+def test_loop_partition_globalaveragepool_wrong_value():
+    """Regression test: loop_partition gives wrong values on GlobalAveragePool."""
+    graph = helper.make_graph(
+        [helper.make_node("GlobalAveragePool", ["X"], ["Y"])],
+        "graph",
+        [helper.make_tensor_value_info("X", TensorProto.FLOAT, [1, 1, 2])],
+        [helper.make_tensor_value_info("Y", TensorProto.FLOAT, [1, 1, 1])],
+    )
+    model = helper.make_model(graph, opset_imports=[helper.make_opsetid("", 22)], ir_version=10)
+    inputs = {"X": np.array([[[1.0, 2.0]]], "float32")}
+    onnx.checker.check_model(model, full_check=True)
+
+    options = onnxruntime.SessionOptions()
+    options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
+    session = onnxruntime.InferenceSession(model.SerializeToString(), options)
+    expected = session.run(None, inputs)
+
+    mod = from_onnx(model)
+    target = tvm.target.Target({"kind": "llvm"})
+    with target:
+        mod = relax.get_pipeline("zero")(mod)
+        sch = tvm.s_tir.Schedule(mod["mean"])
+        sch.loop_partition(sch.get_loops(sch.get_sblock("X_red"))[3], [None, 1])
+        mod["mean"] = sch.mod["main"]
+        executable = tvm.compile(mod, target)
+    vm = relax.VirtualMachine(executable.mod, tvm.cpu())
+    weights = []
+    result = vm["main"](*map(tvm.runtime.tensor, inputs.values()), *weights)
+    actual = [y.numpy() if hasattr(y, "numpy") else np.array(y) for y in [result]]
+
+    for got, wanted in zip(actual, expected, strict=True):
+        assert (got.shape, got.dtype) == (wanted.shape, wanted.dtype), "wrong shape or dtype"
+        np.testing.assert_allclose(got, wanted, rtol=0.001, atol=1e-05)

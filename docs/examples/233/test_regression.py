@@ -1,0 +1,58 @@
+"""For tests/python/relax/. It also runs by itself, under pytest."""
+
+import os
+
+os.environ["ORT_DISABLE_TELEMETRY"] = "1"
+
+import numpy as np
+import onnx
+import onnxruntime
+import tvm
+from onnx import TensorProto, helper
+from tvm import relax
+from tvm.relax.frontend.onnx import from_onnx
+
+
+def test_expandmatmulofsum_matmul_gemm_c_given():
+    """Regression test: ExpandMatmulOfSum gives wrong values on Gemm and MatMul with C given."""
+    graph = helper.make_graph(
+        [
+            helper.make_node("Gemm", ["A", "B", "C"], ["t"]),
+            helper.make_node("MatMul", ["A2", "t"], ["Y"]),
+        ],
+        "graph",
+        [
+            helper.make_tensor_value_info("A", TensorProto.FLOAT, [2, 1]),
+            helper.make_tensor_value_info("B", TensorProto.FLOAT, [1, 2]),
+            helper.make_tensor_value_info("C", TensorProto.FLOAT, [2]),
+            helper.make_tensor_value_info("A2", TensorProto.FLOAT, [2]),
+        ],
+        [helper.make_tensor_value_info("Y", TensorProto.FLOAT, [2])],
+    )
+    model = helper.make_model(graph, opset_imports=[helper.make_opsetid("", 20)], ir_version=9)
+    inputs = {
+        "A": np.array([[1.0], [2.0]], "float32"),
+        "B": np.array([[11.0, 12.0]], "float32"),
+        "C": np.array([21.0, 22.0], "float32"),
+        "A2": np.array([31.0, 32.0], "float32"),
+    }
+    onnx.checker.check_model(model, full_check=True)
+
+    options = onnxruntime.SessionOptions()
+    options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
+    session = onnxruntime.InferenceSession(model.SerializeToString(), options)
+    expected = session.run(None, inputs)
+
+    mod = from_onnx(model)
+    target = tvm.target.Target({"kind": "llvm"})
+    with target:
+        mod = relax.transform.ExpandMatmulOfSum()(mod)
+        executable = tvm.compile(mod, target)
+    vm = relax.VirtualMachine(executable.mod, tvm.cpu())
+    weights = []
+    result = vm["main"](*map(tvm.runtime.tensor, inputs.values()), *weights)
+    actual = [y.numpy() if hasattr(y, "numpy") else np.array(y) for y in [result]]
+
+    for got, wanted in zip(actual, expected, strict=True):
+        assert (got.shape, got.dtype) == (wanted.shape, wanted.dtype), "wrong shape or dtype"
+        np.testing.assert_allclose(got, wanted, rtol=0.001, atol=1e-05)
