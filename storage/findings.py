@@ -56,7 +56,7 @@ def by_ids(db: Transaction, ids: Sequence[int]) -> list[Finding]:
     own = (signatures.c[field.name] for field in (*fields(Evidence), *fields(Origin)))
     query = sa.select(findings, *own, tvm_builds.c.version.label("tvm_version"))
     rows = db.execute(query.select_from(_LEADS.join(tvm_builds)).where(among(findings.c.id, ids)))
-    parts, known = _parts(db, ids), upstream.by_finding(db)
+    parts, known = _parts(db, ids), upstream.by_finding(db, ids)
     found = {
         row.id: record(
             Finding,

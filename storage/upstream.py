@@ -30,14 +30,23 @@ def matched_on(db: Transaction, tvm_build: str) -> list[UpstreamCase]:
     return [record(UpstreamCase, row) for row in rows]
 
 
-def by_finding(db: Transaction) -> dict[int, list[UpstreamCase]]:
-    """An original has those of its duplicates too."""
-    query = (
-        sa.select(upstream_cases, *findings.c["id", "folded_into"])
-        .join(signatures, signatures.c.cause == upstream_cases.c.cause)
-        .join(findings, findings.c.id == signatures.c.finding_id)
-        .where(findings.c.tvm_build == upstream_cases.c.tvm_build)
+def by_finding(
+    db: Transaction, ids: Collection[int] | None = None
+) -> dict[int, list[UpstreamCase]]:
+    """Of all findings, or of these at least. An original has those of its duplicates too."""
+    # With `findings` in the join, SQLite would pair every finding with every case of its build.
+    own = signatures.c.finding_id.label("id")
+    build, original = (
+        sa.select(column).where(findings.c.id == signatures.c.finding_id).label(column.name)
+        for column in findings.c["tvm_build", "folded_into"]
     )
+    query = (
+        sa.select(upstream_cases, own, original)
+        .join(signatures, signatures.c.cause == upstream_cases.c.cause)
+        .where(build == upstream_cases.c.tvm_build)
+    )
+    if ids is not None:
+        query = query.where(among(own, ids) | among(original, ids))
     found = defaultdict(list)
     for row in db.execute(query.distinct().order_by(upstream_cases.c.digest)):
         for finding_id in filter(None, (row.id, row.folded_into)):
