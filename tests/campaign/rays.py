@@ -48,6 +48,11 @@ class Cluster:
         print(json.dumps(environment), file=self._keeper.stdin, flush=True)
         return self._answer()["raylet"]
 
+    def campaign(self, folder, *arguments, **more):
+        # With the default focus, the triage of schedules would hold up the next batch.
+        usual = ["--address", self.address, "--focus", "importer"]
+        return campaign(folder, *usual, *arguments, **self.token, **more)
+
     def signal_node(self, raylet, number):
         family = {raylet, *descendants(raylet)}
         self._family |= family

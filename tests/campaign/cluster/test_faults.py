@@ -12,11 +12,10 @@ import pytest
 import fuzzer
 from fuzzer import api
 from tests import planting
-from tests.campaign.rays import campaign, cluster, fuzz_with, processes_below
+from tests.campaign.rays import cluster, fuzz_with, processes_below
 from tests.support import SCATTER_ADD, descendants, is_alive, wait_until, write_model
 
 CHILD = "execute/child"
-QUICK = ["--focus", "importer"]  # the triage of schedules would hold up the next batch
 # Ray's client ends if it cannot recover an object that its node held, which is a matter of luck.
 CLIENT_THAT_OUTLIVES_ITS_NODE = """
 import sys
@@ -37,8 +36,8 @@ def ray():
 def fuzz(ray, tmp_path, planted_python):
     """Starts the same command each time. Its seed is wrong on the planted TVM."""
     write_model(tmp_path / "seed.onnxtxt", SCATTER_ADD)
-    usual = ["--address", ray.address, "--seeds", "seed.onnxtxt", "--python", planted_python]
-    return lambda *more: campaign(tmp_path, *usual, *QUICK, *more, **ray.token)
+    usual = ["--seeds", "seed.onnxtxt", "--python", planted_python]
+    return lambda *more: ray.campaign(tmp_path, *usual, *more)
 
 
 def blamed(db):
@@ -135,8 +134,7 @@ def test_a_frozen_worker_is_given_up(ray, tmp_path):
     program = fuzz_with(
         "pool.PATIENCE_FOR_TRIAGE, pool.PATIENCE_FOR_BATCH, pool.PATIENCE_A_TEST = 1, 1, 0"
     )
-    arguments = [*QUICK, "--address", ray.address, "--seeds", "seed.onnxtxt"]
-    with campaign(tmp_path, *arguments, program=program, **ray.token) as running:
+    with ray.campaign(tmp_path, "--seeds", "seed.onnxtxt", program=program) as running:
         assert running.goes_on()
         [worker] = wait_until(lambda: processes_below(ray.node, "ray::Worker"))
         os.kill(worker, signal.SIGSTOP)
@@ -148,9 +146,9 @@ def test_a_frozen_worker_is_given_up(ray, tmp_path):
 def test_a_batch_that_kills_every_worker_ends_the_campaign_with_a_message(ray, tmp_path):
     python = planting.python_with(tmp_path, planting.KILLS_ITS_WORKER)
     write_model(tmp_path / "seed.onnxtxt", "(float[2] x) => (float[2] y) { y = Sinh(x) }")
-    arguments = [*QUICK, "--address", ray.address, "--seeds", "seed.onnxtxt", "--python", python]
+    arguments = ["--seeds", "seed.onnxtxt", "--python", python]
     fuzz = fuzz_with("loop.MAX_DEATHS_IN_A_ROW = 1")
-    with campaign(tmp_path, *arguments, program=fuzz, **ray.token) as doomed:
+    with ray.campaign(tmp_path, *arguments, program=fuzz) as doomed:
         assert doomed.process.wait(400) == 3
     assert "error: workers keep dying" in doomed.log
     assert api.status(doomed.db).tests == 0
@@ -161,8 +159,8 @@ def test_a_driver_whose_own_node_dies_joins_through_another(tmp_path):
     (tmp_path / "sitecustomize.py").write_text(CLIENT_THAT_OUTLIVES_ITS_NODE)
     write_model(tmp_path / "seed.onnxtxt", "(float[2] x) => (float[2] y) { y = Neg(x) }")
     with cluster() as ray:
-        arguments = [*QUICK, "--address", ray.address, "--seeds", "seed.onnxtxt"]
-        with campaign(tmp_path, *arguments, PYTHONPATH=str(tmp_path), **ray.token) as running:
+        arguments = ["--seeds", "seed.onnxtxt"]
+        with ray.campaign(tmp_path, *arguments, PYTHONPATH=str(tmp_path)) as running:
             running.wait_for("the cluster has no CPUs")
             ray.signal_node(ray.own_raylet, signal.SIGKILL)
             ray.add_node()
@@ -180,15 +178,15 @@ def test_nodes_with_other_software_are_refused_by_name_and_a_restarted_head_is_j
     ray.add_node(PYTHONPATH=str(other.parent))
     seed = tmp_path / "seed.onnxtxt"
     write_model(seed, "(float[2] x) => (float[2] y) { y = Neg(x) }")
-    arguments = [*QUICK, "--address", ray.address, "--seeds", seed, "--fail-on-new"]
+    arguments = ["--seeds", seed, "--fail-on-new"]
     hasty = fuzz_with("pool.RECONNECT_SECONDS = 0")
-    with campaign(tmp_path, *arguments, **ray.token) as running:
+    with ray.campaign(tmp_path, *arguments) as running:
         running.wait_for(") is refused: it has TVM 0.")
         running.wait_for(") is refused: it has Mutagraph 0.")
         assert running.goes_on()
         assert api.status(running.db).workers == 1
 
-        with campaign(tmp_path / "hasty", *arguments, program=hasty, **ray.token) as impatient:
+        with ray.campaign(tmp_path / "hasty", *arguments, program=hasty) as impatient:
             impatient.wait_for("has joined")
             ray.restart()
             assert impatient.process.wait(120) == 3

@@ -46,18 +46,15 @@ def test_two_campaigns_and_another_job_share_two_cpus(tmp_path, seed):
     )
     with cluster() as ray:
         ray.add_node(), ray.add_node()
-        arguments = ["--address", ray.address, "--seeds", seed, "--focus", "importer"]
         job = [sys.executable, "-c", ANOTHER_JOB, ray.address]
         pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
         with (
             subprocess.Popen(job, env=ray.environment, **pipes) as other,
-            campaign(tmp_path / "1", *arguments, "--workers", 1, **ray.token) as first,
+            ray.campaign(tmp_path / "1", "--seeds", seed, "--workers", 1) as first,
         ):
             assert other.stdout.readline() == b"busy\n"
             assert first.goes_on()
-            with campaign(
-                tmp_path / "2", *arguments, program=second_program, **ray.token
-            ) as second:
+            with ray.campaign(tmp_path / "2", "--seeds", seed, program=second_program) as second:
                 second.wait_for("has joined", times=2)
                 assert "Fuzzing" not in second.log
                 other.communicate()
