@@ -41,9 +41,13 @@ def check_npz(file: Path) -> None:
         check_bytes(sum(member.file_size for member in archive.infolist()), "unpacked, it")
 
 
-def check_model(model: onnx.ModelProto, file: Path) -> None:
+def check_nodes(model: onnx.ModelProto) -> None:
     if (nodes := _inlined_nodes(model)) > MAX_NODES:
         raise ValueError(f"the model has {nodes:,} nodes, and the limit is {MAX_NODES:,}")
+
+
+def check_model(model: onnx.ModelProto, file: Path) -> None:
+    check_nodes(model)
     size = file.stat().st_size
     for tensor in constants(model):
         check_elements(tensor.name, tensor.dims)

@@ -28,11 +28,12 @@ from fuzzer.text.saving import save
 
 RECIPE_FILE = "recipe.json"
 
-_READING_ERRORS = (
+READING_ERRORS = (
     OSError,
     ValueError,
     TypeError,
     EOFError,
+    RecursionError,
     MemoryError,  # numpy allocates what a header claims
     DecodeError,
     zipfile.BadZipFile,
@@ -99,7 +100,10 @@ def load_recipe(file: Path) -> Recipe:
 
 def case_from_text(text: str, /, **given: object) -> Case:
     """A case from ONNX text. Inputs that are not given are generated."""
-    model = with_functions_inlined(onnx.parser.parse_model(text))
+    bounds.check_text(text)
+    model = onnx.parser.parse_model(text)
+    bounds.check_nodes(model)
+    model = with_functions_inlined(model)
     model.ir_version = ir_version_for(model)
     made_up = inputs.generate(_case(model, [{}]))
     if unknown := given.keys() - made_up.keys():
@@ -153,7 +157,7 @@ def _model_files(folder: Path) -> list[Path]:
 def _blaming(path: Path) -> Iterator[None]:
     try:
         yield
-    except _READING_ERRORS as error:
+    except READING_ERRORS as error:
         cause = error.strerror if isinstance(error, OSError) else None
         raise UsageError(f"{path}: {cause or first_line(error)}") from error
 
@@ -176,9 +180,14 @@ def _read_npz(file: Path) -> InputSet:
     with file.open("rb") as stream:
         if not zipfile.is_zipfile(stream):
             raise ValueError("not an .npz file; write one with numpy.savez(file, name=array)")
-    bounds.check_npz(file)
-    with np.load(file, allow_pickle=False) as arrays:
-        found = dict(arrays)
+    try:
+        bounds.check_npz(file)
+        with np.load(file, allow_pickle=False) as arrays:
+            found = dict(arrays)
+    except (ValueError, OSError):
+        raise
+    except Exception as error:  # zipfile, each codec and numpy's parser have errors of their own
+        raise ValueError(f"it is damaged or encrypted: {first_line(error)}") from error
     if not found or not all(isinstance(each, np.ndarray) for each in found.values()):
         raise ValueError("it holds no arrays; write them with numpy.savez(file, name=array)")
     return found

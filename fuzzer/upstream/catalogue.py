@@ -8,11 +8,9 @@ from functools import cache, cached_property
 from pathlib import Path
 from typing import Any
 
-import onnx.parser
-
 from fuzzer.errors import UsageError, first_line
 from fuzzer.graph.case import Case
-from fuzzer.graph.files import case_from_text, load_case
+from fuzzer.graph.files import READING_ERRORS, case_from_text, load_case
 from fuzzer.operators.families import family
 from fuzzer.recipes.parsing import parse_recipe
 from fuzzer.text.links import web_address
@@ -31,7 +29,7 @@ _CASE_KEYS = {
     "recipe": str,
 }
 _LINK_KEYS = {"url": str, "state": str, "relation": str}
-_READING_ERRORS = (UsageError, ValueError, TypeError, OverflowError, onnx.parser.ParseError)
+_READING_ERRORS = (UsageError, OverflowError, *READING_ERRORS)
 
 
 @dataclass(frozen=True)
@@ -70,6 +68,8 @@ def read_catalogue(file: Path) -> list[KnownCase]:
         raise UsageError(f"{file}: {error.strerror}") from error
     except UnicodeError as error:
         raise UsageError(f"{file}: it is not UTF-8 text") from error
+    except RecursionError as error:
+        raise UsageError(f"{file}: its lists or tables are nested too deep") from error
     except ValueError as error:
         raise UsageError(f"{file}: {error}") from error
     known = []

@@ -1,3 +1,5 @@
+from itertools import product
+
 import numpy as np
 import onnx
 import pytest
@@ -54,6 +56,20 @@ def test_inputs_that_do_not_fit_are_refused(tmp_path, arrays, problem):
     np.savez(tmp_path / "in.npz", **arrays)
     with pytest.raises(UsageError, match=f"in.npz: .*{problem}"):
         load_case(write_model(tmp_path / "m.onnxtxt", SUM), tmp_path / "in.npz")
+
+
+@pytest.mark.parametrize("write", [np.savez, np.savez_compressed])
+def test_damage_anywhere_in_an_npz_is_refused_or_changes_nothing(tmp_path, write):
+    model, file = write_model(tmp_path / "m.onnxtxt", SUM), tmp_path / "in.npz"
+    write(file, a=np.ones(2, "f4"), b=np.ones(2, "f4"))
+    whole, right, outcomes = file.read_bytes(), load_case(model, file).digest, set()
+    for position, mask in product(range(len(whole)), (1, 8, 255)):
+        file.write_bytes(whole[:position] + bytes([whole[position] ^ mask]) + whole[position + 1 :])
+        try:
+            outcomes.add(load_case(model, file).digest)
+        except UsageError as error:
+            outcomes.add(str(error).partition(": ")[0])
+    assert outcomes == {right, str(file)}
 
 
 def test_a_symbol_has_one_size_in_all_inputs(tmp_path):

@@ -57,6 +57,10 @@ def test_a_users_catalogue_replaces_what_its_file_held(db_copy, tmp_path, plante
         ([LINK, 'model = "g ("'], "case 1: "),
         ([LINK, 'path = "gone"'], "No such file"),
         (["links = ["], "own.toml: "),
+        (["links = " + "[" * 5000 + "]" * 5000], "nested too deep"),
+        (["a = " + "{a = " * 5000 + "1" + "}" * 5000], "nested too deep"),
+        ([LINK, MODEL, f"inputs.data{'.a' * 1500} = 1"], "case 1: "),
+        ([LINK, f"model = 'g ({'seq(' * 100_000}'"], "case 1: .* nest deeper"),
     ],
 )
 def test_a_bad_catalogue_is_refused_with_its_cause(tmp_path, lines, problem):
