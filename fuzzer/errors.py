@@ -1,5 +1,10 @@
 """Errors that are meant for the user. Each message is one line: what, why, and the way out."""
 
+import traceback
+from pathlib import Path
+
+PACKAGE = Path(__file__).parent
+
 
 class MutagraphError(Exception):
     """The work could not be done."""
@@ -11,6 +16,10 @@ class UsageError(MutagraphError):
 
 class NoSuchFinding(UsageError):
     pass
+
+
+class MachineFault(MutagraphError):
+    """A full disk, a process killed from outside, or the like. It says nothing about TVM."""
 
 
 class CannotStart(UsageError):
@@ -25,3 +34,11 @@ class CannotStart(UsageError):
 def first_line(error: object) -> str:
     """The start of another library's message, to quote in one of ours."""
     return str(error).strip().partition("\n")[0][:300]
+
+
+def own_error_summary(error: Exception) -> str:
+    """By our innermost line, since a library's may be reached by many of our mistakes."""
+    frames = traceback.extract_tb(error.__traceback__)
+    *_, ours = (frame for frame in frames if Path(frame.filename).is_relative_to(PACKAGE))
+    file = Path(ours.filename).relative_to(PACKAGE.parent)
+    return f"{type(error).__name__} at {file}:{ours.lineno}"

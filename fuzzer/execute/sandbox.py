@@ -12,9 +12,10 @@ from io import BufferedReader
 from pathlib import Path
 from typing import IO, Any
 
-from fuzzer.errors import CannotStart, MutagraphError, UsageError, first_line
+from fuzzer.errors import CannotStart, MachineFault, MutagraphError, UsageError, first_line
 from fuzzer.execute.child import memory_files, wire
 from fuzzer.execute.limits import Limits
+from fuzzer.execute.machine import OWN_SIGNALS, Disturbed, answers, check_for_a_shortage
 from fuzzer.execute.outcome import Ending, Fault, Frame
 from fuzzer.vocabulary import Stage
 
@@ -25,8 +26,10 @@ CHILD_ENVIRONMENT = {
     "OMP_NUM_THREADS": "1",
     "OPENBLAS_NUM_THREADS": "1",
     "PYTHONHASHSEED": "0",
+    "LANGUAGE": "C",  # the C++ compiler's messages are read
 }
 START_SECONDS = 300
+TRIES = 3  # of a call that the machine disturbs
 RETIRE_AT_BYTES = 700 << 20
 
 
@@ -83,9 +86,10 @@ class Sandbox:
     def call(self, name: str, limits: Limits, lane: str | None, **arguments: Any) -> Any | Fault:
         """Return what the engine's function of this name returns, or how it failed to."""
         was_used = lane in self._lanes
-        result = self._call(name, limits, lane, arguments)
+        result = self._undisturbed_call(name, limits, lane, arguments)
         if was_used and isinstance(result, Fault) and result.ending is Ending.CRASHED:
-            return self._call(name, limits, lane, arguments)  # an earlier call may be to blame
+            # An earlier call may be to blame.
+            return self._undisturbed_call(name, limits, lane, arguments)
         return result
 
     def close(self) -> None:
@@ -95,6 +99,19 @@ class Sandbox:
         self._parent.kill()
         self._parent.wait()
 
+    def _undisturbed_call(
+        self, name: str, limits: Limits, lane: str | None, arguments: wire.Message
+    ) -> Any:
+        for _ in range(TRIES):
+            try:
+                result = self._call(name, limits, lane, arguments)
+                if isinstance(result, Fault):
+                    check_for_a_shortage(result.message)
+                return result
+            except Disturbed as disturbance:
+                cause = str(disturbance)
+        raise MachineFault(f"this machine does not let {self._title} finish: {cause}")
+
     def _call(self, name: str, limits: Limits, lane: str | None, arguments: wire.Message) -> Any:
         if lane not in self._lanes:
             self._lanes[lane] = self._fork()
@@ -103,11 +120,14 @@ class Sandbox:
         try:
             child.channel.settimeout(limits.wall_seconds)
             wire.send(child.channel, request)
+            if not answers(child.pid, child.channel, limits.wall_seconds):
+                progress = child.progress()
+                self._retire(lane)
+                return Fault(Ending.TIMED_OUT, "hangs without using the CPU", **progress)
             reply = wire.receive(child.replies)
         except TimeoutError:
-            progress = child.progress()
             self._retire(lane)
-            return Fault(Ending.TIMED_OUT, "hangs without using the CPU", **progress)
+            raise Disturbed("its process has stopped in the middle of a message") from None
         except (EOFError, OSError):
             last_words, progress = _last_words(child.log), child.progress()
             return _death(self._retire(lane), last_words, limits, progress)
@@ -189,13 +209,16 @@ def _file_in_memory() -> IO[bytes]:
 
 def _last_words(log: IO[bytes]) -> str:
     """What the C library or LLVM said before aborting."""
-    log.seek(0)
-    lines = log.read(1 << 16).decode(errors="replace").splitlines()
+    written = os.lseek(log.fileno(), 0, os.SEEK_CUR)  # the child shares this position
+    lines = os.pread(log.fileno(), written, 0).decode(errors="replace").splitlines()
     return next((line.strip() for line in lines if "LLVM ERROR" in line or "what():" in line), "")
 
 
 def _death(exit_code: int, last_words: str, limits: Limits, progress: dict[str, Any]) -> Fault:
     if exit_code == -signal.SIGPROF:
         return Fault(Ending.TIMED_OUT, f"no result in {limits.cpu_seconds:.0f} CPU-s", **progress)
+    if exit_code < 0 and -exit_code not in OWN_SIGNALS:
+        name = signal.strsignal(-exit_code)
+        raise Disturbed(f"its process was ended from outside ({name}); is the memory full?")
     cause = signal.Signals(-exit_code).name if exit_code < 0 else f"exit status {exit_code}"
     return Fault(Ending.CRASHED, f"{cause}: {last_words}" if last_words else cause, **progress)

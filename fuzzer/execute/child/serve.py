@@ -6,22 +6,24 @@ import os
 import resource
 import signal
 import socket
+import sys
 import time
 import traceback
 from types import ModuleType
 
-from . import heap, wire
+from . import heap, memory_files, wire
 
-MAX_LOG_BYTES = 16 << 20
+MAX_LOG_BYTES = 1 << 16
 PROGRESS_BYTES = 2048
 
 
 def serve(engine: ModuleType, channel_fd: int, log_fd: int, progress_fd: int) -> None:
     channel = socket.socket(fileno=channel_fd)
     requests = channel.makefile("rb")
-    os.dup2(log_fd, 1)
+    memory_files.fix_size(log_fd, MAX_LOG_BYTES)
     os.dup2(log_fd, 2)
-    _set_limit(resource.RLIMIT_FSIZE, MAX_LOG_BYTES)
+    sys.stderr = sys.stdout  # which goes nowhere: in Python, a write to a full log would raise
+    no_limit = resource.getrlimit(resource.RLIMIT_AS)
     signal.signal(signal.SIGSEGV, signal.SIG_DFL)  # TVM would spend 20 ms on a backtrace
     heap.fill_fresh_memory()
     os.ftruncate(progress_fd, PROGRESS_BYTES)
@@ -37,10 +39,8 @@ def serve(engine: ModuleType, channel_fd: int, log_fd: int, progress_fd: int) ->
         request = wire.receive(requests)
         progress.clear()
         announce()
-        if os.lseek(log_fd, 0, os.SEEK_CUR):
-            os.ftruncate(log_fd, 0)
-            os.lseek(log_fd, 0, os.SEEK_SET)
-        _set_limit(resource.RLIMIT_AS, request["memory_bytes"])
+        os.lseek(log_fd, 0, os.SEEK_SET)
+        _limit_memory(request["memory_bytes"])
         # SIGPROF ends the process. It counts CPU time, so a busy machine cannot fake a timeout.
         signal.setitimer(signal.ITIMER_PROF, request["cpu_seconds"])
         reply: wire.Message
@@ -49,16 +49,17 @@ def serve(engine: ModuleType, channel_fd: int, log_fd: int, progress_fd: int) ->
         except Exception as error:  # noqa: BLE001 - failures are the data
             reply = {"error": _describe(error)}
         signal.setitimer(signal.ITIMER_PROF, 0)
+        resource.setrlimit(resource.RLIMIT_AS, no_limit)  # a large reply is no crash of the engine
         reply.update(getattr(engine, "take_counts_and_features", dict)())
         reply["cpu_seconds"] = time.process_time()
         reply["peak_bytes"] = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss << 10
         wire.send(channel, reply)
 
 
-def _set_limit(kind: int, wanted: int) -> None:
-    _, ceiling = resource.getrlimit(kind)
+def _limit_memory(wanted: int) -> None:
+    _, ceiling = resource.getrlimit(resource.RLIMIT_AS)
     allowed = wanted if ceiling == resource.RLIM_INFINITY else min(wanted, ceiling)
-    resource.setrlimit(kind, (allowed, ceiling))
+    resource.setrlimit(resource.RLIMIT_AS, (allowed, ceiling))
 
 
 def _describe(error: Exception) -> wire.Message:

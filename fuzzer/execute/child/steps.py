@@ -2,7 +2,6 @@
 
 import importlib
 import sys
-import tempfile
 from collections.abc import Callable
 from contextlib import suppress
 from random import Random
@@ -12,6 +11,7 @@ import tvm
 from tvm import relax
 
 from .schedules import KernelSchedule, Refusal, find, kernel_names
+from .temporary import temporary_folder
 
 Options = dict[str, Any]
 
@@ -38,7 +38,7 @@ def made_with(make: Callable[..., Any], options: Options) -> Any:
 def _pipeline(module: Any, options: Options) -> Any:
     if options["name"] == "zero":
         return relax.get_pipeline("zero")(module)
-    with tempfile.TemporaryDirectory() as folder:
+    with temporary_folder() as folder:
         tuning = {"total_trials": 0, "target": tvm.target.Target.current(), "work_dir": folder}
         return relax.get_pipeline(options["name"], **tuning)(module)
 

@@ -1,13 +1,13 @@
 """Compile as a user does."""
 
 import shutil
-import tempfile
 from typing import Any
 
 import tvm
 from tvm import relax
 
 from .schedules import Refusal
+from .temporary import temporary_folder
 
 
 def load(
@@ -19,7 +19,7 @@ def load(
         return machine_of(executable)
     if not (shutil.which("g++") or shutil.which("clang++")):
         raise Refusal("export_library needs a C++ compiler")
-    with tempfile.TemporaryDirectory() as folder:
+    with temporary_folder() as folder:
         executable.export_library(f"{folder}/model.so")
         return relax.VirtualMachine(tvm.runtime.load_module(f"{folder}/model.so"), tvm.cpu())
 

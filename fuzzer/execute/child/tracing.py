@@ -2,6 +2,7 @@
 
 import sys
 import time
+import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager
 from itertools import count
@@ -66,8 +67,8 @@ class Tracer:
         if not self._open:
             self._start(frame, "graph", "")
         self._note_table(frame)
-        if frame.f_code.co_name == "_convert_operator" and (loop := frame.f_back):
-            span = self._start(frame, "node", frame.f_locals["op_name"])
+        if frame.f_code.co_name == "_convert_operator" and (loop := _loop_over_nodes(frame)):
+            span = self._start(frame, "node", loop.f_locals["node"].op_type)
             span["outputs"] = list(loop.f_locals["node"].output)
             span["caller"] = [loop.f_code.co_filename, loop.f_lineno]
 
@@ -93,3 +94,10 @@ class Tracer:
                 span["has_returned"] = result is not None
                 self._open.pop()
         return self._on_event
+
+
+def _loop_over_nodes(frame: FrameType) -> FrameType | None:
+    """It need not be the caller, since other code may wrap the importer's."""
+    callers = (caller for caller, _ in traceback.walk_stack(frame.f_back))
+    inside = (caller for caller in callers if IMPORTER in caller.f_code.co_filename)
+    return next((each for each in inside if hasattr(each.f_locals.get("node"), "op_type")), None)

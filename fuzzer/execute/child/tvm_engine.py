@@ -1,6 +1,7 @@
 """TVM as its users drive it: import, compile, run."""
 
 import json
+import signal
 import time
 import warnings
 from collections.abc import Callable
@@ -32,8 +33,6 @@ from . import (
 from .build import Announce, Build, forget_modules
 from .line_watch import Watched, watching
 from .results import export
-
-SLOW_CALL_SECONDS = 1  # a real model is called twice only if a recipe may have spoilt it
 
 _features: list[str] = []
 
@@ -90,7 +89,10 @@ def run(
         tensors = list(map(tvm.runtime.tensor, inputs))
         started = time.process_time()
         results.append({"outputs": call(tensors)})
-        if number == 0 and (recipe or time.process_time() - started < SLOW_CALL_SECONDS):
+        if number == 0:
+            # The second call is our own idea, so its time must not count against the limit.
+            left, _ = signal.getitimer(signal.ITIMER_PROF)
+            signal.setitimer(signal.ITIMER_PROF, left + time.process_time() - started)
             results[0] |= _damage(results[0]["outputs"], inputs, tensors, call)
     return results
 

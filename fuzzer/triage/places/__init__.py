@@ -7,6 +7,7 @@ of work, and the first that has evidence decides.
 from collections.abc import Sequence
 from dataclasses import replace
 
+from fuzzer.errors import MutagraphError, own_error_summary
 from fuzzer.execute.traces import Line
 from fuzzer.judge.context import Diagnosis
 from fuzzer.judge.diagnose import cheapest_tester
@@ -41,18 +42,29 @@ _RULES = [
 
 
 def cause_of(diagnosis: Diagnosis, needed: Sequence[Condition], tester: Tester) -> Cause:
-    failure, signature = diagnosis.failure, Signature.of(diagnosis, needed)
-    inquiry = Inquiry(failure, needed, tester)
-    if failure.culprit:
-        cause = passes.culprit_of_the_recipe(inquiry, signature)
-    elif not diagnosis.verdict.is_worth_shrinking:
-        cause = _where_declined(inquiry, signature.identity_on_any_build)
-    else:
-        if failure.symptom is not Symptom.TIMEOUT:
-            inquiry.tester = cheapest_tester(failure, tester)
-        found = next(filter(None, (rule(inquiry) for rule in _RULES)), None)
-        cause = found or kernels.converter_or_kernel(inquiry)
+    signature = Signature.of(diagnosis, needed)
+    try:
+        cause = _placed(signature, Inquiry(diagnosis.failure, needed, tester))
+    except MutagraphError:
+        raise
+    except Exception as error:  # noqa: BLE001 - TVM's code can be anything, and the bug is certain
+        why = f"Mutagraph has failed as it looked for the place: {own_error_summary(error)}."
+        key = (signature.culprit or signature.operator, signature.symptom)
+        details = (signature.identity_on_any_build, *sorted(signature.conditions))
+        cause = Cause(Place(None, None, None, None, why), (*key, *details))
     return replace(cause, key=(diagnosis.verdict, diagnosis.topic, *cause.key))
+
+
+def _placed(signature: Signature, inquiry: Inquiry) -> Cause:
+    failure = inquiry.failure
+    if failure.culprit:
+        return passes.culprit_of_the_recipe(inquiry, signature)
+    if not signature.verdict.is_worth_shrinking:
+        return _where_declined(inquiry, signature.identity_on_any_build)
+    if failure.symptom is not Symptom.TIMEOUT:
+        inquiry.tester = cheapest_tester(failure, inquiry.tester)
+    found = next(filter(None, (rule(inquiry) for rule in _RULES)), None)
+    return found or kernels.converter_or_kernel(inquiry)
 
 
 def _where_declined(inquiry: Inquiry, identity: str) -> Cause:

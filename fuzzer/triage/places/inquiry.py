@@ -153,7 +153,10 @@ class Inquiry:
         return [*own, *in_cpp, *(place_of_line(line, "") for line in hands_on)]
 
     def converter_place(self, span: Span, why: str) -> Place:
+        """By the operator's name alone, if code outside the importer has converted it."""
         lines = self.likeliest_lines(line for line in span.lines if is_importer(line.file))
+        if not lines or (span.has_returned and is_shared(functions_around(lines[0])[0])):
+            return Place(Layer.IMPORTER, None, span.name, None, why)
         return place_of_line(lines[0], why)
 
 
