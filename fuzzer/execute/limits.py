@@ -30,7 +30,7 @@ class Limits:
         return replace(
             self,
             cpu_seconds=self.cpu_seconds
-            + self.cpu_seconds_a_node * case.node_count
+            + self.cpu_seconds_a_node * case.weight
             + case.size_in_bytes / 1e6,
             memory_bytes=self.memory_bytes + COPIES_OF_THE_DATA * case.size_in_bytes,
         )

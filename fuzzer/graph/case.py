@@ -15,6 +15,7 @@ from fuzzer.recipes.recipe import NO_RECIPE, Recipe
 from fuzzer.vocabulary import Pipeline
 
 InputSet = Mapping[str, Array]
+USUAL_ENDS_OF_A_NODE = 3
 _MODEL_VIEWS = {
     "written",
     "proto",
@@ -82,6 +83,12 @@ class Case:
     def node_count(self) -> int:
         """Without inferring types, as `nodes` has to. Constants count."""
         return count_nodes(self.proto.graph)
+
+    @cached_property
+    def weight(self) -> float:
+        """In nodes. One with many operands or results takes as long to compile as several."""
+        ends = sum(len(node.input) + len(node.output) for node in self.proto.graph.node)
+        return max(self.node_count, ends / USUAL_ENDS_OF_A_NODE)
 
     @cached_property
     def main_nodes(self) -> list[ir.Node]:

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from fuzzer.graph.case import Case
 from fuzzer.graph.cuts import Values, ending_at, freeze, isolate, read_outputs
 from fuzzer.graph.draft import Draft
+from fuzzer.judge.compare import compare
 from fuzzer.judge.failure import Failure, Mismatch
 from fuzzer.judge.strays import misreads_dims
 from fuzzer.judge.tester import Tester
@@ -17,10 +18,12 @@ MAX_NODES_TRIED_SINGLY = 16
 
 def blame(failure: Failure, tester: Tester) -> Iterator[Failure]:
     """Parts of the case that fail by themselves and would explain the failure. At least one."""
-    failure = _shortest_recipe(failure, tester)
-    if failure.culprit:  # which nodes it takes to make a step go wrong, the shrinker finds out
-        yield failure
-        return
+    for each in _with_fewest_steps(failure, tester):
+        # Which nodes it takes to make a step go wrong, the shrinker finds out.
+        yield from [each] if each.culprit else _failing_parts(each, tester)
+
+
+def _failing_parts(failure: Failure, tester: Tester) -> Iterator[Failure]:
     failure = _one_output(_with_dead_nodes_read(failure, tester), tester)
     case = failure.case
     # A part would get dims of its own, and with them lose what is wrong.
@@ -60,21 +63,36 @@ def _plain_builds(case: Case) -> list[Case]:
     return [plain.with_pipeline(pipeline) for pipeline in dict.fromkeys([own, *presets])]
 
 
-def _shortest_recipe(failure: Failure, tester: Tester) -> Failure:
-    """A step is to blame only where the plain build is right, and so is each step before it."""
+def _with_fewest_steps(failure: Failure, tester: Tester) -> Iterator[Failure]:
+    """A step is to blame only for what neither the plain build nor a step before it has done.
+
+    Another wrong result of those comes first, since it may be what the step trips over. It may
+    also be harmless, so the search goes on.
+    """
     case = failure.case
-    if not case.recipe:
-        return failure
-    shorter = [recipe := case.recipe.without_culprit()]
-    while recipe := recipe.without_culprit():
-        shorter.append(recipe)
-    failures = (tester.test(each) or [] for each in _plain_builds(case))
-    if plain := next(filter(None, failures), None):
-        return plain[0]
-    for recipe in filter(None, reversed(shorter)):
-        if found := tester.test(case.with_recipe(recipe)):
-            return next((each for each in found if each.explains(failure)), found[0])
-    return failure
+    shorter, recipe = [], case.recipe
+    while recipe and (recipe := recipe.without_culprit()):
+        shorter.append(case.with_recipe(recipe))
+    seen: list[Failure] = []
+    for earlier in [*_plain_builds(case), *reversed(shorter)] if case.recipe else []:
+        found = tester.test(earlier) or []
+        if same := next((each for each in found if _accounts_for(each, failure)), None):
+            yield same
+            return
+        new = [each for each in found if not any(_accounts_for(old, each) for old in seen)]
+        seen += new
+        yield from new
+    yield failure
+
+
+def _accounts_for(earlier: Failure, later: Failure) -> bool:
+    """A build that gives no result leaves nothing to compare a later one with."""
+    one, other = earlier.evidence, later.evidence
+    if not isinstance(one, Mismatch):
+        return True
+    if not (isinstance(other, Mismatch) and earlier.is_same_as(later)):
+        return False
+    return one.position == other.position and not compare(other.actual, one.actual, other.tolerance)
 
 
 def _with_dead_nodes_read(failure: Failure, tester: Tester) -> Failure:

@@ -28,7 +28,6 @@ class Diagnosis:
     verdict: Verdict
     reason: str
     topic: str = ""  # what is unspecified or disputed, in words that hold for any model
-    is_slow: bool = False  # a timeout that smaller cases get through, and so no hang
 
     def confirmed_by(self, failure: Failure) -> "Diagnosis":
         """The reason quotes TVM's message, which may differ there, as a time limit does."""

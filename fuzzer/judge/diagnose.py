@@ -1,5 +1,6 @@
 """From a failure to the part at fault and the verdict on it."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 
 from fuzzer.execute.compiler import TvmPath
@@ -14,12 +15,18 @@ from fuzzer.vocabulary import Symptom, Verdict
 
 def diagnose(failure: Failure, tester: Tester) -> Diagnosis:
     """The worst verdict on any part that fails: an excusable node must not hide a faulty one."""
-    diagnoses, tester = [], tester.able_to_see(failure)
-    for part in blame(failure, tester):
-        diagnoses.append(give_verdict(part, tester))
-        if diagnoses[-1].verdict is Verdict.BUG:
-            break
-    return min(diagnoses, key=lambda diagnosis: diagnosis.verdict.rank)
+    tester = tester.able_to_see(failure)
+    return worst(give_verdict(part, tester) for part in blame(failure, tester))
+
+
+def worst(diagnoses: Iterable[Diagnosis]) -> Diagnosis:
+    """Of at least one. None is made after the first bug."""
+    made = []
+    for diagnosis in diagnoses:
+        if diagnosis.verdict is Verdict.BUG:
+            return diagnosis
+        made.append(diagnosis)
+    return min(made, key=lambda diagnosis: diagnosis.verdict.rank)
 
 
 def cheapest_tester(failure: Failure, tester: Tester) -> Tester:

@@ -23,7 +23,7 @@ class Mismatch:
     expected: Output
     actual: Output
     description: str
-    damage: str = ""  # SECOND_CALL or OVERWRITTEN_INPUT, if the first call's outputs were right
+    damage: str = ""  # SECOND_CALL or OVERWRITTEN_INPUT; else it is of the first call's outputs
     tolerance: Tolerance = EXACT
     is_with_reference: bool = False  # which is then what is expected, since TVM matches the oracle
 
@@ -44,6 +44,14 @@ class Failure:
     @property
     def stage(self) -> Stage:
         return self.evidence.stage if isinstance(self.evidence, Fault) else Stage.RUN
+
+    @property
+    def output(self) -> int | None:
+        """The position of the one that is wrong, if one is."""
+        mismatch = self.evidence
+        if isinstance(mismatch, Mismatch) and mismatch.damage != OVERWRITTEN_INPUT:
+            return mismatch.position
+        return None
 
     @property
     def message(self) -> str | None:

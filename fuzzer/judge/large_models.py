@@ -1,7 +1,10 @@
 """Find what is at fault in a model that is too large to be built again for each of its nodes."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import groupby
 
 import onnx
 
@@ -15,7 +18,7 @@ from fuzzer.graph.tensors import is_tensor
 from fuzzer.judge.blame import smallest_subgraph
 from fuzzer.judge.compare import compare
 from fuzzer.judge.context import Diagnosis
-from fuzzer.judge.diagnose import diagnose_confirmed
+from fuzzer.judge.diagnose import diagnose_confirmed, worst
 from fuzzer.judge.failure import Failure, Mismatch
 from fuzzer.judge.messages import lacks_operator_or_dtype
 from fuzzer.judge.parts import Parts
@@ -35,24 +38,96 @@ def is_large(case: Case) -> bool:
     return case.node_count > MOST_NODES_REPLAYED and not case.recipe
 
 
-def diagnose_at_any_size(failure: Failure, tester: Tester, progress: Progress) -> Diagnosis:
-    """Start from the nodes that the importer trips over, and bisect only if no part fails alone."""
-    if not is_large(failure.case):
-        return diagnose_confirmed(failure, tester)
-    if lacking := _of_the_missing_operator(failure, tester):
-        return diagnose_confirmed(lacking, tester)
-    progress("Importing node by node")
-    parts = Parts.of(failure.case, tester.engines)
-    search = (
-        _by_following_values if failure.symptom is Symptom.WRONG_VALUE else _by_trying_each_kind
-    )
-    if parts and (found := search(failure, parts, tester, progress)):
-        return found
-    progress("Bisecting the model")
-    values = tester.oracle.values(failure.case)
-    smallest = smallest_subgraph(failure, tester, values)
-    is_small = not is_large(smallest.case)
-    return diagnose_confirmed(smallest, tester) if is_small else give_verdict(smallest, tester)
+def diagnose_each(
+    failures: Iterable[Failure], tester: Tester, progress: Progress
+) -> Iterator[Diagnosis]:
+    """For the failures of one build, of a model of any size."""
+    for case, its in groupby(failures, key=lambda failure: failure.case):
+        large = _LargeModel(case, tester, progress) if is_large(case) else None
+        yield from (large.diagnose(f) if large else diagnose_confirmed(f, tester) for f in its)
+
+
+@dataclass
+class _LargeModel:
+    """What is learnt of it serves all its outputs, since each build may take minutes."""
+
+    case: Case
+    tester: Tester
+    progress: Progress
+    _suspects: dict[int, Diagnosis | None] = field(default_factory=dict)  # by position
+
+    def diagnose(self, failure: Failure) -> Diagnosis:
+        """Start from the nodes that the importer trips over, and bisect if no part fails alone."""
+        tester = self.tester
+        if lacking := _of_the_missing_operator(failure, tester):
+            return diagnose_confirmed(lacking, tester)
+        if (parts := self._parts) is not None:
+            if failure.symptom is Symptom.WRONG_VALUE and failure.identity == "":
+                found = self._by_following_values(failure, parts)
+            else:
+                found = _by_trying_each_kind(failure, parts, tester, self.progress)
+            if found:
+                return found
+        self.progress("Bisecting the model")
+        smallest = smallest_subgraph(failure, tester, tester.oracle.values(self.case))
+        is_small = not is_large(smallest.case)
+        return diagnose_confirmed(smallest, tester) if is_small else give_verdict(smallest, tester)
+
+    @cached_property
+    def _parts(self) -> Parts | None:
+        self.progress("Importing node by node")
+        return Parts.of(self.case, self.tester.engines)
+
+    @cached_property
+    def _own_values(self) -> Values | None:
+        """All of TVM's, from one build."""
+        assert self._parts is not None
+        self.progress("Following TVM's values through the model")
+        forms, outputs = self._parts.imports.forms, {o.name for o in self.case.proto.graph.output}
+        tensors = {name for name, form in forms.items() if form.kind == "tensor"}
+        names = [name for name in self.case.positions if name in outputs or name in tensors]
+        if isinstance(results := self.tester.run(exposing(self.case, names)), Fault):
+            return None
+        return {n: y for n, y in zip(names, results[0].outputs, strict=True) if is_tensor(y)}
+
+    @cached_property
+    def _differing(self) -> set[int]:
+        assert self._parts is not None and self._own_values is not None
+        return set(_wrong_on_their_own_operands(self._parts, self._own_values, self.tester))
+
+    def _by_following_values(self, failure: Failure, parts: Parts) -> Diagnosis | None:
+        """The oracle replays each node on the values that TVM has fed it."""
+        tester, mismatch = self.tester, failure.evidence
+        assert isinstance(mismatch, Mismatch)
+        if (own := self._own_values) is None:
+            return _by_trying_each_kind(failure, parts, tester, self.progress)
+        wrong = self.case.proto.graph.output[mismatch.position].name
+        if wrong not in own or compare(own[wrong], mismatch.expected, mismatch.tolerance) is None:
+            return None  # keeping every value has cured it, so a pass is at fault
+        ends = (nodes[-1] for part in parts.kinds() for nodes in part.alike)
+        suspects = [position for position in ends if position in self._differing]
+        is_folded = False
+        for done, position in enumerate(suspects):
+            self.progress("Trying the nodes that differ", done, len(suspects))
+            diagnosis = self._alone(position, parts, own)
+            if diagnosis and diagnosis.verdict is Verdict.BUG:
+                return diagnosis
+            is_folded = is_folded or diagnosis is None
+        if is_folded:  # the fault is in what the importer has folded, or needs more than one node
+            return _by_trying_each_kind(failure, parts, tester, self.progress)
+        topic = "the precision of intermediate results"
+        reason = (
+            f"ONNX does not define {topic}. Each node is right on what TVM feeds it, but small "
+            f"differences add up, so that TVM's {failure.description}."
+        )
+        return Diagnosis(failure, Verdict.UNSPECIFIED, reason, topic)
+
+    def _alone(self, position: int, parts: Parts, own: Values) -> Diagnosis | None:
+        if position not in self._suspects:
+            failures = confirmed_failures(parts.part(position, own), self.tester, may_shorten=False)
+            diagnoses = (diagnose_confirmed(failure, self.tester) for failure in failures)
+            self._suspects[position] = worst(diagnoses) if failures else None
+        return self._suspects[position]
 
 
 def confirmed_failures(
@@ -100,40 +175,6 @@ def _by_trying_each_kind(
                 return diagnose_confirmed(alone, tester)
             earlier = earlier or (alone if part.is_stuck else None)
     return diagnose_confirmed(earlier, tester) if earlier else None
-
-
-def _by_following_values(
-    failure: Failure, parts: Parts, tester: Tester, progress: Progress
-) -> Diagnosis | None:
-    """One build gives all of TVM's values, and the oracle then replays each node on those."""
-    progress("Following TVM's values through the model")
-    case, forms, mismatch = failure.case, parts.imports.forms, failure.evidence
-    assert isinstance(mismatch, Mismatch)
-    wrong = case.proto.graph.output[mismatch.position].name
-    names = [n for n in case.positions if n == wrong or (n in forms and forms[n].kind == "tensor")]
-    if isinstance(results := tester.run(exposing(case, names)), Fault):
-        return _by_trying_each_kind(failure, parts, tester, progress)
-    own = {name: y for name, y in zip(names, results[0].outputs, strict=True) if is_tensor(y)}
-    if wrong not in own or compare(own[wrong], mismatch.expected, mismatch.tolerance) is None:
-        return None  # keeping every value has cured it, so a pass is at fault
-    differing = set(_wrong_on_their_own_operands(parts, own, tester))
-    kinds = ([ends[-1] for ends in part.alike if ends[-1] in differing] for part in parts.kinds())
-    suspects = [its[0] for its in kinds if its]
-    for done, position in enumerate(suspects):
-        progress("Trying the nodes that differ", done, len(suspects))
-        if not (
-            failures := confirmed_failures(parts.part(position, own), tester, may_shorten=False)
-        ):
-            # The fault is in what the importer has folded, or needs more than one node.
-            return _by_trying_each_kind(failure, parts, tester, progress)
-        if (diagnosis := diagnose_confirmed(failures[0], tester)).verdict is Verdict.BUG:
-            return diagnosis
-    topic = "the precision of intermediate results"
-    reason = (
-        f"ONNX does not define {topic}. Each node is right on what TVM feeds it, but small "
-        f"differences add up, so that TVM's {failure.description}."
-    )
-    return Diagnosis(failure, Verdict.UNSPECIFIED, reason, topic)
 
 
 def _wrong_on_their_own_operands(parts: Parts, own: Values, tester: Tester) -> Iterator[int]:

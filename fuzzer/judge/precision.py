@@ -6,14 +6,14 @@ import ml_dtypes
 import numpy as np
 
 from fuzzer.execute.outcome import Fault
-from fuzzer.graph.arguments import dtype_of, role_of
+from fuzzer.graph.arguments import dtype_of, leaf_operands, role_of, setting
 from fuzzer.graph.case import Case, name_of
 from fuzzer.graph.cuts import ending_at, isolate
 from fuzzer.graph.draft import Draft
 from fuzzer.graph.leaves import value_leaves, with_data
 from fuzzer.graph.tensors import Array, cast, counting, is_tensor, with_cells
 from fuzzer.judge.compare import compare, differing_cells
-from fuzzer.judge.failure import Mismatch
+from fuzzer.judge.failure import Failure, Mismatch
 from fuzzer.judge.tester import Tester
 from fuzzer.judge.tolerance import (
     EXACT,
@@ -21,7 +21,7 @@ from fuzzer.judge.tolerance import (
     rounding_of_sums,
     tolerances,
 )
-from fuzzer.operators.dtypes import INT64, as_real, extremes, is_float, is_number
+from fuzzer.operators.dtypes import INT64, as_real, extremes, from_code, is_float, is_number
 from fuzzer.operators.families import members, named
 from fuzzer.operators.preconditions.values import ACCUMULATING
 from fuzzer.operators.roles import Role
@@ -34,6 +34,7 @@ EXACT_BITS = 8  # a number this short was chosen, not rounded, so a tie on it is
 ORDINARY_SIZE = 16
 MUCH_NEARER = 10
 WIDER = {"float16": "float32", "bfloat16": "float32", "float32": "float64"}
+_NEUTRAL = {"scale": 1, "b": 0, "bias": 0}
 SMOOTH = members("reduction", "convolution", "product", "normalisation", "global-pool") | named(
     "Add Sub Mul Neg Sum Mean CumSum Einsum AveragePool AffineGrid BatchNormalization "
     "InstanceNormalization GroupNormalization MeanVarianceNormalization"
@@ -110,6 +111,32 @@ def is_right_in_wider_floats(case: Case, mismatch: Mismatch, tester: Tester) -> 
     return not compare(
         actual, valid.expected[0][mismatch.position], tolerances(valid.case)[mismatch.position]
     )
+
+
+def ignores_the_stash_type(failure: Failure, mismatch: Mismatch, tester: Tester) -> bool:
+    """Whether TVM is right only on data that has the dtype in which the spec computes anyway."""
+    case = failure.case
+    code = setting(case, case.nodes[0], "stash_type") if len(case.nodes) == 1 else None
+    if not code or not is_float(stash := from_code(code)):
+        return False
+    narrow = [
+        leaf
+        for leaf in case.leaves
+        if is_float(dtype := case.data(leaf).dtype) and dtype.itemsize < stash.itemsize
+    ]
+    wider = with_data(case, narrow, partial(cast, dtype=stash)) if narrow else None
+    if wider is None or isinstance(results := tester.run(wider), Fault):
+        return False
+    actual, expected = results[0].outputs[mismatch.position], np.asarray(mismatch.expected)
+    if compare(cast(actual, expected.dtype), expected, mismatch.tolerance):
+        return False
+    # Scaling and shifting are done in the data's own dtype, and may round as they like.
+    draft = Draft(case)
+    for argument, leaf in leaf_operands(case):
+        if (neutral := _NEUTRAL.get(argument.name.lower())) is not None:
+            own = draft.add_input(argument.name, np.full_like(case.data(leaf), neutral))
+            draft.set_operand(argument.node, argument.position or 0, own)
+    return tester.reproduce(failure, draft.finish()) is not None
 
 
 def _is_much_nearer(wider: Array, mismatch: Mismatch, case: Case) -> bool:

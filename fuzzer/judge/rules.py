@@ -14,16 +14,18 @@ from fuzzer.judge import precision, recipe_rules
 from fuzzer.judge.compare import compare
 from fuzzer.judge.context import Diagnosis, VerdictContext
 from fuzzer.judge.failure import BOTH_ENGINES, Failure, Mismatch
+from fuzzer.judge.limit_rule import may_only_need_more
+from fuzzer.judge.lossy_rule import loss_explains_it
 from fuzzer.judge.refusals import is_declined
 from fuzzer.judge.tester import Tester
 from fuzzer.judge.tolerance import Tolerance
-from fuzzer.judge.undefined import Excuse, excuse_or_remainder
+from fuzzer.judge.undefined import Excuse, excuse_or_remainder, excuses
 from fuzzer.operators.dtypes import LARGE, as_real, is_float, is_integer
 from fuzzer.operators.preconditions import violations
 from fuzzer.operators.quirks import quirks
 from fuzzer.vocabulary import Stage, Symptom, Verdict
 
-MAX_REPAIRS = 6
+MAX_REPAIRS = 100  # each frees one operand of one node
 
 
 def declined_on_purpose(context: VerdictContext) -> Diagnosis | None:
@@ -46,7 +48,7 @@ def cannot_be_fed(context: VerdictContext) -> Diagnosis | None:
     return None
 
 
-def a_branch_is_not_for_tvm(context: VerdictContext) -> Diagnosis | None:
+def a_branch_is_not_for_tvm(context: VerdictContext) -> Diagnosis | Failure | None:
     """ONNX Runtime checks only the branch that it takes, while TVM has to compile both."""
     case, failure, tester = context.case, context.failure, context.tester
     is_early = isinstance(failure.evidence, Fault) and failure.stage is not Stage.RUN
@@ -55,7 +57,7 @@ def a_branch_is_not_for_tvm(context: VerdictContext) -> Diagnosis | None:
         alone = [tester.test(inline_branch(case, node, branch)) for branch in branches]
         found = [each for its in alone for each in its or []]
         if same := next((each for each in found if each.is_same_as(failure)), None):
-            return give_verdict(same, tester, context.repairs_left)
+            return same
         if None in alone:
             topic = "a branch that could not run if it were taken"
             return context.rule(Verdict.UNSPECIFIED, topic, f"ONNX does not define {topic}.")
@@ -65,22 +67,25 @@ def a_branch_is_not_for_tvm(context: VerdictContext) -> Diagnosis | None:
     return None
 
 
-def breaks_a_precondition(context: VerdictContext) -> Diagnosis | None:
+def breaks_a_precondition(context: VerdictContext) -> Diagnosis | Failure | None:
     found = excuse_or_remainder(context, violations)
     if not isinstance(found, Excuse):
-        return give_verdict(found, context.tester, context.repairs_left - 1) if found else None
+        return found
     topic = found.violation.topic
     reason = f"ONNX does not define {topic}, and {found.node.op_type} meets that here."
+    if not found.is_tested:
+        doubt = "No valid model could show whether the failure needs that."
+        return context.rule(Verdict.DISPUTED, topic, f"{reason} {doubt}")
     return context.rule(Verdict.UNSPECIFIED, topic, reason)
 
 
-def needs_a_dim_of_minus_one(context: VerdictContext) -> Diagnosis | None:
+def needs_a_dim_of_minus_one(context: VerdictContext) -> Diagnosis | Failure | None:
     if (spelling := Spelling.MINUS_ONE) not in context.case.spellings:
         return None
     if remains := context.tester.reproduce(
         context.failure, without_spelling(context.case, spelling)
     ):
-        return give_verdict(remains, context.tester, context.repairs_left)
+        return remains
     reason = "ONNX has no negative dims. ONNX Runtime takes -1 for an open dim, and TVM does not."
     return context.rule(Verdict.DISPUTED, spelling, reason)
 
@@ -95,11 +100,41 @@ def returned_without_a_dtype(context: VerdictContext) -> Diagnosis | None:
     return context.rule(Verdict.DISPUTED, "a scalar is returned as a Python number", reason)
 
 
-def oracle_has_a_quirk(context: VerdictContext) -> Diagnosis | None:
+def oracle_has_a_quirk(context: VerdictContext) -> Diagnosis | Failure | None:
     if isinstance(found := excuse_or_remainder(context, quirks), Excuse):
         topic = "ONNX Runtime departs from the spec"
         return context.rule(Verdict.DISPUTED, topic, found.violation.topic)
-    return None
+    return found
+
+
+def oracle_is_not_stable(context: VerdictContext) -> Diagnosis | None:
+    mismatch = context.mismatch
+    if mismatch is None or _allows_several_results(context):
+        return None
+    again = context.tester.oracle.accept(context.case)
+    second = again.expected[0][mismatch.position] if again else mismatch.expected
+    difference = compare(second, mismatch.expected, mismatch.tolerance)
+    if difference is None or difference.symptom is not context.failure.symptom:
+        return None
+    reason = "ONNX Runtime gives another result when it runs the model again."
+    return context.rule(Verdict.DISPUTED, "ONNX Runtime's result is not stable", reason)
+
+
+def _allows_several_results(context: VerdictContext) -> bool:
+    """Once the preconditions have not excused it, TVM's result is known to be none of them."""
+    offered = excuses(context.failure, context.calls, violations)
+    return any(each.violation.allows for each in offered)
+
+
+def stash_type_is_ignored(context: VerdictContext) -> Diagnosis | None:
+    """The reference ignores it too, and rounding is no excuse where the spec names the dtype."""
+    failure, mismatch = context.failure, context.mismatch
+    if failure.symptom is not Symptom.WRONG_VALUE or mismatch is None:
+        return None
+    if not precision.ignores_the_stash_type(failure, mismatch, context.tester):
+        return None
+    reason = f"TVM's {failure.description}. It is right on data of the dtype that stash_type names."
+    return context.rule(Verdict.BUG, "", _without_the_culprit(failure) + reason)
 
 
 def witnesses_contradict_both_engines(context: VerdictContext) -> Diagnosis | None:
@@ -188,7 +223,8 @@ def rounding_explains_it(context: VerdictContext) -> Diagnosis | None:
     return None
 
 
-Rule = Callable[[VerdictContext], Diagnosis | None]
+# A rule may answer with the same failure in a plainer case, which is then judged in its place.
+Rule = Callable[[VerdictContext], Diagnosis | Failure | None]
 
 _OF_THE_MODEL: list[Rule] = [
     recipe_rules.step_is_refused,
@@ -197,6 +233,7 @@ _OF_THE_MODEL: list[Rule] = [
     needs_a_dim_of_minus_one,
     declined_on_purpose,
     cannot_be_fed,
+    may_only_need_more,
     a_branch_is_not_for_tvm,
     breaks_a_precondition,
     witnesses_contradict_both_engines,
@@ -205,6 +242,9 @@ _OF_THE_MODEL: list[Rule] = [
 ]
 RULES: list[Rule] = [
     *_OF_THE_MODEL,
+    oracle_is_not_stable,
+    loss_explains_it,
+    stash_type_is_ignored,
     witnesses_side_with_tvm,
     oracles_differ_beyond_ordinary_numbers,
     rounding_explains_it,
@@ -214,17 +254,22 @@ RULES: list[Rule] = [
 def give_verdict(failure: Failure, tester: Tester, repairs_left: int = MAX_REPAIRS) -> Diagnosis:
     """The diagnosis may be of a copy of the case, freed of undefined values that play no part."""
     context = VerdictContext(failure, tester, repairs_left)
-    for rule in RULES:
-        if diagnosis := rule(context):
-            return diagnosis
+    if diagnosis := _first_answer(RULES, context):
+        return diagnosis
     return context.rule(Verdict.BUG, "", _without_the_culprit(failure) + _why_it_is_a_bug(context))
 
 
 def give_hasty_verdict(failure: Failure, tester: Tester) -> Diagnosis:
     """Without the rules that ask witnesses or try other precisions, which cost several tests."""
     context = VerdictContext(failure, tester, repairs_left=0)
-    found = (rule(context) for rule in _OF_THE_MODEL)
-    return next(filter(None, found), context.rule(Verdict.BUG, "", ""))
+    return _first_answer(_OF_THE_MODEL, context) or context.rule(Verdict.BUG, "", "")
+
+
+def _first_answer(rules: list[Rule], context: VerdictContext) -> Diagnosis | None:
+    answer = next(filter(None, (rule(context) for rule in rules)), None)
+    if isinstance(answer, Failure):
+        return give_verdict(answer, context.tester, max(context.repairs_left - 1, 0))
+    return answer
 
 
 def _without_the_culprit(failure: Failure) -> str:
@@ -234,13 +279,15 @@ def _without_the_culprit(failure: Failure) -> str:
 def _why_it_is_a_bug(context: VerdictContext) -> str:
     failure, mismatch = context.failure, context.mismatch
     if isinstance(failure.evidence, Mismatch) and failure.evidence.damage:
-        return f"The first call's result is right, but TVM's {failure.description}."
+        return f"A call must leave its inputs and weights alone, but TVM's {failure.description}."
     if mismatch is None:
         does = {Symptom.CRASH: "crashes", Symptom.TIMEOUT: "hangs"}.get(failure.symptom, "fails")
         return (
             f"The model is valid and ONNX Runtime runs it, but TVM {does} at the {failure.stage} "
             f"stage: {failure.message}"
         )
+    if _allows_several_results(context):
+        return f"ONNX allows several results, but none in which TVM's {failure.description}."
     if context.reference is None:
         witness = "the reference cannot run the model"
     elif context.reference_gives(mismatch.expected):

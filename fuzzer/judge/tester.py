@@ -8,7 +8,6 @@ from fuzzer.execute.compiler import TvmPath
 from fuzzer.execute.engines import Engines
 from fuzzer.execute.oracle import Oracle, Valid
 from fuzzer.execute.outcome import Ending, Fault, Outputs, Returned
-from fuzzer.graph.arguments import shape_of
 from fuzzer.graph.case import Case
 from fuzzer.judge.compare import compare
 from fuzzer.judge.failure import BOTH_ENGINES, OVERWRITTEN_INPUT, SECOND_CALL, Failure, Mismatch
@@ -64,10 +63,9 @@ class Tester:
             case.input_sets, results, valid.expected, strict=True
         ):
             shown_by = case if len(results) == 1 else case.with_input_sets(inputs)
-            failures += self._differences(
-                shown_by, returned.outputs, expected, allowed
-            ) or self._damage(shown_by, returned)
-        return failures or self._contradicted(case, results[0].outputs)
+            wrong = self._differences(shown_by, returned.outputs, expected, allowed)
+            failures += wrong + _beside(wrong, self._damage(shown_by, returned))
+        return failures + _beside(failures, self._contradicted(case, results[0].outputs))
 
     def _contradicted(self, case: Case, outputs: Outputs) -> list[Failure]:
         if case.recipe:  # its plain build would show the same
@@ -99,8 +97,7 @@ class Tester:
         failures = []
         for position, (expected, tolerance) in enumerate(zip(expecteds, allowed, strict=False)):
             actual = actuals[position] if position < len(actuals) else []
-            difference = compare(actual, expected, tolerance)
-            if difference and (damage or not _may_be_lost(case, position, difference.symptom)):
+            if difference := compare(actual, expected, tolerance):
                 mismatch = Mismatch(
                     position, expected, actual, difference.description, damage, tolerance
                 )
@@ -118,12 +115,10 @@ class Tester:
         return next((other for other in found if other.is_same_as(failure)), None)
 
 
-def _may_be_lost(case: Case, position: int, symptom: Symptom) -> bool:
-    """A lossy step may change values, and with them a shape that follows from values."""
-    if not case.recipe.is_lossy or symptom is Symptom.WRONG_DTYPE:
-        return False
-    shape = shape_of(case, case.graph.outputs[position])
-    return symptom is Symptom.WRONG_VALUE or shape is None or None in shape
+def _beside(known: list[Failure], others: list[Failure]) -> list[Failure]:
+    """An output that is wrong already needs no second failure, but it must hide no other."""
+    wrong = {each.output for each in known} - {None}
+    return [each for each in others if each.output not in wrong]
 
 
 def _symptom(fault: Fault) -> Symptom:

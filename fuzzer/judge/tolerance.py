@@ -12,6 +12,9 @@ from fuzzer.graph.case import Case, bodies
 from fuzzer.operators.dtypes import from_code, is_float
 from fuzzer.operators.families import members, named
 from fuzzer.operators.roles import Role
+from fuzzer.recipes.steps import Loss
+
+LossyNodes = dict[ir.Node, Loss]
 
 LOOSEST_FOR_A_SUM = 0.05  # beyond this it is no agreement, though rounding may still excuse it
 
@@ -58,7 +61,7 @@ def tolerance_of(dtype: np.dtype) -> Tolerance:
 def tolerances(case: Case) -> list[Tolerance]:
     """One for each output."""
     known: dict[ir.Value | None, Tolerance] = {}
-    _follow(case, case.graph, known)
+    _follow(case, case.graph, known, lossy_nodes(case))
     return [known.get(output, EXACT) for output in case.graph.outputs]
 
 
@@ -72,13 +75,31 @@ def rounding_of_sums(case: Case) -> float:
     return max((_rounding_of_a_sum(case, node) for node in case.nodes), default=0)
 
 
-def _follow(case: Case, graph: ir.Graph, known: dict[ir.Value | None, Tolerance]) -> None:
+def lossy_nodes(case: Case) -> LossyNodes:
+    """Those whose results a step of the recipe may change, each with the greatest such loss."""
+    losses = (step.kind.loss for step in case.recipe if step.kind.loss)
+    found: LossyNodes = {}
+    for loss in sorted(losses, key=lambda each: tolerance_of(np.dtype(each.dtype))):
+        pending = [node for node in case.nodes if node.op_type in named(loss.operators)]
+        while pending:
+            if found.get(node := pending.pop()) is not loss:
+                found[node] = loss
+                pending += node.successors()
+                pending += (outer for outer in case.nodes if node.graph in bodies(outer))
+    return found
+
+
+def _follow(
+    case: Case, graph: ir.Graph, known: dict[ir.Value | None, Tolerance], lossy: LossyNodes
+) -> None:
     for node in graph:
         sources = list(node.inputs)
         for body in bodies(node):
-            _follow(case, body, known)
+            _follow(case, body, known, lossy)
             sources.extend(body.outputs)
         tolerance = max([_own(case, node), *(known.get(each, EXACT) for each in sources)])
+        if loss := lossy.get(node):
+            tolerance = max(tolerance, _computed_in(np.dtype(loss.dtype), case, node))
         for output in node.outputs:
             dtype = dtype_of(output)
             if dtype is None:
@@ -97,6 +118,12 @@ def _own(case: Case, node: ir.Node) -> Tolerance:
     floor = _FLOAT_ATTRIBUTE if has_factors or operator in _WITH_CONSTANTS else Tolerance()
     usual = max([floor, *map(tolerance_of, dtypes)])
     gathered = min(_rounding_of_a_sum(case, node), LOOSEST_FOR_A_SUM)
+    return replace(usual, relative=max(usual.relative, gathered))
+
+
+def _computed_in(dtype: np.dtype, case: Case, node: ir.Node) -> Tolerance:
+    gathered = min(_terms(case, node) * float(np.finfo(dtype).eps) / 2, LOOSEST_FOR_A_SUM)
+    usual = tolerance_of(dtype)
     return replace(usual, relative=max(usual.relative, gathered))
 
 

@@ -1,15 +1,15 @@
 """Whether what the spec leaves open excuses a failure. An excuse has to be earned."""
 
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import onnx_ir as ir
 
 from fuzzer.graph.arguments import arguments
 from fuzzer.graph.case import Case, name_of
+from fuzzer.graph.cuts import freeze
 from fuzzer.graph.draft import Draft
-from fuzzer.graph.tensors import is_tensor
 from fuzzer.judge.compare import compare, differing_cells
 from fuzzer.judge.context import VerdictContext
 from fuzzer.judge.failure import Failure
@@ -23,22 +23,57 @@ from fuzzer.vocabulary import Stage, Symptom
 class Excuse:
     node: ir.Node
     violation: Violation
+    is_tested: bool = True  # or else no valid case could put it to the test
 
 
 def excuse_or_remainder(
     context: VerdictContext, violations_of: Callable[[Call], Iterable[Violation]]
 ) -> Excuse | Failure | None:
-    """The failure is what is left in a repaired case."""
+    """The failure is what is left in a case that is free of a violation."""
+    case, untested = context.case, None
     offered = list(excuses(context.failure, context.calls, violations_of))
+    for excuse in sorted(offered, key=lambda each: not each.violation.covers_the_node):
+        if excuse.violation.covers_the_node:
+            return _tested_without_the_node(context, excuse)
+        if excuse.violation.repair:
+            repaired = _changed(case, excuse.node, excuse.violation.repair)
+            if tested := _tested_on(repaired, context, excuse):
+                return tested
+            untested = untested or excuse
     for excuse in offered:
-        if not (excuse.violation.repair or excuse.violation.reading or excuse.violation.allows):
+        is_read_so = _is_the_other_reading(context, excuse)
+        if is_read_so:
             return excuse
-    if mendable := next((each for each in offered if each.violation.repair), None):
-        repaired = _changed(context.case, mendable.node, mendable.violation.repair)
-        remains = context.repairs_left and context.tester.reproduce(context.failure, repaired)
-        return remains or mendable
-    read = next((each for each in offered if _is_the_other_reading(context, each)), None)
-    return read or _covering_every_wrong_cell(context, offered)
+        untested = untested or (excuse if is_read_so is None else None)
+    covering = _covering_every_wrong_cell(context, offered)
+    return covering or (untested and replace(untested, is_tested=False))
+
+
+def _tested_on(
+    freed: Case | None, context: VerdictContext, excuse: Excuse
+) -> Excuse | Failure | None:
+    """The excuse holds if the failure goes. None if there is no such case to try."""
+    if not context.repairs_left:  # the caller only wants to keep clear of what is undefined
+        return excuse
+    valid = context.tester.oracle.accept(freed)
+    if valid is None or valid.case.digest == context.case.digest:
+        return None
+    return context.tester.reproduce(context.failure, valid.case) or excuse
+
+
+def _tested_without_the_node(context: VerdictContext, excuse: Excuse) -> Excuse | Failure:
+    """One undefined node excuses no fault of another."""
+    case, own = context.case, context.case.twin(excuse.node)
+    if len(case.nodes) == 1 or own is None or not context.repairs_left:
+        return excuse
+    draft = freeze(Draft(case), [own], context.tester.oracle.values(case))
+    others = [value for value in case.graph.outputs if value.producer() is not own]
+    fed = [value for value in own.inputs if value is not None and not case.is_leaf(value)]
+    if not (outputs := list(dict.fromkeys([*others, *fed]))):
+        return excuse
+    rest = draft.set_outputs(outputs).finish()
+    is_cut = rest is not None and len(rest.nodes) < len(case.nodes)
+    return _tested_on(rest if is_cut else None, context, excuse) or replace(excuse, is_tested=False)
 
 
 def excuses(
@@ -88,32 +123,36 @@ def _changed(case: Case, node: ir.Node, changes: Changes) -> Case | None:
     return draft.finish()
 
 
-def _is_the_other_reading(context: VerdictContext, excuse: Excuse) -> bool:
-    mismatch = context.mismatch
+def _is_the_other_reading(context: VerdictContext, excuse: Excuse) -> bool | None:
+    """None if neither ONNX Runtime nor the reference can say what that reading gives."""
+    mismatch, oracle = context.mismatch, context.tester.oracle
     if not (excuse.violation.reading and mismatch):
         return False
-    read = context.tester.oracle.accept(
-        _changed(context.case, excuse.node, excuse.violation.reading)
-    )
-    if read is None:  # nothing says what that reading gives
-        return True
-    return compare(mismatch.actual, read.expected[0][mismatch.position], context.tolerance) is None
+    if (read := _changed(context.case, excuse.node, excuse.violation.reading)) is None:
+        return None
+    outputs = valid.expected[0] if (valid := oracle.accept(read)) else oracle.reference(read)
+    if outputs is None:
+        return None
+    return compare(mismatch.actual, outputs[mismatch.position], context.tolerance) is None
 
 
-def _covering_every_wrong_cell(context: VerdictContext, offered: list[Excuse]) -> Excuse | None:
+def _covering_every_wrong_cell(
+    context: VerdictContext, offered: list[Excuse]
+) -> Excuse | Failure | None:
     bounded = [(each, allows) for each in offered if (allows := each.violation.allows)]
     mismatch = context.mismatch
     if not (bounded and mismatch):
         return None
-    if not (is_tensor(mismatch.actual) and is_tensor(mismatch.expected)):
-        return bounded[0][0]
-    wrong = differing_cells(mismatch.actual, mismatch.expected, context.tolerance)
     output = name_of(context.case.graph.outputs[mismatch.position])
+    for excuse, _ in bounded:
+        # Later nodes have moved its cells, or have not read them at all.
+        if output not in map(name_of, excuse.node.outputs):
+            return _tested_without_the_node(context, excuse)
+    actual, expected = np.asarray(mismatch.actual), np.asarray(mismatch.expected)
+    wrong = differing_cells(actual, expected, context.tolerance)
     for excuse, allows in bounded:
-        made = [name_of(each) for each in excuse.node.outputs]
-        if output not in made:  # later nodes have moved the cells, and none of them fails alone
-            return excuse
-        results = Results(made.index(output), as_real(mismatch.actual), as_real(mismatch.expected))
+        position = [name_of(each) for each in excuse.node.outputs].index(output)
+        results = Results(position, as_real(actual), as_real(expected))
         with np.errstate(all="ignore"):
             wrong = wrong & ~np.asarray(allows(results))
         if not wrong.any():

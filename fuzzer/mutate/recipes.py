@@ -21,7 +21,7 @@ _COMPANIONS = [
     name
     for name, kind in STEPS.items()
     if kind.form is Form.PASS and kind.position is not Position.AFTER_LEGALISING
-    if not (kind.is_lossy or kind.legalises)
+    if not (kind.loss or kind.legalises)
 ]
 
 

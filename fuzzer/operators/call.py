@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from fuzzer.operators.dtypes import Array
+from fuzzer.operators.dtypes import Array, from_code, is_float
 from fuzzer.operators.roles import Role
 
 # New data for operands, by position, and new values for attributes, by name. None removes one.
@@ -41,6 +41,11 @@ class Call:
         """An argument by name, whether this version has it as an operand or an attribute."""
         named = (operand.data for operand in self.operands if operand.name == name)
         return next(named, self.attributes.get(name))
+
+    def precision_of(self, operand: Operand) -> np.dtype:
+        """The dtype in which the spec computes with a float operand."""
+        is_stashed = operand.position == 0 and (code := self.get("stash_type"))
+        return stash if is_stashed and is_float(stash := from_code(code)) else operand.data.dtype
 
     @property
     def pads_to_same(self) -> bool:

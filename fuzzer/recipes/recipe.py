@@ -81,7 +81,7 @@ class Recipe:
 
     @property
     def is_lossy(self) -> bool:
-        return any(step.kind.is_lossy for step in self)
+        return any(step.kind.loss for step in self)
 
     @property
     def keeps_parameters(self) -> bool:

@@ -40,6 +40,15 @@ class Position(StrEnum):
 
 
 @dataclass(frozen=True)
+class Loss:
+    """What a step gives up for speed."""
+
+    operators: str  # whose results it may change, and with them all that is computed from those
+    dtype: str  # whose precision is left
+    largest: float  # of the values on which it works
+
+
+@dataclass(frozen=True)
 class StepKind:
     form: Form = Form.PASS
     position: Position = Position.BEFORE_LEGALISING
@@ -51,7 +60,7 @@ class StepKind:
     legalises: bool = False
     preset: Pipeline | None = None  # the pipeline that does the same
     needs_parameters: bool = False  # it changes how the weights are passed
-    is_lossy: bool = False  # it may change values, so only errors, shapes and dtypes are judged
+    loss: Loss | None = None
     needs_float32: bool = False
     needs_inference: bool = False  # it is not meant for operators in training mode
     unjudged: tuple[Symptom, ...] = ()  # what may happen after it, and is no bug
@@ -161,10 +170,23 @@ STEPS: dict[str, StepKind] = {
         fires_on="MatMul Conv",
         weight=2,
         seed_share=0.4,
-        is_lossy=True,
+        loss=Loss(
+            "MatMul Gemm Einsum Conv ConvTranspose Attention AffineGrid RNN GRU LSTM",
+            "float16",
+            largest=2**15,
+        ),
         needs_float32=True,
     ),
-    "FastMathTransform": StepKind(fires_on="Softmax Relu", weight=0.5, is_lossy=True),
+    "FastMathTransform": StepKind(
+        fires_on="Softmax Relu",
+        weight=0.5,
+        loss=Loss(
+            "Exp Erf Tanh Softmax Elu Selu Celu Gelu Mish Softplus ReduceLogSumExp Attention "
+            "RNN GRU LSTM",
+            "float32",
+            largest=40,  # its exp stops at 88, and Softmax takes that of a difference
+        ),
+    ),
     # From operators to kernels
     "LegalizeOps": StepKind(position=_ANY, weight=0, legalises=True),
     "AnnotateTIROpPattern": StepKind(position=_AFTER, weight=0),

@@ -11,8 +11,8 @@ from fuzzer.graph.draft import Draft
 from fuzzer.graph.extents import open_dims, with_static_dims
 from fuzzer.judge.check import Judgement
 from fuzzer.judge.context import Diagnosis
-from fuzzer.judge.diagnose import diagnose_confirmed
-from fuzzer.judge.large_models import Progress, confirmed_failures, diagnose_at_any_size, is_large
+from fuzzer.judge.diagnose import diagnose_confirmed, worst
+from fuzzer.judge.large_models import Progress, confirmed_failures, diagnose_each, is_large
 from fuzzer.judge.parts import Part, Parts
 from fuzzer.judge.tester import Tester
 from fuzzer.triage.discovery import Discovery
@@ -83,7 +83,7 @@ class BlockerSearch:
                 if each is Pipeline.DEFAULT and not failures[0].symptom.is_wrong_result:
                     self.gaps.append("With its blockers cut out, the rest did not run as a whole.")
                     return  # each node has built in its own setting, so the cuts are to blame
-                diagnosis = diagnose_at_any_size(failures[0], tester, self.progress)
+                diagnosis = worst(diagnose_each(failures, tester, self.progress))
                 if diagnosis.verdict is not Verdict.BUG:
                     break
                 self._add(diagnosis, [self._positions_in(diagnosis)])

@@ -9,6 +9,7 @@ from fuzzer.judge.blame import needs_its_culprit
 from fuzzer.judge.context import Diagnosis
 from fuzzer.judge.diagnose import cheapest_tester
 from fuzzer.judge.failure import Failure
+from fuzzer.judge.limit_rule import beyond_a_limit
 from fuzzer.judge.rules import give_hasty_verdict, give_verdict
 from fuzzer.judge.strays import origin
 from fuzzer.judge.tester import Tester
@@ -95,8 +96,8 @@ class Minimiser:
         if not smaller:
             return diagnosis
         if confirmed := fresh.reproduce(diagnosis.failure, smaller[-1]):
-            return diagnosis.confirmed_by(confirmed)
-        return replace(diagnosis, is_slow=True)
+            return give_verdict(confirmed, fresh, repairs_left=0)
+        return beyond_a_limit(diagnosis.failure)
 
     def _located(self, diagnosis: Diagnosis) -> Diagnosis:
         """Shrinking renames kernels and blocks, so it needs their positions, and a report names."""

@@ -16,6 +16,7 @@ from fuzzer.judge.failure import (
     SECOND_CALL,
     Failure,
 )
+from fuzzer.judge.limit_rule import BEYOND_A_LIMIT
 from fuzzer.judge.messages import first_sentence
 from fuzzer.shrink.size import STAND_INS, plain_values
 from fuzzer.triage.conditions import Condition, subject
@@ -102,8 +103,8 @@ def _of_a_step(diagnosis: Diagnosis, needed: Sequence[Condition]) -> str:
 
 def _what(diagnosis: Diagnosis) -> str:
     failure = diagnosis.failure
-    if diagnosis.is_slow:
-        return f"is very slow at the {failure.stage} stage"
+    if diagnosis.topic == BEYOND_A_LIMIT:
+        return f"needs {BEYOND_A_LIMIT} at the {failure.stage} stage"
     return _WHAT.get(failure.identity) or _WHAT[failure.symptom].format(stage=failure.stage)
 
 

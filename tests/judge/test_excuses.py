@@ -43,7 +43,30 @@ def _fail_at_run_time(healthy, bb, inputs, attr, params):
 @_plant("Sin")
 def _trip_in_words_that_sound_deliberate(*_):
     return 1 ** object()
+
+@_plant("LayerNormalization")
+def _in_the_dtype_of_the_data(healthy, bb, inputs, attr, params):
+    x, mean = inputs[0], lambda x: relax.op.mean(x, [-1], keepdims=True)
+    centred = x - mean(x)
+    margin = relax.const(1e-5, x.ty.dtype.dtype)
+    return centred / relax.op.sqrt(mean(centred * centred) + margin) * inputs[1]
+
+@_plant("Attention")
+def _multiply_the_mask(healthy, bb, inputs, attr, params):
+    q, k, v, mask = inputs[:4]
+    scores = relax.op.matmul(q, relax.op.permute_dims(k, [0, 1, 3, 2])) + mask
+    return relax.op.matmul(relax.op.nn.softmax(scores + mask * (q - q)), v)
+
+@_plant("Max")
+def _negate_the_largest(healthy, *arguments):
+    return relax.op.negative(healthy(*arguments))
 """
+STASHED = "(float16[1,4] x, float16[4] s) => (float16[1,4] y) { y = LayerNormalization(x, s) }"
+MASKED = """(float[1,1,2,2] q, float[1,1,2,2] k, float[1,1,2,2] v, float[2,2] m)
+    => (float[1,1,2,2] y) { y = Attention<scale = 1.0>(q, k, v, m) }"""
+EIGHT = [f"x{number}" for number in range(8)]
+MAX_OF_EIGHT = f"""({", ".join(f"float[2] {x}" for x in EIGHT)}) => (float[2] y) {{
+    y = Max({", ".join(EIGHT)}) }}"""
 SHORTCUT = """(float[1,1,4,4] x, float[1,1,1,1] w) => (float[1,1,2,2] y) {
     y = Conv<strides = [2, 2], auto_pad = "SAME_UPPER">(x, w) }"""
 QUANTISE = """(float[2] x) => (uint8[2] y) <float s = {1}, uint8 z = {128}> {
@@ -77,6 +100,10 @@ def faulty(tmp_path_factory):
         case("(float[1] x) => (float[1] y) { y = Cast<to = 1>(x) }", x=[1.0003]),
         case(BRANCHES, c=True),
         case("(float[1] x) => (float[1] y) { y = Sin(x) }"),
+        case(STASHED, x=[[300, -300, 500, 700]], s=[1, 2, 3, 4]),
+        case(STASHED, x=[[30000, -300, 500, 700]], s=[1, 2, 3, 4]),
+        case(MASKED, 23, m=[[0, -np.inf], [0, 0]]),
+        case(MAX_OF_EIGHT, **{x: [np.nan, 1] for x in EIGHT}),
     ],
     ids=lambda model: model.operators[0],
 )
@@ -84,9 +111,15 @@ def test_a_planted_fault_beside_something_undefined_is_a_bug(faulty, model):
     assert judge_case(model, faulty, Pipeline.DEFAULT).verdict == "bug"
 
 
+def test_a_random_result_is_never_called_stable(faulty):
+    reason = judge_case(case(DROPOUT % 0.5), faulty, Pipeline.DEFAULT).reason
+    assert reason.startswith("ONNX allows several results, but none in which")
+
+
 @pytest.mark.parametrize(
     ("model", "verdict", "words"),
     [
+        (case(DROPOUT % 0.5), "unspecified", "random operator"),
         (case(DILATED, 22), "bug", "both are wrong"),
         (
             case(

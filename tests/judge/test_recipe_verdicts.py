@@ -61,9 +61,9 @@ CASES = {
         case(TWINS).with_recipe(recipe("DataflowUseInplaceCalls", "EliminateCommonSubexpr")),
         ("disputed", "EliminateCommonSubexpr"),
     ),
-    "a lossy step that changes values": (
+    "a lossy step beyond its range": (
         unary("Exp", x=[88.5, 1]).with_recipe(recipe("FastMathTransform")),
-        ("agrees", None),
+        ("unspecified", "FastMathTransform"),
     ),
     "a lossy step that raises": (
         case(
@@ -120,9 +120,9 @@ def test_a_call_that_changes_its_input_is_a_bug(entangled):
     assert "call changes its input 'x'" in judged.reason
 
 
-def test_a_step_that_this_tvm_lacks_is_skipped_and_named(entangled):
+def test_a_step_that_this_tvm_lacks_is_no_agreement(entangled):
     judged = judge_case(case(MATMUL_OF_SUM).with_recipe(recipe("ExpandMatmulOfSum")), entangled)
-    assert (judged.verdict, "ExpandMatmulOfSum" in judged.caveat) == ("agrees", True)
+    assert (judged.verdict, judged.untested) == ("unsupported", "This TVM lacks ExpandMatmulOfSum.")
 
 
 @pytest.mark.parametrize("primitive", ["unroll", "vectorize"])

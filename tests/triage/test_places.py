@@ -7,6 +7,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+from fuzzer import api
 from fuzzer.execute.compiler import COMPILES_A_SECOND, TvmPath
 from fuzzer.execute.engines import Engines
 from fuzzer.execute.limits import Limits
@@ -20,8 +21,8 @@ from fuzzer.triage.job import minimise
 from fuzzer.triage.places.inquiry import Inquiry
 from fuzzer.triage.places.standing import Standing, standing_of
 from seeds import OWN_GRAPHS
-from tests.planting import write_patch
-from tests.support import case, unary
+from tests.planting import IMPORTER, INSTALLED, write_patch
+from tests.support import SCATTER_ADD, case, record_in, unary
 
 SCALAR = "(float[2] x) => (%s y) <int64 i = {0}> { s = Shape(x) n = Gather(s, i) y = %s(n) }"
 SMALLER_INDICES = """(float[1,2,2] d, int64[1,2,1] i, float[1,2,1] u) => (float[1,2,2] y) {
@@ -108,13 +109,42 @@ def test_a_wrong_converter_and_a_wrong_kernel_of_one_operator_are_told_apart(tmp
     assert "te.sin(x(*i))" in kernel.excerpt
 
 
+WRAPPERS = """
+def wrap(importer):
+    convert = importer.ONNXGraphImporter._convert_operator
+    def without_reduction(self, name, inputs, attributes, opset):
+        attributes.pop("reduction", None)
+        return convert(self, name, inputs, attributes, opset)
+    importer.ONNXGraphImporter._convert_operator = without_reduction
+    negate = lambda bb, inputs, *_: importer.relax.op.negative(inputs[0])
+    importer.Abs.get_converter = staticmethod(lambda opset: negate)
+"""
+
+
+def test_converters_that_another_file_wraps_are_placed(tmp_path):
+    hook = "\nimport sys, tvm.wrappers\ntvm.wrappers.wrap(sys.modules[__name__])\n"
+    sources = {IMPORTER: (INSTALLED / IMPORTER).read_text() + hook, "wrappers.py": WRAPPERS}
+    with Engines(python_with_sources(sys.executable, INSTALLED, sources, tmp_path)) as engines:
+        wrapped, replaced = (found(m, engines) for m in (case(SCATTER_ADD), unary("Abs", x=[1, 2])))
+    assert wrapped.title == "ScatterElements ignores reduction=add"
+    assert (replaced.cause.place.layer, replaced.cause.place.function) == ("importer", "Abs")
+
+
+def test_a_finding_is_kept_when_the_search_for_its_place_fails(planted, tmp_path, monkeypatch):
+    monkeypatch.setattr(Inquiry, "trace", property(lambda _: [][0]))
+    record_in(tmp_path / "db", case(SCATTER_ADD), planted)
+    [finding] = api.findings(tmp_path / "db")
+    assert finding.evidence.title == "ScatterElements gives wrong values with reduction=add"
+    assert "IndexError at fuzzer/triage/places/" in finding.evidence.place.why
+
+
 def test_a_converter_that_never_returns_is_placed_and_costs_few_time_limits():
     model = case("""(float[1] x) => (float[?] y) {
         s = SplitToSequence(x) y = ConcatFromSequence<axis = 0>(s) }""")
     with Engines(limits=Limits(cpu_seconds=2)) as engines:
         diagnosis = judge_case(model, engines, model.pipeline).diagnosis
         before, discovery = engines.tvm.compiles, minimise(diagnosis, model, engines)
-    assert (diagnosis.failure.symptom, discovery.diagnosis.is_slow) == ("timeout", False)
+    assert (diagnosis.failure.symptom, discovery.diagnosis.verdict) == ("timeout", "bug")
     assert discovery.diagnosis.reason.endswith(discovery.diagnosis.failure.message)
     assert discovery.cause.place.function == "SplitToSequence._impl_v11"
     time_limit = 2 * COMPILES_A_SECOND  # as which a hang counts

@@ -1,6 +1,6 @@
 """Results of which ONNX allows several."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
 
 import numpy as np
@@ -11,6 +11,13 @@ from fuzzer.operators.families import members, named
 from fuzzer.operators.preconditions.violation import Check, Results, Violation
 
 REAL_VALUED = named("ReduceMean ReduceL2 ReduceLogSum ReduceLogSumExp Erf Shrink Gemm")
+# Whether an operator can draw these values.
+_RANDOM_VALUES: dict[str, Callable[[Call, Array], Array]] = {
+    "RandomNormal": lambda _, y: np.isfinite(y),
+    "RandomUniform": lambda call, y: (call.get("low") <= y) & (y <= call.get("high")),
+    "Bernoulli": lambda _, y: np.isin(y, (0, 1)),
+    "Multinomial": lambda call, y: np.isin(y, range(call[0].shape[-1])),
+}
 
 
 def _integers_are_not_rounded(call: Call) -> Iterator[Violation]:
@@ -53,8 +60,8 @@ def _is_one_of_the_updates(cells: Array, updates: Array, results: Results) -> Ar
 
 def _nothing_is_random(call: Call) -> Iterator[Violation]:
     topic = "the values of a random operator"
-    if call.operator.startswith("Random") or call.operator in ("Bernoulli", "Multinomial"):
-        yield Violation(topic, values_only=True)
+    if (allows_one := _RANDOM_VALUES.get(call.operator.removesuffix("Like"))) is not None:
+        yield Violation(topic, allows=lambda y: allows_one(call, y.actual), values_only=True)
     if call.operator == "Dropout" and np.any(call.get("training_mode")):
         ratio = 0.5 if call.get("ratio") is None else as_real(call.get("ratio")).item()
         kept = as_real(call[0]) / (1 - ratio)
@@ -63,8 +70,9 @@ def _nothing_is_random(call: Call) -> Iterator[Violation]:
             is_kept = np.isclose(y.actual, kept, rtol=1e-2, equal_nan=True)
             return np.asarray(is_kept | (y.actual == 0) | (y.position > 0))
 
-        if ratio:
-            yield Violation(topic, allows=allows, values_only=True)
+        if ratio:  # a compiler for inference drops nothing
+            inference = call.changed(training_mode=np.zeros_like(call.get("training_mode")))
+            yield Violation(topic, reading=inference, allows=allows, values_only=True)
 
 
 def _ties_are_broken(call: Call) -> Iterator[Violation]:

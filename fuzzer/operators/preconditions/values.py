@@ -59,11 +59,14 @@ def _formulas_need_finite_numbers(call: Call) -> Iterator[Violation]:
         size = np.abs(as_real(operand.data))
         topic = "how NaN and infinity pass through a formula of many steps"
         if call.operator in MANY_STEPS:
-            yield from in_cells(topic, operand, ~np.isfinite(size))
-        if call.operator in ("Softmax", "LogSoftmax"):  # where -inf is an everyday mask
+            is_masked = np.isneginf(as_real(operand.data)) & (operand.name == "attn_mask")
+            yield from in_cells(topic, operand, ~np.isfinite(size) & ~is_masked)
+        if call.operator in ("Softmax", "LogSoftmax"):  # where -inf is an everyday mask too
             yield from in_cells(topic, operand, np.isposinf(as_real(operand.data)))
         if call.operator in ACCUMULATING:
-            huge = np.isfinite(size) & (size > np.sqrt(extremes(operand.data.dtype)[1]))
+            huge = np.isfinite(size) & (size > np.sqrt(extremes(call.precision_of(operand))[1]))
+            if operand.name == "attn_mask":  # exporters write the lowest number in place of -inf
+                huge &= (as_real(operand.data) > 0) | np.all(huge, axis=-1, keepdims=True)
             yield from in_cells("whether an intermediate result overflows", operand, huge)
         power = call.get("p") or 2  # of the Lp pools
         if power > 2 and np.any(size > extremes(operand.data.dtype)[1] ** (1 / power)):

@@ -20,13 +20,16 @@ class Results(NamedTuple):
 
 @dataclass(frozen=True)
 class Violation:
-    """With none of `repair`, `reading` and `allows`, ONNX defines nothing about the node."""
-
     topic: str
     repair: Changes = field(default_factory=dict)  # it must cure the failure
     reading: Changes = field(default_factory=dict)  # TVM must give this result
     allows: Callable[[Results], Any] | None = None  # the cells in which TVM's result will do
     values_only: bool = False  # the result's shape and dtype are defined, and TVM must give one
+
+    @property
+    def covers_the_node(self) -> bool:
+        """ONNX defines nothing about it."""
+        return not (self.repair or self.reading or self.allows)
 
 
 Check = Callable[[Call], Iterator[Violation]]
