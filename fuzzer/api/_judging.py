@@ -16,9 +16,11 @@ from fuzzer.graph.text import range_text
 from fuzzer.judge.check import Judgement, judge_case
 from fuzzer.judge.context import Diagnosis
 from fuzzer.recipes.recipe import Recipe
-from fuzzer.report.folder import write_report
+from fuzzer.report.destination import Destination
+from fuzzer.report.folder import ReportFiles, report_files, within
 from fuzzer.report.issue import Report
-from fuzzer.report.summary import Row, write_summary
+from fuzzer.report.summary import Row, summary_text
+from fuzzer.report.written import private_folder, write_folders
 from fuzzer.text.plural import counted
 from fuzzer.triage.blockers import BlockerSearch, node_names
 from fuzzer.triage.discovery import Discovery
@@ -35,7 +37,7 @@ class Result:
 
     checked: Checked
     judgement: Judgement
-    original: Case  # that a report keeps beside the minimal case
+    original: Case  # as it was before shrinking
     diagnosis: Diagnosis | None
     discovery: Discovery | None = None  # once it is shrunk
 
@@ -120,25 +122,46 @@ class Judging:
         if self.is_interrupted:
             raise KeyboardInterrupt
 
-    def report(self, result: Result, folder: Path) -> Checked:
+    def report(self, result: Result, destination: Destination, original: bool) -> Checked:
+        files = self._files(result, original)
+        folder = destination.of_model(Path(result.checked.path))
+        write_folders(folder, files.public, files.private)
+        private = private_folder(folder) if files.private else None
+        return replace(result.checked, report=folder, private=private)
+
+    def report_each_blocker(
+        self, model: Result, destination: Destination, original: bool
+    ) -> Iterator[Checked]:
+        """The summary is written with each, so that it is there whenever the user stops."""
+        rows, checked, folder = [], model.checked, None
+        public: dict[str, bytes] = {}
+        private: dict[str, bytes] = {}
+        for number, result in enumerate(self.blockers(model), 1):
+            files, name = self._files(result, original), str(number)
+            rows.append(Row(files.evidence, result.checked.nodes, name))
+            public |= within(name, files.public)
+            public["summary.md"] = self._summary(checked, rows, original).encode()
+            private |= within(name, files.private)
+            folder = folder or destination.of_model(Path(checked.path))
+            write_folders(folder, public, private)
+            apart = private_folder(folder) / name if files.private else None
+            yield replace(result.checked, report=folder / name, private=apart)
+
+    def _files(self, result: Result, original: bool) -> ReportFiles:
         assert result.discovery is not None
-        self.observer.step(f"Writing {folder}")
+        self.observer.step(f"Writing a report of {result.checked.path}")
         evidence, case = evidence_of(result.discovery), result.discovery.diagnosis.failure.case
         links = shipped_links(evidence, self.engines)
-        write_report(Report(evidence, case, result.original, upstream=links), folder, self.engines)
-        return replace(result.checked, report=folder)
+        report = Report(evidence, case, result.original, upstream=links)
+        return report_files(report, self.engines, original)
 
-    def report_each_blocker(self, model: Result, folder: Path) -> Iterator[Checked]:
-        """The summary is written after each, so that it is there whenever the user stops."""
-        rows, checked = [], model.checked
-        for number, result in enumerate(self.blockers(model), 1):
-            assert result.discovery is not None
-            reported = self.report(result, folder / str(number))
-            rows.append(Row(evidence_of(result.discovery), reported.nodes, str(number)))
-            inputs = [f"Generated inputs: {'; '.join(checked.inputs)}."] * bool(checked.inputs)
-            notes = [*self._gaps, *checked.changes, *inputs]
-            write_summary(folder, Path(checked.path).name, rows, notes, self.engines.tvm.identity)
-            yield reported
+    def _summary(self, model: Checked, rows: list[Row], original: bool) -> str:
+        tvm = self.engines.tvm.identity
+        if not original:
+            return summary_text(None, rows, self._gaps, tvm)
+        inputs = [f"Generated inputs: {'; '.join(model.inputs)}."] if model.inputs else []
+        notes = [*self._gaps, *model.changes, *inputs]
+        return summary_text(Path(model.path).name, rows, notes, tvm)
 
     def _announce(self, found: Discovery) -> None:
         self.observer.note(f"{found.diagnosis.verdict}: {found.title}")

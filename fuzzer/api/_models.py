@@ -58,24 +58,24 @@ def shrink(
     dims: Mapping[str, int] | None = None,
     all_blockers: bool = False,
     patch: AnyPath | None = None,
+    original: bool = False,
 ) -> Iterator[Checked | Unreadable]:
     """Write a report folder below `out` for each model that fails, or for each of its blockers."""
     from fuzzer.api._judging import Judging
     from fuzzer.api._tvm import started
 
     paths = _each(paths)
-    destination = Destination(Path(out), map(Path, paths))
+    destination = Destination(Path(out), map(Path, filter(None, [*paths, inputs, recipe, patch])))
     with started(python, patch, observer) as engines:
         judging = Judging.of(engines, observer, inputs, recipe, pipeline, dims)
         for model in map(judging.judged, paths):
             if isinstance(model, Unreadable) or model.diagnosis is None:
                 yield model if isinstance(model, Unreadable) else model.checked
                 continue
-            folder = destination.of_model(Path(model.checked.path))
             if all_blockers:
-                yield from judging.report_each_blocker(model, folder)
+                yield from judging.report_each_blocker(model, destination, original)
             else:
-                yield judging.report(judging.minimised(model), folder)
+                yield judging.report(judging.minimised(model), destination, original)
 
 
 def _each(paths: AnyPath | Iterable[AnyPath]) -> list[AnyPath]:

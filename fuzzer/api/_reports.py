@@ -9,6 +9,7 @@ from fuzzer.api._access import AnyPath, chosen, one, opened, reading
 from fuzzer.api.results import Written
 from fuzzer.campaign.observer import Observer
 from fuzzer.report.destination import Destination
+from fuzzer.report.written import private_folder, write_folders
 from fuzzer.vocabulary import DEFAULT_DB
 from storage import incidents
 
@@ -20,11 +21,12 @@ def report(
     python: AnyPath | None = None,
     observer: Observer | None = None,
     patch: AnyPath | None = None,
+    *,
+    original: bool = False,
 ) -> Iterator[Written]:
     """Write a folder below `out` for each of these findings; None stands for all."""
     from fuzzer.api._tvm import started
-    from fuzzer.report.folder import write_report
-    from fuzzer.report.reproduction import reproduction
+    from fuzzer.report.folder import report_files
     from fuzzer.report.stored import stored_report
 
     with opened(db) as database:
@@ -34,10 +36,11 @@ def report(
         with started(python, patch, observer) as engines:
             for done, finding in enumerate(wanted):
                 (observer or Observer()).step("Writing reports", done, len(wanted))
+                files = report_files(stored_report(finding, database, engines), engines, original)
                 folder = destination.of_finding(finding.id)
-                content = stored_report(finding, database, engines)
-                transcript = write_report(content, folder, engines)
-                yield Written(finding, folder, reproduction(transcript, content.evidence))
+                write_folders(folder, files.public, files.private)
+                private = private_folder(folder) if files.private else None
+                yield Written(finding, folder, files.reproduction, private)
 
 
 @contextmanager
@@ -60,12 +63,14 @@ def drafting(db: AnyPath = DEFAULT_DB) -> Iterator[Callable[[int], dict[str, byt
 
 def save_incidents(out: AnyPath, db: AnyPath = DEFAULT_DB) -> list[Path]:
     """Write a folder below `out` for each stored sample of Mutagraph's own faults."""
-    from fuzzer.report.incident import write_incident
+    from fuzzer.execute.oracle import Oracle
+    from fuzzer.report.incident import incident_files
 
     with reading(db) as transaction:
         stored = incidents.with_cases(transaction)
-    destination = Destination(Path(out))
-    folders = [destination.of_incident(incident.id) for incident, _ in stored]
-    for (incident, case), folder in zip(stored, folders, strict=True):
-        write_incident(incident, case, folder)
+    destination, folders, oracle = Destination(Path(out)), [], Oracle()
+    with closing(oracle.sandbox):
+        for incident, case in stored:
+            folders.append(destination.of_incident(incident.id))
+            write_folders(folders[-1], *incident_files(incident, case, oracle))
     return folders

@@ -29,6 +29,7 @@ class Checked:
     changes: tuple[str, ...] = ()  # without which an engine could not take the file's own graph
     inputs: tuple[str, ...] = ()  # the shape and range of each, if they were generated
     nodes: tuple[str, ...] = ()  # the names of those that have this blocker
+    private: Path | None = None  # the folder with what the report has to leave out
 
 
 @dataclass(frozen=True)
@@ -61,6 +62,7 @@ class Written:
     finding: Finding
     folder: Path
     reproduction: Reproduction
+    private: Path | None = None  # the folder with what the report has to leave out, and the script
 
     @property
     def reproduces(self) -> bool | None:

@@ -15,6 +15,7 @@ from fuzzer.cli.options import (
     Json,
     Models,
     OnePipeline,
+    Original,
     Out,
     PatchFile,
     Python,
@@ -79,6 +80,7 @@ def shrink(
     pipeline: OnePipeline = None,
     recipe: RecipeFile = None,
     everything: All = False,
+    original: Original = False,
     python: Python = None,
     patch: PatchFile = None,
     json: Json = False,
@@ -98,6 +100,7 @@ def shrink(
             all_blockers=everything,
             python=python,
             patch=patch,
+            original=original,
             observer=observer,
         )
         verdicts = _print_each(results, json, everything)

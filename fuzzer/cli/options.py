@@ -28,6 +28,10 @@ PatchFile = Annotated[
     typer.Option("--patch", metavar="FILE", help="A diff of TVM's Python, for a private copy."),
 ]
 Out = Annotated[Path, typer.Option("-o", "--out", metavar="DIR", help="Where report folders go.")]
+Original = Annotated[
+    bool,
+    typer.Option("--original", help="Add the case as it was before shrinking, however private."),
+]
 Models = Annotated[
     list[str],
     typer.Argument(

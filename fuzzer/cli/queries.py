@@ -5,7 +5,7 @@ from typing import Annotated, Any
 
 import typer
 
-from fuzzer.cli.options import Db, Exit, Ids, Json, Out, PatchFile, Python
+from fuzzer.cli.options import Db, Exit, Ids, Json, Original, Out, PatchFile, Python
 from fuzzer.cli.terminal import err, out, print_json, text
 from fuzzer.errors import MutagraphError, UsageError
 from fuzzer.text.times import moment
@@ -121,6 +121,7 @@ def report(
     folder: Out,
     ids: Ids = None,
     everything: Annotated[bool, typer.Option("--all", help="Every finding.")] = False,
+    original: Original = False,
     db: Db = DEFAULT_DB,
     python: Python = None,
     patch: PatchFile = None,
@@ -129,20 +130,24 @@ def report(
     """Write a folder for each finding, with issue.md, repro.py and a regression test."""
     from fuzzer import api
     from fuzzer.cli.live import watching
+    from fuzzer.cli.views import private_note
 
     if bool(ids) == everything:
         raise UsageError("name the findings by id, or pass --all")
     with watching(is_patient=True) as observer:
-        for written in api.report(ids or None, folder, db, python, observer, patch):
-            finding = written.finding
+        reports = api.report(ids or None, folder, db, python, observer, patch, original=original)
+        for written in reports:
+            finding, private = written.finding, written.private
             if json:
-                print_json(
-                    {"id": finding.id, "report": written.folder, "reproduces": written.reproduces}
-                )
+                told = {"report": written.folder, "reproduces": written.reproduces}
+                print_json({"id": finding.id, **told, "private": private})
             else:
                 out.print(text(f"{written.folder}: {finding.evidence.title}"))
+            if private:
+                err.print(text(f"note: {private_note(private)}"))
             if not written.reproduces:
-                err.print(text(f"note: {written.folder / 'repro.py'} {written.reproduction}"))
+                script = (private or written.folder) / "repro.py"
+                err.print(text(f"note: {script} {written.reproduction}"))
 
 
 def recheck(

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from itertools import islice
+from pathlib import Path
 
 from rich.padding import Padding
 from rich.table import Column
@@ -35,11 +36,16 @@ def print_checked(result: Checked, is_all: bool, is_first: bool) -> None:
         and f"Generated inputs: {some(result.inputs, MOST_LISTED, '; ')}",
         result.finding and f"Recorded as finding {result.finding}.",
         result.report and f"Report: {result.report}",
+        result.private and private_note(result.private),
         is_all and is_first and result.report and f"Summary: {result.report.parent}/summary.md",
         not is_all and result.symptom and "There may be more blockers; --all looks for each.",
     ]
     for line in filter(None, lines):
         out.print(text(f"  {line}"))
+
+
+def private_note(folder: Path) -> str:
+    return f"{folder} is private: it has the case with your own values and names. Do not post it."
 
 
 def print_findings(findings: Sequence[Finding]) -> None:

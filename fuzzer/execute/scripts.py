@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from fuzzer.execute.sandbox import CHILD_ENVIRONMENT
+from fuzzer.text.machine import without_machine
 
 MAX_LINES = 40
 MAX_LINE_LENGTH = 400
@@ -24,7 +25,7 @@ class Transcript:
 
 
 def run_script(python: str, script: Path, seconds: float) -> Transcript:
-    """The transcript holds no path of this machine, since it is meant to be published."""
+    """Its output tells nothing of this machine, since it is meant to be published."""
     try:
         done = subprocess.run(
             [python, "-u", script.name],
@@ -41,9 +42,7 @@ def run_script(python: str, script: Path, seconds: float) -> Transcript:
     except subprocess.TimeoutExpired:
         return Transcript(None, f"(stopped after {seconds:.0f} s)")
     output = _NOISE.sub("", done.stdout)
-    text = output.replace(f"{script.parent.resolve()}/", "")
-    for packages in ("tvm", "tvm_ffi|numpy|onnx|onnxruntime"):  # TVM has a folder named onnx
-        text = re.sub(rf'(?<=")/[^"\n]*/(?=(?:{packages})/[^"\n]*\.py")', "", text)
+    text = without_machine(output.replace(f"{script.parent.resolve()}/", ""))
     lines = [_short(line) for line in text.splitlines() if line.strip(" ^~")]
     lines = _excerpt(lines)
     if done.returncode < 0:

@@ -6,6 +6,7 @@ from itertools import chain, count
 from pathlib import Path
 
 from fuzzer.errors import UsageError
+from fuzzer.report.written import PRIVATE_SUFFIX, is_replaceable
 
 
 def check_folder(folder: Path) -> Path:
@@ -17,6 +18,8 @@ def check_folder(folder: Path) -> Path:
 
 
 class Destination:
+    """A folder gets the first of NAME, NAME-2 and so on that holds nothing of the user's."""
+
     def __init__(self, folder: Path, sources: Iterable[Path] = ()) -> None:
         """No report will be written over any of `sources`, the files that it is made from."""
         try:
@@ -25,21 +28,29 @@ class Destination:
             raise UsageError(f"{folder}: cannot make this folder: {error.strerror}") from error
         self._folder, root = folder, folder.resolve()
         inside = (path for path in map(Path.resolve, sources) if root in path.parents)
-        self._taken = {path.relative_to(root).parts[0].casefold() for path in inside}
+        names = (path.relative_to(root).parts[0].casefold() for path in inside)
+        self._taken = {name.removesuffix(PRIVATE_SUFFIX) for name in names}
 
     def of_finding(self, finding_id: int) -> Path:
-        return self._folder / str(finding_id)
+        return self._first_free(str(finding_id))
 
     def of_incident(self, incident_id: int) -> Path:
-        return self._folder / f"incident-{incident_id}"
+        return self._first_free(f"incident-{incident_id}")
 
     def of_breakage(self, effect: str, number: int) -> Path:
-        return self._folder / f"{effect}-{number}"
+        return self._first_free(f"{effect}-{number}")
 
     def of_model(self, source: Path) -> Path:
-        """Named after the file's stem or the folder's name, with a suffix on a clash."""
+        """Named after the file's stem or the folder's name."""
         stem = (source.resolve().name if source.is_dir() else source.stem).strip(".") or "model"
+        folder = self._first_free(stem)
+        self._taken.add(folder.name.casefold())
+        return folder
+
+    def _first_free(self, stem: str) -> Path:
         names = chain([stem], (f"{stem}-{number}" for number in count(2)))
-        name = next(name for name in names if name.casefold() not in self._taken)
-        self._taken.add(name.casefold())
-        return self._folder / name
+        return next(self._folder / name for name in names if self._is_free(name))
+
+    def _is_free(self, name: str) -> bool:
+        is_taken = name.casefold() in self._taken or name.casefold().endswith(PRIVATE_SUFFIX)
+        return not is_taken and is_replaceable(self._folder / name)

@@ -1,6 +1,8 @@
-"""Write a report folder."""
+"""The files of a report's folder."""
 
+import tempfile
 from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from fuzzer.errors import MutagraphError
@@ -12,57 +14,126 @@ from fuzzer.execute.scripts import Transcript, run_script
 from fuzzer.graph.case import Case
 from fuzzer.graph.files import save_case
 from fuzzer.judge.tester import Tester
+from fuzzer.report.attachment import ATTACHMENT, zipped
 from fuzzer.report.examples import examples_of
-from fuzzer.report.issue import Report, issue_text
+from fuzzer.report.issue import Demonstration, Issue, Report, issue_of
+from fuzzer.report.public import public_draft, public_report
 from fuzzer.report.pull_request import pull_request_test
+from fuzzer.report.reproduction import reproduction
 from fuzzer.report.scripts import Scripts
+from fuzzer.report.wording import Omission
+from fuzzer.report.written import Files, write_folders
 from fuzzer.text.saving import save
 from fuzzer.triage.survey import has_cheap_neighbours, survey_of
 from fuzzer.triage.variants import Variant, Variants
-from fuzzer.vocabulary import Layer, Stage, Symptom
-from storage.records import Neighbour, TvmBuild
+from fuzzer.vocabulary import Layer, Reproduction, Stage, Symptom
+from storage.records import Evidence, Neighbour, TvmBuild
 
 IMPORT_SECONDS = 60
-MAX_MODULE_TEXT = 20_000  # GitHub takes 65,536 characters in all
+
+
+@dataclass(frozen=True)
+class ReportFiles:
+    public: Files
+    private: Files  # none, unless the case cannot be shared
+    evidence: Evidence  # as the public issue tells it
+    transcript: Transcript  # of `repro.py`, whichever part has it
+    reproduction: Reproduction
 
 
 def write_report(report: Report, folder: Path, engines: Engines) -> Transcript:
     """Write the files, and return what `repro.py` did when it was run."""
-    valid, evidence = _save_cases(report, folder, engines.oracle), report.evidence
-    scripts = Scripts(report.case, valid.expected[0], evidence, engines.tvm.limits)
-    seconds = IMPORT_SECONDS + scripts.limits.scaled_to(report.case).wall_seconds
-    # An output that is never written often reads as zeros, and then needs dirty memory to show.
-    for dirty_memory in (False, True):
-        script = _write_scripts(scripts, folder, dirty_memory)
-        transcript = run_script(engines.tvm.python, folder / "repro.py", seconds)
-        if transcript.exit_code != 0:
-            break
-    survey = survey_of(valid.case, evidence.symptom, Tester(engines, TvmPath.FAST))
-    tvm, modules = engines.tvm.identity, _telling_modules(report, engines)
-    issue = issue_text(report, valid, engines.oracle, tvm, survey, script, transcript, modules)
-    save(folder / "issue.md", issue)
-    _write_pull_request_test(report, valid.case, folder / "test_pull_request.py", engines)
-    return transcript
+    files = report_files(report, engines)
+    write_folders(folder, files.public, files.private)
+    return files.transcript
 
 
-def write_draft(
-    report: Report, folder: Path, oracle: Oracle, tvm: TvmBuild, survey: Sequence[Neighbour]
-) -> None:
-    """The same files with no TVM at hand, so the issue lacks the script's output."""
-    valid, evidence = _save_cases(report, folder, oracle), report.evidence
+def report_files(report: Report, engines: Engines, with_original: bool = False) -> ReportFiles:
+    public, omission = public_report(report, engines)
+    runnable = report if omission else public
+    files, transcript, survey = _complete_files(runnable, engines)
+    private = {}
+    if omission:
+        survey = [] if omission is Omission.GRAPH else survey  # it names shapes and settings
+        issue = issue_of(public, engines.tvm.identity, survey, None, omission)
+        files, private = {"issue.md": issue.text.encode()}, files
+    if with_original:
+        files |= within("original", case_files(report.original))
+    shown = reproduction(transcript, runnable.evidence)
+    return ReportFiles(files, private, public.evidence, transcript, shown)
+
+
+def drafted_files(
+    report: Report, oracle: Oracle, tvm: TvmBuild, survey: Sequence[Neighbour]
+) -> dict[str, bytes]:
+    """The public files with no TVM at hand, so the issue lacks the script's output."""
+    report, omission = public_draft(report, oracle)
+    survey = [] if omission is Omission.GRAPH else survey
+    if omission in (Omission.GRAPH, Omission.VALUES):
+        return {"issue.md": issue_of(report, tvm, survey, None, omission).text.encode()}
+    valid, evidence = _validated(report, oracle), report.evidence
     scripts = Scripts(report.case, valid.expected[0], evidence, Limits())
-    script = _write_scripts(scripts, folder, dirty_memory=evidence.symptom == Symptom.WRONG_VALUE)
-    issue = issue_text(report, valid, oracle, tvm, survey, script, transcript=None, modules={})
-    save(folder / "issue.md", issue)
+    dirty_memory = evidence.symptom == Symptom.WRONG_VALUE
+    shown = Demonstration(valid, oracle.reference(valid.case), scripts.repro(dirty_memory))
+    return _files(scripts, dirty_memory, issue_of(report, tvm, survey, shown, omission))
 
 
-def _write_pull_request_test(report: Report, case: Case, file: Path, engines: Engines) -> None:
-    file.unlink(missing_ok=True)
-    if has_cheap_neighbours(case, report.evidence.symptom):
-        variants = Variants([Variant(report.evidence, case), *report.other_variants])
-        examples = examples_of(variants, Tester(engines, TvmPath.FAST))
-        if test := examples and pull_request_test(examples, report.evidence):
-            save(file, test)
+def case_files(case: Case) -> dict[str, bytes]:
+    with tempfile.TemporaryDirectory() as folder:
+        save_case(case, Path(folder))
+        files = sorted(file for file in Path(folder).rglob("*") if file.is_file())
+        return {str(file.relative_to(folder)): file.read_bytes() for file in files}
+
+
+def within(folder: str, files: Files) -> dict[str, bytes]:
+    return {f"{folder}/{name}": content for name, content in files.items()}
+
+
+def _complete_files(
+    report: Report, engines: Engines
+) -> tuple[dict[str, bytes], Transcript, list[Neighbour]]:
+    """Of the case as it is given."""
+    valid, evidence = _validated(report, engines.oracle), report.evidence
+    scripts = Scripts(report.case, valid.expected[0], evidence, engines.tvm.limits)
+    transcript, dirty_memory = _tried(scripts, engines.tvm.python)
+    survey = survey_of(valid.case, evidence.symptom, Tester(engines, TvmPath.FAST))
+    reference, modules = engines.oracle.reference(valid.case), _telling_modules(report, engines)
+    shown = Demonstration(valid, reference, scripts.repro(dirty_memory), transcript, modules)
+    files = _files(scripts, dirty_memory, issue_of(report, engines.tvm.identity, survey, shown))
+    if test := _pull_request_test(replace(report, case=valid.case), engines):
+        files["test_pull_request.py"] = test.encode()
+    return files, transcript, survey
+
+
+def _tried(scripts: Scripts, python: str) -> tuple[Transcript, bool]:
+    """An output that is never written often reads as zeros, and then needs dirty memory to show."""
+    seconds = IMPORT_SECONDS + scripts.limits.scaled_to(scripts.case).wall_seconds
+    with tempfile.TemporaryDirectory() as folder:
+        save_case(scripts.case, Path(folder))
+        for dirty_memory in (False, True):
+            save(script := Path(folder, "repro.py"), scripts.repro(dirty_memory))
+            transcript = run_script(python, script, seconds)
+            if transcript.exit_code != 0:
+                break
+    return transcript, dirty_memory
+
+
+def _files(scripts: Scripts, dirty_memory: bool, issue: Issue) -> dict[str, bytes]:
+    runnable = {"repro.py": scripts.repro(dirty_memory).encode(), **case_files(scripts.case)}
+    return {
+        **runnable,
+        "test_regression.py": scripts.regression_test(dirty_memory).encode(),
+        **({ATTACHMENT: zipped(runnable)} if issue.needs_attachment else {}),
+        "issue.md": issue.text.encode(),
+    }
+
+
+def _pull_request_test(report: Report, engines: Engines) -> str | None:
+    if not has_cheap_neighbours(report.case, report.evidence.symptom):
+        return None
+    variants = Variants([Variant(report.evidence, report.case), *report.other_variants])
+    examples = examples_of(variants, Tester(engines, TvmPath.FAST))
+    return pull_request_test(examples, report.evidence) if examples else None
 
 
 def _telling_modules(report: Report, engines: Engines) -> dict[str, str]:
@@ -72,21 +143,11 @@ def _telling_modules(report: Report, engines: Engines) -> dict[str, str]:
     if place and place.layer == Layer.IMPORTER and report.evidence.stage != Stage.IMPORT:
         sides = {"imported": case.recipe}
     texts = {when: engines.tvm.module_text(case.with_recipe(its)) for when, its in sides.items()}
-    return {when: text for when, text in texts.items() if text and len(text) <= MAX_MODULE_TEXT}
+    return {when: text for when, text in texts.items() if text}
 
 
-def _save_cases(report: Report, folder: Path, oracle: Oracle) -> Valid:
+def _validated(report: Report, oracle: Oracle) -> Valid:
     valid = oracle.validate(report.case)
     if isinstance(valid, Invalid):
         raise MutagraphError(f"no report for {report.evidence.title!r}: {valid.reason}")
-    save_case(report.case, folder)
-    if report.original.digest != report.case.digest:
-        save_case(report.original, folder / "original")
     return valid
-
-
-def _write_scripts(scripts: Scripts, folder: Path, dirty_memory: bool) -> str:
-    script, test = scripts.repro(dirty_memory), scripts.regression_test(dirty_memory)
-    save(folder / "repro.py", script)
-    save(folder / "test_regression.py", test)
-    return script

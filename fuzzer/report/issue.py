@@ -1,27 +1,43 @@
 """`issue.md`."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from fuzzer import installation
-from fuzzer.execute.oracle import Oracle, Valid
+from fuzzer.execute.oracle import Valid
+from fuzzer.execute.outcome import Outputs
 from fuzzer.execute.scripts import Transcript
 from fuzzer.findings.history import History
 from fuzzer.graph.case import Case
 from fuzzer.graph.text import case_text, output_text
 from fuzzer.judge.failure import BOTH_ENGINES
 from fuzzer.recipes.steps import Form
+from fuzzer.report import markdown
+from fuzzer.report.attachment import ATTACHMENT
 from fuzzer.report.reproduction import reproduction
 from fuzzer.report.spec import spec_quotes
 from fuzzer.report.survey_rows import survey_rows
-from fuzzer.report.templates import render
+from fuzzer.report.templates import MOST_CHARACTERS, render
+from fuzzer.report.wording import Omission, reworded
+from fuzzer.text.machine import without_machine
+from fuzzer.text.printable import printable
 from fuzzer.triage.variants import Variant
 from fuzzer.vocabulary import Layer, Reproduction
 from storage.records import Cells, Evidence, Finding, Neighbour, TvmBuild, UpstreamLink
 
 MOST_OPERATORS_NAMED = 20
 MOST_CELLS_SHOWN = 8
+MOST_IN_AN_ISSUE, MOST_IN_A_TITLE = 65_536, 256  # characters, on GitHub
+ROOMS = (
+    MOST_CHARACTERS,
+    8000,
+    3000,
+    1000,
+    300,
+    100,
+)  # for each piece of text, until all of it fits
+ROOM_OF_AN_ITEM = 100  # so that lists get shorter too
 
 
 class _Area(NamedTuple):
@@ -58,42 +74,79 @@ class Report:
     upstream: Sequence[UpstreamLink] = ()
 
 
-def issue_text(
+@dataclass(frozen=True)
+class Demonstration:
+    """A case as its script, with what the engines make of it."""
+
+    valid: Valid
+    reference: Outputs | None
+    script: str
+    transcript: Transcript | None = None  # this and the next need a TVM
+    modules: Mapping[str, str] = field(default_factory=dict)
+
+
+class Issue(NamedTuple):
+    text: str
+    needs_attachment: bool
+
+
+def issue_of(
     report: Report,
-    valid: Valid,
-    oracle: Oracle,
     tvm: TvmBuild,
     survey: Iterable[Neighbour],
-    script: str,
-    transcript: Transcript | None,
-    modules: Mapping[str, str],
-) -> str:
-    evidence = report.evidence
-    return render(
-        "issue.md",
-        evidence=evidence,
-        finding=report.finding,
-        upstream=report.upstream,
-        graph=case_text(report.case),
-        oracles=_oracles(valid, oracle),
-        quotes=[] if evidence.culprit else spec_quotes(report.case, evidence),
-        area=_area(report),
-        place=evidence.place,
-        by_reference=evidence.identity == BOTH_ENGINES,
-        cells=None if transcript else _differing(report.cells),
-        modules=modules,
-        others=[operator for operator in report.affects if operator != evidence.operator],
-        most_named=MOST_OPERATORS_NAMED,
-        survey=survey_rows(survey, report.affects),
-        tvm=tvm,
-        onnxruntime=installation.onnxruntime_version(),
-        history=report.history,
-        script=script,
-        needs_files="model.onnx" in script,
-        transcript=transcript,
-        reproduction=transcript and reproduction(transcript, evidence),
-        Reproduction=Reproduction,
-    )
+    shown: Demonstration | None,
+    omission: Omission | None = None,
+) -> Issue:
+    """With no demonstration, it only describes the failure."""
+    evidence = reworded(report.evidence, without_machine)
+    script, transcript = (shown.script, shown.transcript) if shown else ("", None)
+    others = [operator for operator in report.affects if operator != evidence.operator]
+    has_graph = omission is not Omission.GRAPH
+    values = {
+        "title": _title(report, evidence, len(others)),
+        "evidence": evidence,
+        "omission": omission,
+        "finding": report.finding,
+        "upstream": report.upstream,
+        "graph": case_text(report.case) if has_graph else None,
+        "oracles": shown and _oracles(shown),
+        "quotes": [] if evidence.culprit else spec_quotes(report.case, evidence),
+        "area": _area(report),
+        "place": evidence.place,
+        "by_reference": evidence.identity == BOTH_ENGINES,
+        "cells": None if transcript else _differing(report.cells),
+        "modules": shown.modules if shown else {},
+        "others": others,
+        "most_named": MOST_OPERATORS_NAMED,
+        "survey": survey_rows(survey, report.affects),
+        "tvm": tvm,
+        "onnxruntime": installation.onnxruntime_version(),
+        "history": report.history,
+        "transcript": transcript,
+        "reproduction": transcript and reproduction(transcript, report.evidence),
+        "Reproduction": Reproduction,
+    }
+    for room in ROOMS:
+        fits = len(printable(script)) <= room  # a part of a script is of no use
+        needs_attachment = "model.onnx" in script or not fits
+        text = render(
+            "issue.md",
+            **values,
+            room=room,
+            most_items=room // ROOM_OF_AN_ITEM,
+            script=script if fits else None,
+            attachment=ATTACHMENT if needs_attachment else None,
+        )
+        # However they are counted: in bytes, and with the CRLF that a browser sends.
+        if len(text.encode()) + text.count("\n") <= MOST_IN_AN_ISSUE:
+            break
+    return Issue(text, needs_attachment)
+
+
+def _title(report: Report, evidence: Evidence, others: int) -> str:
+    more = f" (and so do {others} other operators)" if others > MOST_OPERATORS_NAMED else ""
+    title = f"[Bug]{_area(report).tags} {markdown.plain(evidence.title)}"
+    return markdown.clipped(title, MOST_IN_A_TITLE - len(more)) + more
 
 
 def _area(report: Report) -> _Area:
@@ -114,8 +167,8 @@ def _differing(cells: Cells | None) -> str:
     return "\n".join(lines[:MOST_CELLS_SHOWN])
 
 
-def _oracles(valid: Valid, oracle: Oracle) -> str:
-    reference = oracle.reference(valid.case)
+def _oracles(shown: Demonstration) -> str:
+    valid, reference = shown.valid, shown.reference
     lines = [f"ONNX Runtime:   {output_text(output)}" for output in valid.expected[0]]
     witnessed = map(output_text, reference) if reference else ["cannot run this model"]
     return "\n".join([*lines, *(f"onnx.reference: {text}" for text in witnessed)])

@@ -35,6 +35,11 @@ def block(text: str, language: str = "text") -> str:
     return f"{fence}{language}\n{printable(text).rstrip()}\n{fence}"
 
 
+def clipped(text: object, most: int) -> str:
+    whole = printable(str(text))
+    return whole if len(whole) <= most else f"{whole[: most - 1]}…"
+
+
 def _fence(text: str, shortest: int) -> str:
     longest = max(map(len, re.findall("`+", text)), default=0)
     return "`" * max(shortest, longest + 1)

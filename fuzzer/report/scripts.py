@@ -15,6 +15,7 @@ from fuzzer.operators.dtypes import is_float
 from fuzzer.report.recipe_source import build_source
 from fuzzer.report.source import TooLarge, model_source
 from fuzzer.report.templates import render
+from fuzzer.text.machine import without_machine
 from fuzzer.vocabulary import Symptom
 from storage.records import Evidence
 
@@ -32,7 +33,7 @@ def test_name(evidence: Evidence) -> str:
 
 
 def docstring(text: str) -> str:
-    return ascii(text)[1:-1].replace('"', r"\"")
+    return ascii(without_machine(text))[1:-1].replace('"', r"\"")
 
 
 @dataclass(frozen=True)

@@ -1,8 +1,6 @@
 """The report of a finding in the database."""
 
-import tempfile
 from dataclasses import replace
-from pathlib import Path
 
 from fuzzer.execute.compiler import TvmPath
 from fuzzer.execute.engines import Engines
@@ -13,7 +11,7 @@ from fuzzer.findings.upstream_links import try_shipped, untried
 from fuzzer.graph.packing import restored
 from fuzzer.judge.diagnose import confirm
 from fuzzer.judge.tester import Tester
-from fuzzer.report.folder import write_draft
+from fuzzer.report.folder import drafted_files
 from fuzzer.report.issue import Report
 from fuzzer.triage.evidence import evidence_of
 from fuzzer.triage.job import minimise
@@ -43,10 +41,7 @@ def stored_report(finding: Finding, db: Database, engines: Engines) -> Report:
 def draft_files(finding: Finding, db: Database, oracle: Oracle) -> dict[str, bytes]:
     """By their names within a report folder."""
     report, exhibit, tvm = _as_stored(finding.id, db)
-    with tempfile.TemporaryDirectory() as folder:
-        write_draft(report, Path(folder), oracle, tvm, exhibit.survey or ())
-        files = sorted(file for file in Path(folder).rglob("*") if file.is_file())
-        return {str(file.relative_to(folder)): file.read_bytes() for file in files}
+    return drafted_files(report, oracle, tvm, exhibit.survey or ())
 
 
 def _as_stored(finding_id: int, db: Database) -> tuple[Report, Exhibit, TvmBuild]:

@@ -1,11 +1,11 @@
 """`summary.md`: all that blocks one model, on one page."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
-from pathlib import Path
+from dataclasses import dataclass, replace
 
 from fuzzer.report.templates import render
-from fuzzer.text.saving import save
+from fuzzer.report.wording import reworded
+from fuzzer.text.machine import without_machine
 from storage.records import Evidence, TvmBuild
 
 MOST_NODES_NAMED = 12
@@ -18,10 +18,11 @@ class Row:
     folder: str  # of its report
 
 
-def write_summary(
-    folder: Path, model: str, rows: Sequence[Row], notes: Sequence[str], tvm: TvmBuild
-) -> None:
-    page = render(
-        "summary.md", model=model, rows=rows, notes=notes, tvm=tvm, most_named=MOST_NODES_NAMED
+def summary_text(
+    model: str | None, rows: Sequence[Row], notes: Sequence[str], tvm: TvmBuild
+) -> str:
+    """It names the nodes only if it names the model."""
+    shared = [replace(row, evidence=reworded(row.evidence, without_machine)) for row in rows]
+    return render(
+        "summary.md", model=model, rows=shared, notes=notes, tvm=tvm, most_named=MOST_NODES_NAMED
     )
-    save(folder / "summary.md", page)

@@ -1,8 +1,6 @@
 """The routes for people."""
 
-import io
 import math
-import zipfile
 from functools import partial
 from http import HTTPStatus
 from itertools import groupby
@@ -16,6 +14,7 @@ from fuzzer import api
 from fuzzer.graph.packing import restored
 from fuzzer.graph.text import case_text
 from fuzzer.operators import schemas
+from fuzzer.report.attachment import ATTACHMENT, zipped
 from fuzzer.report.place_text import place_text
 from fuzzer.report.survey_rows import survey_rows
 from fuzzer.vocabulary import Layer, Order, Verdict
@@ -27,7 +26,7 @@ from storage.records import UNKNOWN, OperatorVersion, PlaceTally
 
 ROWS_A_PAGE = 50
 ROWS_IN_OVERVIEW = 8
-INPUTS = "test_data_set_0/"  # only the script of a large case names this folder
+DOWNLOADS = ["issue.md", "repro.py", "test_regression.py", "model.onnx", ATTACHMENT]
 OPSETS = range(schemas.OLDEST_OPSET, schemas.NEWEST_OPSET + 1)
 
 router = APIRouter()
@@ -89,19 +88,15 @@ def finding(request: Request, db: Db, finding_id: int) -> Response:
         survey=survey_rows(details.exhibit.survey or (), details.finding.affects),
         place=(place := details.finding.evidence.place) and place_text(place),
         issue=files["issue.md"].decode(),
-        inputs=[name for name in files if name.startswith(INPUTS)]
-        if INPUTS.encode() in files["repro.py"]
-        else [],
+        downloads=[name for name in DOWNLOADS if name in files],
+        attachment=ATTACHMENT,
     )
 
 
 @router.get("/findings/{finding_id}/report.zip")
 def whole_report(request: Request, finding_id: int) -> Response:
-    content = io.BytesIO()
-    with zipfile.ZipFile(content, "w", zipfile.ZIP_DEFLATED) as archive:
-        for name, data in request.app.state.files(finding_id).items():
-            archive.writestr(f"{finding_id}/{name}", data)
-    return _download(f"finding-{finding_id}.zip", content.getvalue())
+    files = {f"{finding_id}/{n}": data for n, data in request.app.state.files(finding_id).items()}
+    return _download(f"finding-{finding_id}.zip", zipped(files))
 
 
 @router.get("/findings/{finding_id}/{name:path}")

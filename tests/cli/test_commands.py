@@ -164,7 +164,7 @@ def test_report_writes_a_folder_for_each_finding(work, planted_python):
             "test_regression.py",
             "model.onnx",
             "test_data_set_0",
-            "original",
+            ".mutagraph",
         ),
         "test_pull_request.py",
     }

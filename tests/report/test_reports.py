@@ -1,11 +1,13 @@
 import re
 import subprocess
 import sys
+import zipfile
 from dataclasses import replace
 
 import numpy as np
 import onnx
 import pytest
+from markdown_it import MarkdownIt
 
 from fuzzer.execute.compiler import TvmPath
 from fuzzer.execute.scripts import run_script
@@ -25,7 +27,7 @@ from fuzzer.triage.job import minimise
 from fuzzer.triage.survey import survey
 from fuzzer.vocabulary import Pipeline, Reproduction
 from seeds import OWN_GRAPHS
-from storage.records import Neighbour
+from storage.records import Neighbour, UpstreamLink
 from tests.support import SCATTER_ADD, case, unary
 
 HOSTILE = '"""\'\nraise SystemExit(7)\n```\n<b>@maintainer \x1b[2J'
@@ -130,9 +132,29 @@ def test_a_fault_of_many_operators_says_so_in_its_title(planted, tmp_path):
     assert [line.count(",") for line in rest if "The same fault" in line] == [20]
 
 
-def test_the_folder_holds_the_small_case_and_the_original(folder):
+def test_the_folder_holds_the_small_case_alone(folder):
     assert load_case(folder).elements == 3
-    assert load_case(folder / "original").digest == case(SCATTER_ADD).digest
+    assert not {"original", "case.zip"} & {path.name for path in folder.iterdir()}
+
+
+def test_an_issue_fits_into_github_whatever_it_has_to_tell(planted, tmp_path):
+    report, long = report_of(case(SCATTER_ADD), planted), "`é* " * 20_000
+    names = ", ".join(f"x{number}" for number in range(700))
+    wide = case(
+        f"({names.replace('x', 'float[3] x')}) => (float[?] y) {{ y = Concat<axis = 0>({names}) }}",
+        **{name: [1, 2, 3] for name in names.split(", ")},
+    )
+    links = [UpstreamLink(f"https://example.org/{n}", "open", "same", long) for n in range(300)]
+    evidence = replace(report.evidence, title=long, actual=long, symptom="timeout")
+    write_report(replace(report, case=wide, evidence=evidence, upstream=links), tmp_path, planted)
+    issue = (tmp_path / "issue.md").read_text()
+    assert len(issue) <= 65_536
+    assert len(issue.splitlines()[0].removeprefix("# ")) <= 256
+    headings = (each.content for each in MarkdownIt().parse(issue) if each.type == "inline")
+    assert {"Actual behavior", "Environment", "Steps to reproduce", "Triage"} <= set(headings)
+    assert "Unpack the attached `case.zip`" in issue
+    with zipfile.ZipFile(tmp_path / "case.zip") as archive:
+        assert archive.read("repro.py") == (tmp_path / "repro.py").read_bytes()
 
 
 @pytest.mark.parametrize(
@@ -254,11 +276,16 @@ def test_a_case_too_large_to_write_out_is_loaded_from_its_files(planted, tmp_pat
     large = case(SCATTER_ADD.replace("[3]", "[999]")).with_pipeline(Pipeline.KEEP_PARAMS)
     report = replace(report_of(case(SCATTER_ADD), planted), case=large)
     assert "Mismatch: in 2 of 999 cells" in write_report(report, tmp_path, planted).output
+    assert "Unpack the attached `case.zip`" in (tmp_path / "issue.md").read_text()
+    with zipfile.ZipFile(tmp_path / "case.zip") as archive:
+        archive.extractall(tmp_path / "unpacked")
+    assert run_script(planted.tvm.python, tmp_path / "unpacked/repro.py", 120).exit_code == 1
     (tmp_path / "model.onnx").unlink()
     assert run_script(sys.executable, tmp_path / "repro.py", 120).exit_code == 2
 
 
-def test_names_from_a_model_stay_text(planted, tmp_path):
+def test_names_from_a_model_stay_text(planted, tmp_path, monkeypatch):
+    monkeypatch.setattr("fuzzer.report.public.private_words", lambda _: [])  # or they are replaced
     report = report_of(case(SCATTER_ADD), planted)
     hostile = renamed(report.case, {"data": HOSTILE, "output": HOSTILE + "2"}, {})
     report = replace(report, case=hostile, evidence=replace(report.evidence, title=HOSTILE))

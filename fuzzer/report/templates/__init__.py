@@ -1,8 +1,25 @@
 """The Jinja templates of a report's files."""
 
+from collections.abc import Callable
+from typing import Any
+
 import jinja2
+from jinja2.runtime import Context
 
 from fuzzer.report import markdown
+
+MOST_CHARACTERS = 20_000  # of one piece of text, unless a template is given less `room`
+
+
+def _in_the_room(escape: Callable[..., str]) -> Callable[..., str]:
+    """Text is cut before it is escaped, so that no cut leaves markup open."""
+
+    @jinja2.pass_context
+    def apply(context: Context, text: object, *more: Any) -> str:
+        return escape(markdown.clipped(text, context.get("room", MOST_CHARACTERS)), *more)
+
+    return apply
+
 
 # These are not HTML: each template escapes what it must, with the filters below.
 _ENVIRONMENT = jinja2.Environment(
@@ -13,11 +30,10 @@ _ENVIRONMENT = jinja2.Environment(
     keep_trailing_newline=True,
 )
 _ENVIRONMENT.filters.update(
-    prose=markdown.prose,
-    plain=markdown.plain,
-    code=markdown.code,
-    block=markdown.block,
-    link=markdown.link,
+    prose=_in_the_room(markdown.prose),
+    code=_in_the_room(markdown.code),
+    block=_in_the_room(markdown.block),
+    link=_in_the_room(markdown.link),
 )
 
 
