@@ -17,7 +17,7 @@ Rename = Callable[[str], str]
 
 WORD = re.compile(r"[^\x00-/:-@\[-`{-\x7f]+")  # what lies between ASCII's punctuation
 # Mutagraph's own names, and those that ONNX and TVM make up, have these beside the spec's words.
-_OTHER_COMMON_WORDS = "graph test unk unread floor onnx main lv größe"
+_OTHER_COMMON_WORDS = "graph test unk unread floor onnx main lv größe red global local"
 
 # What a model needs in order to run. Any other field goes, so a new one of ONNX's does too.
 _NEEDED_FIELDS = {
@@ -88,6 +88,16 @@ def with_names_from_the_spec(case: Case) -> Case:
         lambda name: dims.get(name) or numbered(name),
         numbered,
     )
+
+
+def with_blocks_by_position(case: Case) -> Case:
+    """A block may still bear the name of a value that is gone. Its position then finds it."""
+
+    def plain(block: re.Match[str]) -> str:
+        return block[0] if all(map(is_common_word, WORD.findall(block[1]))) else "@block#"
+
+    steps = (Step(s.name, re.sub(r"@(\w+)#", plain, s.options_text)) for s in case.recipe)
+    return case.with_recipe(Recipe.of(steps))
 
 
 def _numbering(case: Case) -> Rename:

@@ -3,8 +3,14 @@
 import re
 
 from fuzzer.execute.oracle import Oracle
-from fuzzer.graph.anonymity import private_words, with_numbered_words, without_notes
+from fuzzer.graph.anonymity import (
+    private_words,
+    with_blocks_by_position,
+    with_numbered_words,
+    without_notes,
+)
 from fuzzer.graph.case import Case
+from fuzzer.graph.files import RECIPE_FILE
 from fuzzer.graph.generated_values import with_generated_values
 from fuzzer.graph.packing import restored
 from fuzzer.judge.large_models import MOST_NODES_REPLAYED
@@ -31,7 +37,8 @@ def incident_files(
         public = _files(incident, incident.summary, f"{frames}\n\n{NO_CASE}", None)
         return public, _files(incident, incident.summary, incident.detail, None)
     own = restored(stored)
-    case, is_small = without_notes(own), own.node_count <= MOST_NODES_REPLAYED
+    case = with_blocks_by_position(without_notes(own))
+    is_small = own.node_count <= MOST_NODES_REPLAYED
     if is_small and is_anonymous(case):
         return _files(incident, incident.summary, incident.detail, case), {}
     named = with_numbered_words(case) if private_words(case) else case
@@ -53,4 +60,7 @@ def _files(incident: StoredIncident, summary: str, detail: str, case: Case | Non
     lines = [f"{incident.kind}: {summary}", f"at: {incident.at:%Y-%m-%d %H:%M} UTC"]
     lines += [f"pipeline: {case.pipeline}"] if case else []
     text = printable(without_machine("\n".join([*lines, "", detail.rstrip(), ""])))
-    return {"incident.txt": text.encode(), **(case_files(case) if case else {})}
+    files = {"incident.txt": text.encode(), **(case_files(case) if case else {})}
+    if case and case.recipe:  # with positions, since its kernels may have other names by now
+        files[RECIPE_FILE] = case.recipe.text.encode()
+    return files

@@ -13,6 +13,7 @@ from fuzzer.execute.engines import Engines
 from fuzzer.execute.oracle import Oracle
 from fuzzer.graph.anonymity import (
     private_words,
+    with_blocks_by_position,
     with_names_from_the_spec,
     with_numbered_words,
     without_notes,
@@ -47,7 +48,7 @@ def is_anonymous(case: Case) -> bool:
 
 def public_report(report: Report, engines: Engines) -> Public:
     """With generated names and values, if TVM fails on those as it does on the case's own."""
-    report = _without_notes(report)
+    report = _without_notes(replace(report, case=engines.tvm.located(report.case)))
     own = Variant(report.evidence, report.case)
     if _is_public(own):
         return Public(report)
@@ -61,6 +62,8 @@ def public_report(report: Report, engines: Engines) -> Public:
 def public_draft(report: Report, oracle: Oracle) -> Public:
     """With no TVM at hand. What the shrinker has left of a case's own, the failure needs."""
     report = _without_notes(report)
+    if report.evidence.symptom == Symptom.TIMEOUT:  # triage has not renamed its blocks
+        report = replace(report, case=with_blocks_by_position(report.case))
     if _is_public(Variant(report.evidence, report.case)):
         return Public(report)
     described = _described(report, oracle)
@@ -108,7 +111,7 @@ def _namings(case: Case) -> Iterator[Case]:
 def _anonymous_failure(own: Variant, fresh: Tester) -> Diagnosis | None:
     """The names are settled first, on the case's own values, and then the values."""
     tvm, fresh = fresh.engines.tvm, own.seen_by(fresh)
-    failure = own.shown_by(fresh.test(tvm.located(own.case)) or [])
+    failure = own.shown_by(fresh.test(own.case) or [])
     if failure is None:
         return None
     tester = cheapest_tester(failure, fresh)

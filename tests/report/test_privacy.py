@@ -28,7 +28,7 @@ from storage import incidents
 from storage.database import Database
 from storage.records import Incident
 from tests import planting
-from tests.support import case, complaints, mutagraph, objects, recipe, record_in
+from tests.support import case, complaints, mutagraph, objects, recipe, record_in, scheduled
 
 WORD, WEIGHT = "zebrafish", np.float32(7351.4287)
 FAULTS = f"""
@@ -137,7 +137,7 @@ def test_shrink_leaves_a_private_model_out_unless_asked(faulty, tmp_path):
 
 @pytest.mark.parametrize(
     ("operator", "shown"),
-    [("Add", "Mismatch: in"), ("Mul", "7168."), ("Max", "KeyError")],
+    [("Add", "Mismatch: in"), ("Mul", "[7168.0, 7168.0, 7168.0]"), ("Max", "KeyError")],
     ids=["any values", "a large weight", "punctuation in a name"],
 )
 def test_a_case_that_was_not_made_plain_gets_generated_names_and_values(
@@ -146,8 +146,8 @@ def test_a_case_that_was_not_made_plain_gets_generated_names_and_values(
     report = as_it_is(marked(operator), faulty)
     transcript = write_report(report, tmp_path / "report", faulty)
     assert leaks(contents(tmp_path)) == []
-    assert (transcript.exit_code, shown in transcript.output) == (1, True)
-    assert "Read before filing" not in (tmp_path / "report/issue.md").read_text()
+    issue = (tmp_path / "report/issue.md").read_text()
+    assert (transcript.exit_code, shown in issue, "Read before filing" in issue) == (1, True, False)
 
 
 @pytest.mark.parametrize("operator", ["Sub", "Min"], ids=["its own weight", "its own name"])
@@ -238,6 +238,17 @@ def test_an_incident_can_be_sent_and_checked(db_copy, tmp_path, planted, faulty)
         assert '"fuzzer/graph/case.py", line 7' in (folder / "incident.txt").read_text()
     assert judge_case(load_case(with_case), faulty).verdict == "bug"
     assert load_case(Path(f"{with_case}-private")).digest == marked("Add").digest
+
+
+def test_an_incident_replays_though_its_kernels_have_other_names_by_now(db_copy, tmp_path, planted):
+    model = case("(float[3] x) => (float[1] y) { y = ReduceMax(x) }")
+    model = scheduled(model, "fused_max_add#0", ["unroll", f"@{WORD}_red#0:0"])
+    with Database(db_copy) as db, db.writing() as transaction:
+        incident = Incident("unconfirmed", "unroll crash bug", "", stored(model))
+        incidents.add(transaction, planted.tvm.identity.build, [incident])
+    [folder] = api.save_incidents(tmp_path / "out", db_copy)
+    assert judge_case(load_case(folder), planted).verdict == "agrees"
+    assert leaks(contents(folder)) == []
 
 
 def test_a_transcript_tells_nothing_of_the_machine(tmp_path, monkeypatch):
