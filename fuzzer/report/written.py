@@ -94,10 +94,10 @@ def _delete(folder: Path, name: str) -> None:
 
 
 def _contents(folder: Path, within: str = "") -> Iterator[str]:
-    """All but its folders and its manifest. A link to a folder is not entered."""
+    """Its files, links and empty folders, but not its manifest. No link is entered."""
     for entry in sorted(folder.iterdir()) if folder.exists() else ():
         name = within + entry.name
-        if entry.is_symlink() or not entry.is_dir():
+        if entry.is_symlink() or not entry.is_dir() or not any(entry.iterdir()):
             yield from [name] if name != MANIFEST else []
         elif entry.name not in _CACHES:
             yield from _contents(entry, f"{name}/")

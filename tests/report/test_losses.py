@@ -69,6 +69,11 @@ def test_a_folder_is_used_again_until_the_user_has_put_something_in_it(status, n
     assert contents(folder) == theirs
 
 
+def test_an_empty_folder_in_the_way_costs_no_file(status, tmp_path):
+    (tmp_path / "out/incident-1/incident.txt").mkdir(parents=True)
+    assert (status() / "incident.txt").is_file()
+
+
 @pytest.mark.parametrize(
     ("link", "target"),
     [

@@ -3,6 +3,7 @@
 import io
 import urllib.parse
 import zipfile
+from dataclasses import replace
 
 import pytest
 from playwright.sync_api import expect
@@ -14,6 +15,8 @@ from fuzzer.execute.scripts import run_script
 from fuzzer.findings.registry import FindingRegistry
 from fuzzer.graph.names import renamed
 from fuzzer.graph.packing import stored
+from fuzzer.graph.tensors import counting
+from fuzzer.operators.dtypes import FLOAT32
 from storage import corpus, progress, signatures
 from storage.database import Database
 from storage.records import Entry, Exhibit, Feature, Reachable, Sample
@@ -211,26 +214,33 @@ def test_a_refused_clipboard_leaves_the_text_selected(page, site):
     assert page.evaluate("getSelection().toString()").startswith("# [Bug]")
 
 
-def test_a_wide_drawing_keeps_its_labels_and_a_large_case_offers_its_inputs(
+def test_a_wide_drawing_keeps_its_labels_and_a_large_case_offers_its_zip(
     page, tmp_path, recorded, planted
 ):
-    names = [f"a_long_name_{number}" for number in range(6)]
+    names = [f"a_input_data_{number}" for number in range(6)]
     wide = case(f"""({", ".join(f"float[3000] {name}" for name in names)}) => (float[3000] y) {{
         s = Sum({", ".join(names)}) c = Celu(s) y = Cast<to=1>(c) }}""")
+    wide = wide.with_input_sets(
+        {name: counting([3000], FLOAT32, 1 + 10 * n) for n, name in enumerate(names)}
+    )
     with Database(db := tmp_path / "wide.db", create=True) as database:
         with Database(recorded) as source, source.reading() as transaction:
             lead = signatures.lead_of(transaction, 1)
         exhibit = Exhibit(stored(wide), stored(wide), None, None, ())
         with database.writing() as transaction:
             registry = FindingRegistry(transaction, planted.tvm.identity)
-            registry.enter(transaction, Entry(lead.evidence, lead.origin, exhibit))
+            registry.enter(
+                transaction, Entry(replace(lead.evidence, is_shrunk=True), lead.origin, exhibit)
+            )
     page.set_viewport_size({"width": 360, "height": 800})
     with served(db) as url:
         page.goto(url + "/findings/1")
         assert page.locator(".graph text").first.bounding_box()["height"] > 10
         expect(page.locator(".graph .blamed")).to_be_attached()
         expect(page.locator(".graph")).to_contain_text("to=float32")
-        assert page.locator(".button:text('test_data_set_0/')").count() == len(names)
+        link = page.locator(".button:text('case.zip')").get_attribute("href")
+        attached = zipfile.ZipFile(io.BytesIO(page.request.get(url + link).body())).namelist()
+        assert sum(name.startswith("test_data_set_0/") for name in attached) == len(names)
 
 
 def test_the_page_works_where_graphviz_does_not_load(page, db, tmp_path, monkeypatch):
