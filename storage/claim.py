@@ -6,13 +6,14 @@ import socket
 from pathlib import Path
 from typing import IO
 
-from storage.connections import beside
+from storage.files import beside
+from storage.locks import try_lock
 
 
 def take(path: Path) -> IO[str] | str:
     """The file to keep open, or else who holds the claim."""
     claim = beside(path, "campaign").open("a")
-    while not _locks(claim, fcntl.LOCK_EX):  # whoever only asks has the lock for a moment too
+    while not try_lock(claim, fcntl.LOCK_EX):  # whoever only asks has the lock for a moment too
         if (other := holder(path)) is not None:
             claim.close()
             return other
@@ -25,12 +26,4 @@ def holder(path: Path) -> str | None:
     if not beside(path, "campaign").exists():
         return None
     with beside(path, "campaign").open() as claim:
-        return None if _locks(claim, fcntl.LOCK_SH) else claim.read().strip()
-
-
-def _locks(file: IO[str], kind: int) -> bool:
-    try:
-        fcntl.flock(file, kind | fcntl.LOCK_NB)
-    except BlockingIOError:
-        return False
-    return True
+        return None if try_lock(claim, fcntl.LOCK_SH) else claim.read().strip()

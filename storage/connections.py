@@ -1,58 +1,75 @@
-"""How SQLite is to open a file, which may be somebody else's, or in a folder that is read-only."""
+"""How SQLite is to open a file, which may be somebody else's, read-only, or on a full disk."""
 
-import os
 import sqlite3
 from collections.abc import Callable
 from pathlib import Path
 
 import sqlalchemy as sa
 
+from storage import claim
+from storage.files import beside, has_rows_in_wal, is_read_only
+
 OLDEST_SQLITE = (3, 35)  # for RETURNING, and for an upsert that names no column
+BUSY_SECONDS = 30
+SECONDS_FOR_READERS_TO_LEAVE = 3
+# No other connection may have the file open, so SQLite keeps its index of the WAL file in memory.
+ALONE = "locking_mode = EXCLUSIVE"
 
 
-def beside(path: Path, suffix: str) -> Path:
-    return Path(f"{path.resolve()}-{suffix}")
+def reader_of(path: Path) -> sa.Engine:
+    """It has the file open only during a read, so it stands in nobody's way."""
+    return _engine(lambda: _connect_to_read(path), sa.NullPool)
 
 
-def is_read_only(path: Path) -> bool:
-    """Even a reader of a WAL database makes files beside it."""
-    return path.exists() and not all(os.access(p, os.W_OK) for p in (path, path.resolve().parent))
+def writer_of(path: Path) -> sa.Engine:
+    return _engine(lambda: _connect(path, "mode=rwc"), sa.QueuePool)
 
 
-def engine_of(path: Path) -> sa.Engine:
-    options, pragmas = "", []
+def sole_writer_of(path: Path) -> sa.Engine:
+    """It is told that the file is busy while any other connection has it open."""
+    seconds = SECONDS_FOR_READERS_TO_LEAVE
+    return _engine(lambda: _connect(path, "mode=rw", ALONE, seconds=seconds), sa.NullPool)
+
+
+def error_name(error: Exception) -> str:
+    return getattr(getattr(error, "orig", error), "sqlite_errorname", "")
+
+
+def _connect_to_read(path: Path) -> sqlite3.Connection:
+    no_files = "temp_store = MEMORY"
     if is_read_only(path):
         if not beside(path, "wal").exists():  # so nobody has it open
-            options = "immutable=1"
-        elif beside(path, "shm").exists():
-            options = "mode=ro"
-        else:  # SQLite then keeps its index of the WAL file in memory
-            options, pragmas = "mode=ro&vfs=unix-none", ["locking_mode = EXCLUSIVE"]
-    return _engine(_connector(f"{path.absolute().as_uri()}?{options}", *pragmas), sa.QueuePool)
-
-
-def nameless_copy(source: sa.Engine) -> sa.Engine:
-    """Of one moment. SQLite unlinks its file at once, so it goes however this process ends."""
-    copy = _engine(_connector(""), sa.StaticPool)
-    with source.connect() as reader, copy.connect() as writer:
-        original, target = (each.connection.driver_connection for each in (reader, writer))
-        assert original is not None
-        original.backup(target)
-    return copy
+            return _connect(path, "immutable=1", no_files)
+        if not beside(path, "shm").exists():
+            return _connect(path, "mode=ro&vfs=unix-none", ALONE, no_files)
+        return _connect(path, "mode=ro", no_files)
+    # The last connection moves the WAL file's rows into the database and removes it, unless it is
+    # read-only. That tidies up after this read, but would change what a killed campaign has left.
+    is_left_over = has_rows_in_wal(path) and claim.holder(path) is None
+    try:
+        return _connect(path, "mode=ro" if is_left_over else "mode=rw", no_files)
+    except sqlite3.OperationalError as error:
+        if not error_name(error).startswith("SQLITE_IOERR_SHM"):
+            raise
+    return _connect(path, "mode=rw", ALONE, no_files)  # the disk has no room for that index
 
 
 def _engine(connect: Callable[[], sqlite3.Connection], pool: type[sa.Pool]) -> sa.Engine:
     return sa.create_engine("sqlite://", creator=connect, poolclass=pool)
 
 
-def _connector(uri: str, *pragmas: str) -> Callable[[], sqlite3.Connection]:
-    def connect() -> sqlite3.Connection:
-        # We say BEGIN ourselves, which also covers migrations.
-        connection = sqlite3.connect(
-            uri, timeout=30, uri=True, isolation_level=None, check_same_thread=False
-        )
-        for pragma in (*pragmas, "trusted_schema = OFF", "synchronous = FULL"):
-            connection.execute(f"PRAGMA {pragma}")
-        return connection
-
-    return connect
+def _connect(
+    path: Path, options: str, *pragmas: str, seconds: float = BUSY_SECONDS
+) -> sqlite3.Connection:
+    uri = f"{path.absolute().as_uri()}?{options}"
+    # We say BEGIN ourselves, which also covers migrations.
+    connection = sqlite3.connect(
+        uri, timeout=seconds, uri=True, isolation_level=None, check_same_thread=False
+    )
+    try:
+        for pragma in (*pragmas, "trusted_schema = OFF", "synchronous = FULL", "schema_version"):
+            connection.execute(f"PRAGMA {pragma}").fetchall()
+    except sqlite3.Error:
+        connection.close()
+        raise
+    return connection

@@ -37,6 +37,17 @@ def add(db: Transaction, tvm_build: str, first_seen: datetime | None = None) -> 
     return int(db.execute(row.returning(findings.c.id)).scalar_one())
 
 
+def copy(source: Transaction, target: Transaction, ids: Collection[int]) -> dict[int, int]:
+    """With no signatures and no marks. Return the id of each copy."""
+    query = sa.select(*findings.c["id", "tvm_build", "first_seen"]).where(among(findings.c.id, ids))
+    rows, newest = source.execute(query.order_by(findings.c.id)).all(), newest_id(target)
+    if rows:
+        values = [{"tvm_build": row.tvm_build, "first_seen": row.first_seen} for row in rows]
+        target.execute(findings.insert(), values)
+    copies = (each for each in all_ids(target) if each > newest)
+    return dict(zip((row.id for row in rows), copies, strict=True))
+
+
 def get(db: Transaction, finding_id: int) -> Finding | None:
     fits = 0 <= finding_id < 1 << 63
     return next(iter(by_ids(db, [finding_id])), None) if fits else None

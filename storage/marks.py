@@ -1,31 +1,73 @@
 """What has become of findings: their statuses, links and duplicates, and the history of those."""
 
-from dataclasses import asdict
+from collections import defaultdict
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import replace
+from datetime import datetime, timedelta
 
 import sqlalchemy as sa
 
 from storage.database import Transaction
 from storage.records import Mark
-from storage.rows import record
+from storage.rows import among, record
 from storage.tables import findings, marks
+
+_ONE_FINDING = findings.update().where(findings.c.id == sa.bindparam("finding"))
 
 
 def add(db: Transaction, finding_id: int, mark: Mark) -> None:
-    """The newest mark gives the status, and the newest that has one the link."""
-    db.execute(marks.insert().values(finding_id=finding_id, **asdict(mark)))
-    history = of_finding(db, finding_id)
-    url = next((each.url for each in reversed(history) if each.url is not None), None)
-    own = findings.update().filter_by(id=finding_id)
-    newest = history[-1]
-    db.execute(own.values(status=newest.status, duplicate_of=newest.duplicate_of, url=url or None))
-    db.execute(own.values(folded_into=None))
-    _refold(db)
+    add_to_each(db, {finding_id: mark})
+
+
+def add_to_each(db: Transaction, new: Mapping[int, Mark]) -> None:
+    """Each becomes its finding's newest, even if another came from a clock that is ahead."""
+    newest = {its_id: just_after(history) for its_id, history in by_finding(db, new).items()}
+    put(db, {n: [replace(m, at=max(m.at, newest.get(n, m.at)))] for n, m in new.items()})
+
+
+def put(db: Transaction, more: Mapping[int, Sequence[Mark]]) -> None:
+    """Each goes where its time puts it in the history. The newest gives the status."""
+    if not more:
+        return
+    rows = [{"finding_id": its_id, **vars(mark)} for its_id, its in more.items() for mark in its]
+    db.execute(marks.insert(), rows)
+    standings = [
+        {
+            "finding": finding_id,
+            "status": history[-1].status,
+            "duplicate_of": history[-1].duplicate_of,
+            "url": link_of(history),
+            "folded_into": None,
+        }
+        for finding_id, history in by_finding(db, more).items()
+    ]
+    db.execute(_ONE_FINDING, standings)
+    if folds := originals(db):
+        ends = [{"finding": each, "folded_into": chain(each, folds)[-1]} for each in folds]
+        db.execute(_ONE_FINDING, ends)
+
+
+def link_of(history: Sequence[Mark]) -> str | None:
+    """That of the newest mark that has one. An empty one removes it."""
+    return next((each.url for each in reversed(history) if each.url is not None), None) or None
+
+
+def just_after(history: Sequence[Mark]) -> datetime:
+    return history[-1].at + timedelta.resolution
 
 
 def of_finding(db: Transaction, finding_id: int) -> list[Mark]:
     """Oldest first."""
-    query = sa.select(marks).filter_by(finding_id=finding_id).order_by(marks.c.at, marks.c.id)
-    return [record(Mark, row) for row in db.execute(query)]
+    return by_finding(db, [finding_id]).get(finding_id, [])
+
+
+def by_finding(db: Transaction, ids: Collection[int]) -> dict[int, list[Mark]]:
+    """The history of each of these that has one, oldest first."""
+    query = sa.select(marks).where(among(marks.c.finding_id, ids)).order_by(marks.c.at, marks.c.id)
+    histories = defaultdict(list)
+    for row in db.execute(query):
+        histories[row.finding_id].append(record(Mark, row))
+    return dict(histories)
 
 
 def newest_id(db: Transaction) -> int:
@@ -41,27 +83,15 @@ def duplicates_of(db: Transaction, finding_id: int) -> list[int]:
     return list(db.scalars(sa.select(findings.c.id).filter_by(folded_into=finding_id)))
 
 
-def chain(db: Transaction, finding_id: int) -> list[int]:
-    """A finding, what it is a duplicate of, and so on."""
-    return _chain(finding_id, _originals(db))
-
-
-def _chain(finding_id: int, originals: dict[int, int]) -> list[int]:
-    found = [finding_id]
-    while found[-1] in originals and originals[found[-1]] not in found:
-        found.append(originals[found[-1]])
-    return found
-
-
-def _originals(db: Transaction) -> dict[int, int]:
+def originals(db: Transaction) -> dict[int, int]:
+    """Each duplicate, to what it is a duplicate of."""
     query = sa.select(findings.c.id, findings.c.duplicate_of).filter_by(status="duplicate")
     return {row.id: row.duplicate_of for row in db.execute(query)}
 
 
-def _refold(db: Transaction) -> None:
-    if originals := _originals(db):
-        one = findings.update().where(findings.c.id == sa.bindparam("duplicate"))
-        db.execute(
-            one.values(folded_into=sa.bindparam("end")),
-            [{"duplicate": each, "end": _chain(each, originals)[-1]} for each in originals],
-        )
+def chain(finding_id: int, originals: Mapping[int, int]) -> list[int]:
+    """A finding, what it is a duplicate of, and so on."""
+    found = [finding_id]
+    while found[-1] in originals and originals[found[-1]] not in found:
+        found.append(originals[found[-1]])
+    return found

@@ -1,5 +1,7 @@
 """TVM builds, and how findings do on them."""
 
+from collections import defaultdict
+from collections.abc import Iterable
 from dataclasses import asdict
 from datetime import datetime
 
@@ -25,9 +27,26 @@ def tvms(db: Transaction) -> dict[TvmBuild, datetime]:
 
 def put(db: Transaction, finding_id: int, replay: Replay) -> None:
     add_tvm(db, replay.tvm)
-    outcome = {"symptom": replay.symptom, "is_same_failure": replay.is_same_failure}
-    row = insert(replays).values(finding_id=finding_id, tvm_build=replay.tvm.build, **outcome)
-    db.execute(row.on_conflict_do_update(set_=outcome))
+    put_all(db, [(finding_id, replay)])
+
+
+def put_all(db: Transaction, results: Iterable[tuple[int, Replay]]) -> None:
+    """Each pair is a finding's id and its replay on a build that is stored."""
+    row = insert(replays)
+    outcome = {name: row.excluded[name] for name in ("symptom", "is_same_failure")}
+    if rows := [
+        {"finding_id": finding_id, "tvm_build": replay.tvm.build}
+        | {name: getattr(replay, name) for name in outcome}
+        for finding_id, replay in results
+    ]:
+        db.execute(row.on_conflict_do_update(set_=outcome), rows)
+
+
+def by_finding(db: Transaction) -> dict[int, list[Replay]]:
+    builds, found = {tvm.build: tvm for tvm in tvms(db)}, defaultdict(list)
+    for finding_id, build, symptom, is_same_failure in db.execute(sa.select(replays)):
+        found[finding_id].append(Replay(builds[build], symptom, is_same_failure))
+    return found
 
 
 def of_finding(db: Transaction, finding_id: int) -> list[Replay]:

@@ -1,8 +1,7 @@
-"""The signatures of findings, with their hits and their exhibits."""
+"""The signatures of findings, with their exhibits."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import asdict
-from datetime import datetime
 
 import sqlalchemy as sa
 from sqlalchemy.dialects.sqlite import insert
@@ -21,22 +20,22 @@ from storage.records import (
 from storage.rows import among, record
 from storage.surveys import versions_shown_to_fail
 from storage.tables import (
-    campaign,
     examples,
     exhibits,
     failing_versions,
     findings,
-    merged_hits,
-    now,
     signatures,
     surveyed_versions,
 )
 
+_ONE = signatures.update().where(signatures.c.id == sa.bindparam("signature"))
+
 
 def add(db: Transaction, finding_id: int, entry: Entry) -> StoredSignature:
+    """With no hits yet."""
     evidence, origin, exhibit = entry.evidence, entry.origin, entry.exhibit
     values = {**asdict(evidence), **asdict(origin), "finding_id": finding_id, "is_lead": False}
-    row = db.execute(signatures.insert().returning(signatures), values).one()
+    row = db.execute(signatures.insert().values(hits=0).returning(signatures), values).one()
     cases = {False: exhibit.smallest, True: exhibit.original}
     db.execute(
         examples.insert().values(signature_id=row.id),
@@ -55,12 +54,15 @@ def set_lead(db: Transaction, finding_id: int, signature_id: int) -> None:
     db.execute(own.values(is_lead=signatures.c.id == signature_id))
 
 
-def set_evidence(db: Transaction, signature_id: int, evidence: Evidence) -> None:
-    db.execute(signatures.update().filter_by(id=signature_id).values(asdict(evidence)))
+def set_evidence(db: Transaction, by_id: Mapping[int, Evidence]) -> None:
+    if rows := [{"signature": its_id, **asdict(evidence)} for its_id, evidence in by_id.items()]:
+        db.execute(_ONE, rows)
 
 
-def move(db: Transaction, ids: Sequence[int], finding_id: int) -> None:
-    db.execute(signatures.update().where(among(signatures.c.id, ids)).values(finding_id=finding_id))
+def move(db: Transaction, finding_ids: Mapping[int, int]) -> None:
+    """Each signature to the finding that is given for its id."""
+    if rows := [{"signature": its_id, "finding_id": to} for its_id, to in finding_ids.items()]:
+        db.execute(_ONE, rows)
 
 
 def count_unplaced(db: Transaction, tvm_build: str) -> int:
@@ -69,8 +71,8 @@ def count_unplaced(db: Transaction, tvm_build: str) -> int:
     return db.execute(own).scalar_one()
 
 
-def on_tvm(db: Transaction, tvm_build: str, after_id: int = 0) -> list[StoredSignature]:
-    return _select(db, findings.c.tvm_build == tvm_build, signatures.c.id > after_id)
+def on_tvm(db: Transaction, tvm_build: str) -> list[StoredSignature]:
+    return _select(db, findings.c.tvm_build == tvm_build)
 
 
 def of_finding(db: Transaction, finding_id: int) -> list[StoredSignature]:
@@ -132,13 +134,8 @@ def set_survey(db: Transaction, signature_id: int, survey: Sequence[Neighbour]) 
             db.execute(insert(surveyed_versions).on_conflict_do_nothing(), row)
 
 
-def add_hits(db: Transaction, hits: Mapping[int, int]) -> None:
-    if hits:
-        one = signatures.update().where(signatures.c.id == sa.bindparam("signature"))
-        db.execute(
-            one.values(hits=signatures.c.hits + sa.bindparam("more"), last_seen=now()),
-            [{"signature": signature_id, "more": count} for signature_id, count in hits.items()],
-        )
+def all_versions(db: Transaction) -> list[tuple[int, int]]:
+    return [(row.signature_id, row.version) for row in db.execute(sa.select(failing_versions))]
 
 
 def add_versions(db: Transaction, hit_on: Iterable[tuple[int, int]]) -> None:
@@ -153,25 +150,3 @@ def claim_audits(db: Transaction, ids: Sequence[int]) -> set[int]:
         among(signatures.c.id, ids), signatures.c.hits >= 2 * signatures.c.audited_hits
     )
     return set(db.scalars(due.values(audited_hits=signatures.c.hits).returning(signatures.c.id)))
-
-
-def hits_by_campaign(db: Transaction, signature_id: int) -> dict[str, int]:
-    rows = db.execute(sa.select(merged_hits).filter_by(signature_id=signature_id))
-    others = {row.campaign: row.hits for row in rows}
-    total = db.execute(sa.select(signatures.c.hits).filter_by(id=signature_id)).scalar_one()
-    return {**others, _own_campaign(db): total - sum(others.values())}
-
-
-def set_hits(
-    db: Transaction, signature_id: int, by_campaign: Mapping[str, int], last_seen: datetime
-) -> None:
-    for token in by_campaign.keys() - {_own_campaign(db)}:
-        hits = {"hits": by_campaign[token]}
-        row = insert(merged_hits).values(signature_id=signature_id, campaign=token, **hits)
-        db.execute(row.on_conflict_do_update(set_=hits))
-    one = signatures.update().filter_by(id=signature_id)
-    db.execute(one.values(hits=sum(by_campaign.values()), last_seen=last_seen))
-
-
-def _own_campaign(db: Transaction) -> str:
-    return str(db.execute(sa.select(campaign.c.token)).scalar_one())

@@ -117,7 +117,7 @@ tvm_builds = sa.Table(
     _required("ffi", SafeText, server_default=""),
 )
 
-# One row. Copies of a database share it, which is how `merge` knows hits that it has counted.
+# One row, which copies of a database share: the token of the hits that `hits_by_token` lacks.
 campaign = sa.Table("campaign", metadata, _required("token", SafeText, primary_key=True))
 
 findings = sa.Table(
@@ -212,8 +212,8 @@ surveyed_versions = sa.Table(
     _required("version", sa.Integer, primary_key=True),
 )
 
-# The part of a signature's hits that other campaigns made.
-merged_hits = sa.Table(
+# A signature's hits, by the command that counted them, here or in a file that was merged.
+hits_by_token = sa.Table(
     "merged_hits",
     metadata,
     _signature(),

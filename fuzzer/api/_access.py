@@ -1,11 +1,13 @@
 """How the verbs reach the database."""
 
+import logging
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
 from fuzzer.errors import MutagraphError, NoSuchFinding, UsageError
 from fuzzer.findings.ranking import SORT_KEYS
+from fuzzer.text.printable import printable
 from fuzzer.vocabulary import Order
 from storage import findings
 from storage.database import Database, StorageFailure, Transaction, UnusableDatabase
@@ -27,9 +29,15 @@ def storage_errors() -> Iterator[None]:
 
 
 @contextmanager
-def opened(path: AnyPath, create: bool = False) -> Iterator[Database]:
-    with storage_errors(), Database(Path(path), create) as database:
+def opened(path: AnyPath, create: bool = False, upgrade: bool = False) -> Iterator[Database]:
+    """A file of an older format is read-only, unless `create` or `upgrade` is set."""
+    with storage_errors(), Database(Path(path), create, upgrade, _note) as database:
         yield database
+
+
+def _note(message: str) -> None:
+    """On stderr, unless the program has set logging up otherwise."""
+    logging.getLogger("mutagraph").warning("note: %s", printable(message))
 
 
 @contextmanager

@@ -14,7 +14,7 @@ from fuzzer.campaign.observer import Observer
 from fuzzer.campaign.plan import Outcome, Plan
 from fuzzer.errors import UsageError
 from fuzzer.vocabulary import DEFAULT_DB, Verdict
-from storage.database import Database
+from storage.files import beside
 from storage.records import OperatorVersion, Sample
 
 if TYPE_CHECKING:
@@ -69,6 +69,8 @@ def backup(target: AnyPath, db: AnyPath = DEFAULT_DB) -> None:
     target = Path(target)
     if target.exists() or target.is_symlink():
         raise UsageError(f"{target}: it exists already; give the copy a new name")
+    if (wal := beside(target, "wal")).exists():  # SQLite would read it as part of the copy
+        raise UsageError(f"{wal}: it is left from another database; give the copy a new name")
     if not target.parent.is_dir():
         raise UsageError(f"{target}: there is no folder {target.parent}")
     with opened(db) as database:
@@ -83,11 +85,9 @@ def merge(source: AnyPath, db: AnyPath = DEFAULT_DB) -> "Merged":
         raise UsageError(f"{source}: no such database")
     if Path(db).exists() and Path(db).samefile(source):
         raise UsageError(f"{source}: a database cannot be merged into itself")
-    with (
-        storage_errors(),
-        Database(Path(source), as_copy=True) as other,
-        other.reading() as theirs,
-        opened(db, create=True) as own,
-        own.writing() as ours,
-    ):
-        return merging.merge(theirs, ours)
+    with opened(source) as other:
+        other.expect_whole()
+        with other.reading() as transaction:
+            theirs = merging.Contents(transaction)  # before the write lock is taken
+            with opened(db, create=True) as own, own.writing() as ours:
+                return merging.merge(theirs, ours)

@@ -114,7 +114,7 @@ def mark(
 ) -> Finding:
     """`of` names the original of a duplicate, and any other status undoes that."""
     new_status = word(Status, status)
-    with opened(db) as database, database.writing() as transaction:
+    with opened(db, upgrade=True) as database, database.writing() as transaction:
         chosen(transaction, [finding_id] if of is None else [finding_id, of])
         mark_finding(transaction, finding_id, new_status, url, of, note)
         return one(transaction, finding_id)
@@ -133,7 +133,7 @@ def recheck(
     from fuzzer.findings.recheck import replay_all
 
     diff, step = patch_in(patch, observer), (observer or Observer()).step
-    with opened(db) as database:
+    with opened(db, upgrade=True) as database:
         with database.reading() as transaction:
             replayed = chosen(transaction, ids)
         remains: dict[int, str] = {}

@@ -23,11 +23,7 @@ def regroup(
     from fuzzer.upstream.catalogue import shipped_catalogue
 
     step = (observer or Observer()).step
-    with (
-        opened(db) as database,
-        database.claimed_for_campaign(),
-        started(python, patch, observer) as engines,
-    ):
+    with opened(db, upgrade=True) as database, started(python, patch, observer) as engines:
         tvm = engines.tvm.identity
         with database.reading() as transaction:
             rows = signatures.on_tvm(transaction, tvm.build)
@@ -49,10 +45,9 @@ def regroup(
             if evidence := placed_again(row.evidence, case, engines):
                 placed[row.id] = evidence
         with database.writing() as transaction:
-            for signature_id, evidence in placed.items():
-                signatures.set_evidence(transaction, signature_id, evidence)
-            related = [k for k in shipped_catalogue() if any(map(k.may_concern, placed.values()))]
+            signatures.set_evidence(transaction, placed)
             changes = regrouping.regroup(transaction, tvm)
+        related = [k for k in shipped_catalogue() if any(map(k.may_concern, placed.values()))]
         try_shipped(related, engines, database, step)
     return Regrouped(
         len(placed), len(rows) - len(placed), changes.folded, changes.split_off, others

@@ -24,7 +24,10 @@ def upstream(
 
     own = {str(Path(file).resolve()): read_catalogue(Path(file)) for file in catalogues}
     step = (observer or Observer()).step
-    with opened(db, create=bool(own)) as database, started(python, patch, observer) as engines:
+    with (
+        opened(db, create=bool(own), upgrade=True) as database,
+        started(python, patch, observer) as engines,
+    ):
         try_shipped([] if own else shipped_catalogue(), engines, database, step)
         for name, cases in own.items():
             try_users_own(name, cases, engines, database, step)

@@ -33,6 +33,7 @@ class Recorded:
 
 def record_results(db: Transaction, registry: FindingRegistry, results: TriageResults) -> Recorded:
     tvm_build = registry.tvm.build
+    registry.catch_up(db)
     registry.add_hits(db, results.hits)
     registry.add_versions(db, results.versions)
     for signature_id, survey in results.surveys.items():

@@ -1,22 +1,22 @@
 """Enter signatures and hits in the database, one finding for each cause."""
 
 from collections.abc import Collection, Iterable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from fuzzer.findings.grouping import key_of, key_without_place
 from fuzzer.findings.regressions import RegressionWatch
 from fuzzer.triage.evidence import signature_of
 from fuzzer.triage.signature import Signature
 from fuzzer.vocabulary import Status, Symptom
-from storage import findings, replays, signatures
-from storage.database import Transaction
+from storage import findings, hits, replays, signatures
+from storage.database import Transaction, others_writes
 from storage.records import Entry, Evidence, Replay, StoredSignature, TvmBuild
+from storage.tables import now
 
 
 @dataclass(frozen=True)
 class Entered:
     row: StoredSignature
-    is_new_signature: bool = False
     is_new_finding: bool = False
     leads: bool = False  # it has just come to speak for its finding
 
@@ -26,11 +26,12 @@ class FindingRegistry:
 
     def __init__(self, db: Transaction, tvm: TvmBuild) -> None:
         self.tvm = tvm
-        self.regressions = RegressionWatch(tvm)
+        self.regressed: list[int] = []
         self.asked_upstream: set[str] = set()  # the catalogue's cases that have been queued
         self._known: dict[Signature, StoredSignature] = {}
         self._findings: dict[str, int] = {}  # by key
-        self._newest_id = 0
+        self._token = hits.new_token()
+        self._others_writes: object = None
         replays.add_tvm(db, tvm)
         self.catch_up(db)
 
@@ -42,13 +43,19 @@ class FindingRegistry:
         return self._known[signature]
 
     def catch_up(self, db: Transaction) -> None:
-        """With what this and other commands have entered."""
-        for row in signatures.on_tvm(db, self.tvm.build, self._newest_id):
-            self._remember(row)
+        """With other commands, which may have entered signatures or regrouped them."""
+        if (state := others_writes(db)) != self._others_writes:
+            self._others_writes = state
+            self._findings.clear()
+            self._watch = RegressionWatch(self.tvm)  # it remembers keys too
+            for row in signatures.on_tvm(db, self.tvm.build):
+                self._remember(row)
 
-    def add_hits(self, db: Transaction, hits: Mapping[Signature, int]) -> None:
-        signatures.add_hits(db, {self._known[signature].id: n for signature, n in hits.items()})
-        self.regressions.check(db, (self._known[signature] for signature in hits))
+    def add_hits(self, db: Transaction, counts: Mapping[Signature, int]) -> None:
+        rows = [(self._known[signature], count) for signature, count in counts.items()]
+        hits.add(db, {row.id: ({self._token: count}, now()) for row, count in rows})
+        self._watch.check(db, (row for row, _ in rows))
+        self.regressed += (each for each in self._watch.found if each not in self.regressed)
 
     def add_versions(self, db: Transaction, hit_on: Iterable[tuple[Signature, int]]) -> None:
         signatures.add_versions(db, [(self._known[each].id, version) for each, version in hit_on])
@@ -60,25 +67,12 @@ class FindingRegistry:
     def enter(self, db: Transaction, entry: Entry) -> Entered:
         """What has just been seen: a signature if it is new, and otherwise a hit."""
         self.catch_up(db)
-        kin = self.finding_of_kin([entry.evidence])
-        entered = self.file(db, entry, kin or findings.add(db, self.tvm.build))
-        if entered.is_new_signature:
-            self.regressions.check(db, [entered.row])
-        else:
-            self.add_hits(db, {signature_of(entry.evidence): 1})
-        return replace(entered, is_new_finding=kin is None)
-
-    def file(self, db: Transaction, entry: Entry, finding_id: int) -> Entered:
-        """Store a signature in this finding, unless it is known."""
-        if known := self._known.get(signature_of(entry.evidence)):
-            return Entered(known)
-        leads = _speaks_better(db, finding_id, entry.evidence)
-        row = signatures.add(db, finding_id, entry)
-        self._remember(row)
-        if leads:
-            signatures.set_lead(db, finding_id, row.id)
-            replays.put(db, finding_id, Replay(self.tvm, entry.evidence.symptom, True))
-        return Entered(row, is_new_signature=True, leads=leads)
+        signature = signature_of(entry.evidence)
+        entered = (
+            Entered(self._known[signature]) if signature in self._known else self._add(db, entry)
+        )
+        self.add_hits(db, {signature: 1})
+        return entered
 
     def finding_of_kin(self, group: Collection[Evidence]) -> int | None:
         """The finding that holds any of these, or else a signature with the same key."""
@@ -86,8 +80,19 @@ class FindingRegistry:
         keys = (key(each) for key in (key_of, key_without_place) for each in group)
         return next(filter(None, [*held, *map(self._findings.get, keys)]), None)
 
+    def _add(self, db: Transaction, entry: Entry) -> Entered:
+        kin = self.finding_of_kin([entry.evidence])
+        finding_id = kin or findings.add(db, self.tvm.build)
+        leads = _speaks_better(db, finding_id, entry.evidence)
+        row = signatures.add(db, finding_id, entry)
+        self._remember(row)
+        if leads:
+            signatures.set_lead(db, finding_id, row.id)
+            replays.put(db, finding_id, Replay(self.tvm, entry.evidence.symptom, True))
+        return Entered(row, is_new_finding=kin is None, leads=leads)
+
     def _remember(self, row: StoredSignature) -> None:
-        self._known[signature_of(row.evidence)], self._newest_id = row, row.id
+        self._known[signature_of(row.evidence)] = row
         self._findings.setdefault(key_of(row.evidence), row.finding_id)
 
 

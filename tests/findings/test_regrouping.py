@@ -1,4 +1,5 @@
 import sqlite3
+from collections import Counter
 from contextlib import closing
 from itertools import permutations
 
@@ -6,6 +7,14 @@ import numpy as np
 import pytest
 
 from fuzzer import api
+from fuzzer.campaign.driver.store import CampaignStore
+from fuzzer.campaign.messages import Batch, Finished, Fuzzing
+from fuzzer.execute.compiler import TvmPath
+from fuzzer.judge.check import judge_case
+from fuzzer.judge.tester import Tester
+from fuzzer.triage.work import triage_failure
+from storage.database import Database
+from storage.records import Origin, Reachable
 from tests.storage.stored import restore
 from tests.support import case, mutagraph, objects, record_in, unary
 
@@ -47,6 +56,25 @@ def test_regroup_splits_and_folds_and_keeps_ids_marks_and_hits(misgrouped):
     assert listed[4].evidence.place.function == "IsInf._impl_v10"
     again = api.regroup(misgrouped)
     assert (again.placed, again.folded, again.split_off) == (4, {}, {})
+
+
+def test_a_running_campaign_follows_a_regroup(misgrouped, engines):
+    def commit(batch, sequence):
+        store.commit([Finished(Fuzzing(1, ""), 0, sequence, batch)], 1)
+
+    model, tester = unary("Asinh", "float16"), Tester(engines, TvmPath.FAST)
+    found = triage_failure(judge_case(model, engines).diagnosis, model, Origin("s"), (), tester)
+    with Database(misgrouped) as db, db.claimed_for_campaign():
+        store = CampaignStore(db, engines.tvm.identity, Reachable(1, 0, ()))
+        [isinf] = (each for each in store.broadcasts if each.operator == "IsInf")
+        assert api.regroup(misgrouped).split_off == {4: 1}
+        commit(Batch(hits=Counter({isinf: 10})), 1)
+        commit(Batch(entries=found.entries), 2)
+    assert store.new_findings == []
+    assert {each.id: (each.hits, *each.affects) for each in api.findings(misgrouped)} == {
+        1: (1 + 2 + 3 + 1, "Acos", "Asin", "Asinh", "Atan"),
+        4: (4 + 10, "IsInf"),
+    }
 
 
 def test_regroup_leaves_what_a_person_has_marked(misgrouped):

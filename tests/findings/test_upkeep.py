@@ -119,6 +119,12 @@ def test_merging_a_backup_changes_nothing(recorded, db_copy):
     assert api.findings(db_copy) == before
 
 
+def test_a_backup_is_not_put_beside_the_wal_file_of_another_database(recorded, tmp_path):
+    (tmp_path / "copy.db-wal").write_bytes(b"of a database that was deleted")
+    with pytest.raises(api.UsageError, match="left from another database"):
+        api.backup(tmp_path / "copy.db", recorded)
+
+
 def test_a_backup_overwrites_nothing(recorded, db_copy):
     for target in (db_copy, recorded):
         with pytest.raises(api.UsageError, match="exists already"):

@@ -8,7 +8,7 @@ import sqlite3
 import subprocess
 import sys
 import threading
-from contextlib import closing
+from contextlib import closing, contextmanager
 
 import pytest
 
@@ -137,6 +137,34 @@ def test_an_sqlite_that_is_too_old_is_named(tmp_path, monkeypatch):
     with pytest.raises(Exception, match=r"Mutagraph needs 3\.35 or later"):
         Database(tmp_path / "db", create=True)
     assert not [*tmp_path.iterdir()]
+
+
+@contextmanager
+def no_room():
+    """SQLite fares as on a full disk, which a test may not be allowed to mount."""
+    usual = resource.getrlimit(resource.RLIMIT_FSIZE)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (0, usual[1]))
+    try:
+        yield
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, usual)
+
+
+@pytest.mark.parametrize("revision", ["0001", "0005"])
+def test_a_database_is_read_where_no_byte_can_be_written(tmp_path, revision):
+    with closing(sqlite3.connect(db := restore(revision, tmp_path))) as connection:
+        connection.execute("PRAGMA journal_mode = WAL")
+    with no_room():
+        read = api.findings(db), api.status(db), api.operators(db)
+    assert read == (api.findings(db), api.status(db), api.operators(db))
+
+
+def test_a_write_that_fails_on_a_full_disk_says_so(tmp_path, monkeypatch):
+    api.mark(1, "reported", db := restore("0005", tmp_path))
+    monkeypatch.setattr("storage.files.LEAST_ROOM_BYTES", 1 << 60)
+    with pytest.raises(api.MutagraphError, match=r"0005\.db: its disk is full"), no_room():
+        api.mark(1, "fixed", db)
+    assert api.show(1, db).finding.status == "reported"
 
 
 def test_a_file_that_does_not_fit_is_named_and_keeps_what_it_held(tmp_path):

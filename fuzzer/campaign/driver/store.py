@@ -57,7 +57,7 @@ class CampaignStore:
 
     @property
     def regressed(self) -> list[int]:
-        return self._registry.regressions.found
+        return self._registry.regressed
 
     def new_bugs(self) -> list[int]:
         bugs = [each.id for each in self.new_findings if each.evidence.verdict == Verdict.BUG]
