@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Collection, Iterable
+from typing import Any
 
 import sqlalchemy as sa
 
@@ -68,10 +69,16 @@ def next_in_line(
         .order_by(*suspects.c["attempts", "priority", "id"])
     )
     row = db.execute((query.filter_by(purpose=purpose) if purpose else query).limit(1)).first()
-    if row is None:
-        return None
+    return None if row is None else (row.id, _suspect(row))
+
+
+def on_tvm(db: Transaction, tvm_build: str) -> list[Suspect]:
+    return list(map(_suspect, db.execute(sa.select(suspects).filter_by(tvm_build=tvm_build))))
+
+
+def _suspect(row: sa.Row[*tuple[Any, ...]]) -> Suspect:
     case, origin = record(StoredCase, row), record(Origin, row)
-    return row.id, record(Suspect, row, case=case, origin=origin, purpose=Purpose(row.purpose))
+    return record(Suspect, row, case=case, origin=origin, purpose=Purpose(row.purpose))
 
 
 def put_back(db: Transaction, tvm_build: str, key: str, places: int, last: int) -> None:
@@ -97,6 +104,13 @@ def set_aside(db: Transaction, suspect_id: int) -> None:
 def give_another_attempt(db: Transaction) -> None:
     exhausted = suspects.update().where(suspects.c.attempts >= MAX_ATTEMPTS)
     db.execute(exhausted.values(attempts=MAX_ATTEMPTS - 1))
+
+
+def count_set_aside(db: Transaction, tvm_build: str) -> int:
+    """Of those that wait."""
+    query = sa.select(sa.func.count()).where(suspects.c.attempts >= MAX_ATTEMPTS)
+    own = query.where(suspects.c.purpose == Purpose.TRIAGE, suspects.c.tvm_build == tvm_build)
+    return db.execute(own).scalar_one()
 
 
 def waiting(db: Transaction, tvm_build: str | None) -> int:

@@ -1,8 +1,10 @@
 """One call of `fuzz`: check what the user gave, connect to Ray, drive it, and let go of it."""
 
+import math
 import os
 import pickle
 import secrets
+import time
 from collections.abc import Callable, Sequence
 from contextlib import closing
 from functools import partial
@@ -29,7 +31,7 @@ from fuzzer.patching.diff import Patch
 from fuzzer.text.plural import counted
 from fuzzer.vocabulary import Focus, word
 from storage import signatures
-from storage.database import Database
+from storage.database import Database, GaveUpWaiting
 from storage.records import TvmBuild
 
 # Cutting a real model holds all its intermediate tensors at once.
@@ -63,7 +65,7 @@ def _run(
     focus = [each for each in Focus if each in asked or not asked]
     address = None if plan.address is None else answering(plan.address)
     if db_path.exists():  # say at once if it cannot be used, but make none for a bad command
-        with Database(db_path, create=True) as db, db.claimed_for_campaign():
+        with Database(db_path, create=True, note=observer.note) as db, db.claimed_for_campaign():
             pass
     with Engines(plan.python, plan.limits, patch=patch) as engines:
         seeds, later = gather_in_two_lots(plan.seeds, operators, cutter, observer)
@@ -84,7 +86,11 @@ def _run(
         pickle.dumps(partial(worker, settings, seeds)),
     )
 
-    with Database(db_path, create=True) as db, db.claimed_for_campaign(), StopRequest() as stop:
+    with (
+        Database(db_path, create=True, note=observer.note) as db,
+        db.claimed_for_campaign(),
+        StopRequest() as stop,
+    ):
         _mention_unplaced(db, tvm, observer)
         observer.step(f"Joining {address}" if address else "Starting workers")
         with closing(Pool(opening, plan.limits, observer.note)) as pool:
@@ -92,9 +98,18 @@ def _run(
             if stop.is_set:
                 return Outcome()
             seed = secrets.randbits(31) if plan.random_seed is None else plan.random_seed
-            store, given = CampaignStore(db, tvm, goal, later), counted(len(seeds), "seed")
+            try:
+                store = CampaignStore(db, tvm, goal, later, _giving_up(plan, stop))
+            except GaveUpWaiting:
+                return Outcome()
+            given = counted(len(seeds), "seed")
             observer.step(f"Fuzzing TVM {tvm.version}: {given}, --seed {seed}")
             return Driver(store, pool, plan, seed, observer).run(stop)
+
+
+def _giving_up(plan: Plan, stop: StopRequest) -> Callable[[], bool]:
+    deadline = time.monotonic() + (math.inf if plan.seconds is None else plan.seconds)
+    return lambda: stop.is_set or time.monotonic() > deadline
 
 
 def _requirement(tvm: TvmBuild, settings: WorkerSettings) -> Requirement:

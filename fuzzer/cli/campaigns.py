@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from fuzzer.cli.options import Db, Exit, Json, PatchFile, Python, names
-from fuzzer.cli.terminal import err, out, print_json, text
+from fuzzer.cli.terminal import err, out, print_error, print_json, text
 from fuzzer.text.plural import counted
 from fuzzer.text.times import duration
 from fuzzer.vocabulary import DEFAULT_DB, Focus
@@ -41,7 +41,11 @@ def fuzz(
         typer.Option(metavar="RAY", help="Join the Ray cluster at HOST:PORT, or `auto`."),
     ] = None,
     fail_on_new: Annotated[
-        bool, typer.Option("--fail-on-new", help="Exit 1 on a bug that the database did not hold.")
+        bool,
+        typer.Option(
+            "--fail-on-new",
+            help="Exit 1 on a bug that the database did not hold, and 3 if that cannot be told.",
+        ),
     ] = False,
     db: Db = DEFAULT_DB,
     python: Python = None,
@@ -66,6 +70,7 @@ def fuzz(
         python=python,
         patch=patch,
         address=address,
+        fail_on_new=fail_on_new,
     )
     with watching() as observer:
         outcome = api.fuzz(plan, db, observer)
@@ -84,14 +89,24 @@ def fuzz(
                 **added,
                 "new_bugs": outcome.new_bugs,
                 "regressed": outcome.regressed,
+                "doubts": outcome.doubts,
             }
         )
     else:
         status_views.print_summary(outcome, new, totals, db)
-        if fail_on_new or regressed:
-            status_views.print_news(new_bugs * fail_on_new, regressed)
-    if fail_on_new and (outcome.new_bugs or outcome.regressed):
+        status_views.print_news(new_bugs if fail_on_new else [], regressed)
+    if not fail_on_new:
+        return
+    if outcome.new_bugs or outcome.regressed:
+        for doubt in outcome.doubts:
+            err.print(text(f"note: there may be more: {doubt}"))
         raise typer.Exit(Exit.FOUND)
+    if outcome.doubts:
+        for doubt in outcome.doubts:
+            print_error(f"cannot tell whether there is a new bug: {doubt}")
+        raise typer.Exit(Exit.FAILURE)
+    if not json:
+        out.print("\nNo new bug, and no regression.")
 
 
 def status(

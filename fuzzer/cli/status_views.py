@@ -42,8 +42,6 @@ def print_news(new_bugs: Sequence[Finding], regressed: Sequence[Finding]) -> Non
         if findings:
             out.print(f"\n{heading}:")
             print_findings(findings)
-    if not (new_bugs or regressed):
-        out.print("\nNo new bug, and no regression.")
 
 
 def print_status(status: CampaignStatus) -> None:
@@ -57,8 +55,7 @@ def print_status(status: CampaignStatus) -> None:
             "Tests": (
                 f"{status.tests:,} in {clock(status.cpu_seconds)} of CPU time, "
                 f"{status.failures:,} failing"
-                + f"; {status.screened:,} more were only imported"
-                * bool(status.screened)
+                + (f"; {status.screened:,} more were only imported" if status.screened else "")
             ),
             "Findings": f"{status.findings:,} distinct" + (f": {verdicts}" if verdicts else ""),
             "Bugs": status.bugs

@@ -47,6 +47,11 @@ def test_a_campaign_finds_a_planted_bug_from_a_healthy_seed_and_resumes(tmp_path
 
     second = mutagraph(*command, "--tests", 1, cwd=tmp_path)
     assert (second.returncode, objects(second)[-1]["tests"]) == (0, 41)
+    assert objects(second)[-1]["doubts"] == []
+
+    idle = mutagraph(*command[:-1], "--tests", 0, cwd=tmp_path)
+    assert (idle.returncode, "No new bug" in idle.stdout) == (3, False)
+    assert "cannot tell whether there is a new bug: no test ran" in idle.stderr
 
 
 def local_addresses(pids):

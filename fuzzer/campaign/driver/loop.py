@@ -7,18 +7,20 @@ from fuzzer.campaign.cluster.pool import Pool
 from fuzzer.campaign.driver.shares import Share, Shares
 from fuzzer.campaign.driver.stopping import StopRequest
 from fuzzer.campaign.driver.store import CampaignStore
-from fuzzer.campaign.messages import Finished, Fuzzing, Task, Triaging
+from fuzzer.campaign.messages import Batch, Finished, Fuzzing, Task, Triaging
 from fuzzer.campaign.observer import Observer, Pulse
 from fuzzer.campaign.plan import Outcome, Plan
 from fuzzer.errors import MutagraphError
 from fuzzer.triage.suspects import is_promising, is_urgent
 from fuzzer.vocabulary import Symptom
+from storage.database import StorageFailure
 from storage.records import Incident, Purpose
 
 TESTS_A_BATCH = (20, 500)  # it grows with the pool, so that batches arrive no faster
 POLL_SECONDS = 0.25
 GRACE_SECONDS = 3  # for the batches under way when the campaign stops
 CLOSING_SHARE = 0.05  # of a time limit, in which promising triage comes first
+LEAST_OVERTIME_SECONDS = 120  # for the last triage of `fail_on_new`; a hang takes most of a minute
 MAX_DEATHS_IN_A_ROW = 4  # beyond one for each worker, which a lost node can cause
 MAX_EMPTY_BATCHES_IN_A_ROW = 10
 
@@ -26,6 +28,10 @@ MAX_EMPTY_BATCHES_IN_A_ROW = 10
 def tests_a_batch(workers: int) -> int:
     least, most = TESTS_A_BATCH
     return min(max(workers, least), most)
+
+
+def _may_show_a_bug(task: Task) -> bool:
+    return isinstance(task, Fuzzing) or task.suspect.purpose is Purpose.TRIAGE
 
 
 class Driver:
@@ -39,31 +45,78 @@ class Driver:
         self._shares = Shares()
         self._tests = self._deaths = self._empty_batches = self._most_workers = 0
         self._findings_shown = self._regressions_shown = 0
+        self._own_errors = self._batches_unstored = 0
+        self._stop, self._is_ending = StopRequest(), False
         self._errors_shown: set[str] = set()
 
     @property
     def _seconds(self) -> float:
         return time.monotonic() - self._started
 
+    @property
+    def _is_time_up(self) -> bool:
+        return self._plan.seconds is not None and self._seconds >= self._plan.seconds
+
     def run(self, stop: StopRequest) -> Outcome:
-        store, limit = self._store, self._plan.seconds
-        store.commit([], self._pool.size)
-        while not (stop.is_set or self._observer.has_seen_enough()):
-            if limit is not None and self._seconds >= limit:
-                break
+        self._stop, store, error = stop, self._store, None
+        try:
+            self._work()
+        except (MutagraphError, StorageFailure) as failure:
+            if not self._plan.fail_on_new:
+                raise
+            error = str(failure)  # to the next call, the bugs that this one found are not new
+        if self._empty_batches >= MAX_EMPTY_BATCHES_IN_A_ROW:
+            self._observer.note("stopped early: the seeds give no more new graphs that TVM imports")
+        waiting, set_aside = store.count_queue()
+        return Outcome(
+            tests=self._tests,
+            seconds=self._seconds,
+            new_findings=tuple(finding.id for finding in store.new_findings),
+            new_bugs=tuple(store.new_bugs()),
+            regressed=tuple(store.regressed),
+            waiting=waiting,
+            set_aside=set_aside,
+            own_errors=self._own_errors,
+            lost_batches=self._batches_unstored,
+            error=error,
+        )
+
+    def _work(self) -> None:
+        self._commit([])
+        while not self._must_end():
             self._hand_out()
-            if self._pool.idle_workers and not self._pool.tasks:
+            awaited = filter(_may_show_a_bug if self._is_time_up else None, self._pool.tasks)
+            if self._pool.idle_workers and not any(awaited):
                 break
             self._collect()
         # An unfinished triage job stays in the queue, so only tests are worth waiting for.
         deadline = self._seconds + GRACE_SECONDS
         while self._seconds < deadline and any(isinstance(t, Fuzzing) for t in self._pool.tasks):
             self._collect()
-        store.commit([], self._pool.size, is_last=True)
-        if self._empty_batches >= MAX_EMPTY_BATCHES_IN_A_ROW:
-            self._observer.note("stopped early: the seeds give no more new graphs that TVM imports")
-        new = tuple(finding.id for finding in store.new_findings)
-        return Outcome(self._tests, self._seconds, new, (*store.new_bugs(),), (*store.regressed,))
+        self._commit([], is_last=True)
+
+    def _must_end(self) -> bool:
+        limit = self._plan.seconds
+        if limit is not None and self._plan.fail_on_new:
+            limit += max(limit, LEAST_OVERTIME_SECONDS)
+        is_late = limit is not None and self._seconds >= limit
+        self._is_ending |= self._stop.is_set or self._observer.has_seen_enough() or is_late
+        return self._is_ending
+
+    def _commit(self, ended: list[Finished], is_last: bool = False) -> Batch | None:
+        whole = self._store.commit(ended, self._pool.size, is_last, gives_up=self._must_end)
+        if whole is None and ended:
+            self._observer.note(
+                "ending without the write lock; the last tests are not counted, and their failures "
+                "are kept for the next call"
+            )
+        elif ended:
+            batches = [
+                each.batch for each in ended if each.batch and isinstance(each.task, Fuzzing)
+            ]
+            self._batches_unstored -= len(batches)
+            self._own_errors += sum(len(batch.own_errors) for batch in batches)
+        return whole
 
     def _hand_out(self) -> None:
         under_way, limit = self._pool.tasks, self._plan.seconds
@@ -72,7 +125,8 @@ class Driver:
         promised = self._tests + sum(task.tests for task in under_way if isinstance(task, Fuzzing))
         is_drained, size = False, tests_a_batch(self._pool.size)
         for _ in range(self._pool.idle_workers):
-            tests = size if self._empty_batches < MAX_EMPTY_BATCHES_IN_A_ROW else 0
+            is_exhausted = self._empty_batches >= MAX_EMPTY_BATCHES_IN_A_ROW
+            tests = 0 if is_exhausted or self._is_time_up else size
             if self._plan.tests is not None:
                 tests = min(tests, self._plan.tests - promised)
             task: Task | None = None
@@ -83,12 +137,17 @@ class Driver:
                 leased.append(task.suspect.key)
             elif tests:
                 task, promised = Fuzzing(tests, next(self._random_seeds)), promised + tests
+                self._batches_unstored += 1
             else:
                 return
             self._pool.submit(task, self._store.broadcasts)
 
     def _next_triage(self, leased: list[str], is_closing: bool, is_ending: bool) -> Triaging | None:
         shares = self._shares
+        if self._plan.fail_on_new:
+            failure = self._store.next_in_line(leased, Purpose.TRIAGE)
+            if failure or self._is_time_up:
+                return failure
         if shares.is_due(Share.AUDITS) and not (is_closing or is_ending):
             if audit := self._store.next_in_line(leased, Purpose.AUDIT):
                 return audit
@@ -99,15 +158,16 @@ class Driver:
         )
         if task is None or task.suspect.purpose is Purpose.AUDIT:
             shares.forfeit(Share.USUAL)
-            return None
+            # A failure that has been tried before is in line behind the audits.
+            return self._store.next_in_line(leased, Purpose.TRIAGE) if is_ending else None
         comes_first = is_ending or (is_closing and is_promising(task.suspect))
         is_due = shares.is_due(Share.USUAL) or is_urgent(task.suspect)
         return task if comes_first or is_due else None
 
     def _collect(self) -> None:
         self._most_workers = max(self._most_workers, self._pool.size)
-        if ended := self._pool.collect(POLL_SECONDS):
-            whole = self._store.commit(ended, self._pool.size)
+        ended = self._pool.collect(POLL_SECONDS)
+        if ended and (whole := self._commit(ended)):
             self._tests += int(whole.counts["tests"])
             self._announce(whole.own_errors)
             self._observer.committed(whole)

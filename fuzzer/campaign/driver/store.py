@@ -1,7 +1,7 @@
 """A campaign's side of the database. Only the driver has one."""
 
 import time
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from itertools import islice
 
 from fuzzer.campaign.messages import (
@@ -18,8 +18,8 @@ from fuzzer.findings.registry import FindingRegistry
 from fuzzer.findings.regressions import new_on_every_build
 from fuzzer.triage.suspects import LAST_OF_TRIAGE, SETBACK
 from fuzzer.vocabulary import Activity, Verdict
-from storage import corpus, findings, progress, suspects
-from storage.database import Database, Transaction
+from storage import corpus, findings, marks, progress, replays, suspects, unsaved
+from storage.database import Database, GaveUpWaiting, Transaction
 from storage.records import Finding, Purpose, Reachable, Sample, TvmBuild
 from storage.tables import now
 
@@ -29,14 +29,22 @@ SEEDS_A_COMMIT = 30
 
 class CampaignStore:
     def __init__(
-        self, db: Database, tvm: TvmBuild, reachable: Reachable, more_seeds: Iterable[Seed] = ()
+        self,
+        db: Database,
+        tvm: TvmBuild,
+        reachable: Reachable,
+        more_seeds: Iterable[Seed] = (),
+        gives_up: Callable[[], bool] = lambda: False,
     ) -> None:
         self._more_seeds = iter(more_seeds)
         self._db, self._tvm, self._reachable = db, tvm, reachable
-        with db.writing() as transaction:
+        with unsaved.taken(db.path) as left_over, db.writing(gives_up) as transaction:
             self._registry = FindingRegistry(transaction, tvm)
             self.run_id = progress.start_run(transaction, tvm.build)
             corpus.set_reachable(transaction, tvm.build, reachable)
+            for its_tvm, failures in left_over.items():
+                replays.add_tvm(transaction, its_tvm)
+                suspects.add(transaction, its_tvm.build, failures)
             suspects.give_another_attempt(transaction)
             features = corpus.features_on(transaction, tvm.build)
             kept = corpus.kept_on(transaction, tvm.build)
@@ -62,7 +70,17 @@ class CampaignStore:
     def new_bugs(self) -> list[int]:
         bugs = [each.id for each in self.new_findings if each.evidence.verdict == Verdict.BUG]
         with self._db.reading() as transaction:
-            return new_on_every_build(transaction, bugs, self._tvm)
+            duplicates = marks.originals(transaction)  # by a mark or a regroup in the meantime
+            own = [each for each in bugs if each not in duplicates]
+            return new_on_every_build(transaction, own, self._tvm)
+
+    def count_queue(self) -> tuple[int, int]:
+        """The failures that wait for triage, and how many of them are set aside."""
+        with self._db.reading() as transaction:
+            build = self._tvm.build
+            return suspects.waiting(transaction, build), suspects.count_set_aside(
+                transaction, build
+            )
 
     def next_in_line(
         self, leased_keys: Collection[str], purpose: Purpose | None = None, unless: str = ""
@@ -73,13 +91,33 @@ class CampaignStore:
             )
         return Triaging(*waiting) if waiting else None
 
-    def commit(self, ended: Sequence[Finished], workers: int, is_last: bool = False) -> Batch:
-        """All in one transaction. Return the sum of those that had not been committed before."""
+    def commit(
+        self,
+        ended: Sequence[Finished],
+        workers: int,
+        is_last: bool = False,
+        gives_up: Callable[[], bool] = lambda: False,
+    ) -> Batch | None:
+        """All in one transaction. Return the sum of those that had not been committed before.
+
+        None if it gave up waiting for the write lock, and kept their failures for the next call.
+        """
+        try:
+            return self._commit(ended, workers, is_last, gives_up)
+        except GaveUpWaiting:
+            # A triage job's own failure is still in the queue.
+            if failures := [s for each in ended if each.batch for s in each.batch.suspects]:
+                unsaved.keep(self._db.path, self._tvm, failures)
+            return None
+
+    def _commit(
+        self, ended: Sequence[Finished], workers: int, is_last: bool, gives_up: Callable[[], bool]
+    ) -> Batch:
         whole, cpu_seconds, at = Batch(), time.process_time(), time.monotonic()
         whole.counts[f"cpu {Activity.DRIVER}"] = cpu_seconds - self._cpu_committed
         whole.counts["seconds"] = at - (self._committed_at or at)
         self.broadcasts += islice(self._more_seeds, SEEDS_A_COMMIT * bool(ended))
-        with self._db.writing() as transaction:
+        with self._db.writing(gives_up) as transaction:
             for finished in ended:
                 self._settle(transaction, finished, whole)
             new = self._enter(transaction, whole)
@@ -116,9 +154,9 @@ class CampaignStore:
             self._enter_coverage(db, coverage)
         recorded = record_results(db, self._registry, batch)
         suspects.add(db, self._tvm.build, recorded.due)
-        if batch.entries:
-            self.broadcasts += self._registry.signatures[self._signatures_told :]
-            self._signatures_told = len(self._registry.signatures)
+        untold = self._registry.signatures[self._signatures_told :]
+        self.broadcasts += untold
+        self._signatures_told += len(untold)
         return findings.by_ids(db, recorded.new_findings) if recorded.new_findings else []
 
     def _enter_coverage(self, db: Transaction, coverage: NewCoverage) -> None:

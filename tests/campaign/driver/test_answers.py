@@ -1,0 +1,163 @@
+"""What a campaign can say at its end, with the real store and a pool that follows a script."""
+
+from contextlib import ExitStack
+from dataclasses import replace
+
+import pytest
+
+from fuzzer import api
+from fuzzer.campaign.driver.loop import Driver
+from fuzzer.campaign.driver.stopping import StopRequest
+from fuzzer.campaign.driver.store import CampaignStore
+from fuzzer.campaign.messages import Batch, Finished, Fuzzing
+from fuzzer.campaign.observer import Observer
+from fuzzer.campaign.plan import Outcome, Plan
+from fuzzer.triage.suspects import LAST_OF_TRIAGE
+from storage import signatures
+from storage.database import Database
+from storage.records import (
+    Entry,
+    Incident,
+    IncidentKind,
+    Origin,
+    Purpose,
+    Reachable,
+    StoredCase,
+    Suspect,
+)
+from tests.storage.holding import stopped_holder
+from tests.storage.stored import TVM, restore
+
+FAILURE = Suspect("0", "timeout", LAST_OF_TRIAGE, 1, StoredCase(b"", b"", "default"), Origin("s"))
+OWN_ERROR = Incident(IncidentKind.OWN_ERROR, "KeyError", "a traceback", None)
+
+
+def failures(count):
+    return Batch(suspects=[replace(FAILURE, key=str(n)) for n in range(count)])
+
+
+class Scripted(Observer):
+    """One worker, whose tasks each take a second. Once its script has run out, all goes well.
+
+    The script has a batch for each task, or None for a lost worker, or a function that gives one.
+    """
+
+    size = 1
+
+    def __init__(self, *script):
+        self.script, self.tasks, self.done, self.notes = list(script), [], "", []
+        self.stop = StopRequest()
+
+    @property
+    def idle_workers(self):
+        return 1 - len(self.tasks)
+
+    def submit(self, task, _broadcasts):
+        self.tasks.append(task)
+
+    def collect(self, _seconds):
+        task, batch = self.tasks.pop(), self.script.pop(0) if self.script else Batch()
+        self.done += "." if isinstance(task, Fuzzing) else "T"
+        batch = batch() if callable(batch) else batch
+        if batch and isinstance(task, Fuzzing):
+            batch.counts["tests"] = task.tests
+        return [Finished(task, 0, len(self.done), batch)]
+
+    def note(self, message):
+        self.notes.append(message)
+
+
+@pytest.fixture
+def run(tmp_path, monkeypatch):
+    def run(pool, **plan):
+        monkeypatch.setattr(Driver, "_seconds", property(lambda _: len(pool.done)))
+        with Database(tmp_path / "db", create=True, note=pool.note) as db:
+            store = CampaignStore(db, TVM, Reachable(1, 0, ()))
+            return Driver(store, pool, Plan(**plan), 0, pool).run(pool.stop)
+
+    return run
+
+
+def test_with_fail_on_new_triage_comes_first_and_is_finished_after_the_time_limit(run):
+    pool = Scripted(failures(2), Batch(), Batch(), failures(3))
+    outcome = run(pool, seconds=5, fail_on_new=True)
+    assert (pool.done, outcome.waiting, outcome.doubts) == (".TT.TTT", 0, ())
+
+
+def test_without_it_the_time_limit_holds_and_the_outcome_says_what_waits(run):
+    outcome = run(Scripted(failures(3)), seconds=5)
+    assert (outcome.seconds, outcome.waiting) == (5, 3)
+    assert outcome.doubts == ("3 failures had no triage yet; the same command resumes it",)
+
+
+def test_the_overtime_ends_and_the_same_command_gets_to_an_answer(run):
+    late = run(Scripted(failures(127)), seconds=5, fail_on_new=True)
+    assert (late.seconds, late.waiting, len(late.doubts)) == (125, 3, 1)
+    assert run(Scripted(), seconds=5, fail_on_new=True).doubts == ()
+
+
+@pytest.mark.parametrize(
+    ("script", "tests", "doubt"),
+    [
+        ([], 0, "no test ran"),
+        ([Batch(incidents=[OWN_ERROR])], 20, "1 test met a bug of Mutagraph"),
+        ([None], 20, "the tests of 1 task were lost"),
+        ([failures(1), Batch(incidents=[OWN_ERROR])], 20, "triage failed on 1 failure"),
+        ([failures(1), None, None, None], 20, "triage failed on 1 failure"),
+    ],
+)
+def test_each_way_to_miss_a_bug_leaves_a_doubt(run, script, tests, doubt):
+    [said] = run(Scripted(*script), tests=tests, fail_on_new=True).doubts
+    assert said.startswith(doubt)
+
+
+def test_a_campaign_that_was_stopped_before_it_began_has_a_doubt():
+    assert Outcome().doubts[0].startswith("no test ran")
+
+
+@pytest.mark.parametrize("fail_on_new", [False, True])
+def test_a_triage_job_that_lost_its_worker_is_done_though_an_audit_waits(run, fail_on_new):
+    audit = replace(FAILURE, key="audit", priority=2 * LAST_OF_TRIAGE, purpose=Purpose.AUDIT)
+    pool = Scripted(Batch(suspects=[FAILURE, audit]), None)
+    outcome = run(pool, tests=20, fail_on_new=fail_on_new)
+    assert (pool.done, outcome.doubts) == (".TT", ())
+
+
+def test_a_signal_ends_the_triage_at_once(run):
+    def interrupted():
+        pool.stop.is_set = True
+        return failures(2)
+
+    outcome = run(pool := Scripted(interrupted), seconds=5, fail_on_new=True)
+    assert (pool.done, outcome.waiting, len(outcome.doubts)) == (".", 2, 1)
+
+
+def test_an_error_that_ends_the_campaign_does_not_hide_its_new_bug(run, tmp_path):
+    [bug] = api.findings(stored := restore("0005", tmp_path), verdict="bug", limit=1)
+    with Database(stored) as db, db.reading() as transaction:
+        entry = Entry(bug.evidence, bug.origin, signatures.lead_exhibit(transaction, bug.id))
+    outcome = run(Scripted(Batch(entries=[entry]), *[None] * 5), fail_on_new=True)
+    assert outcome.new_bugs == (1,)
+    assert outcome.doubts[0].startswith("workers keep dying")
+
+
+@pytest.mark.parametrize("ended_by", ["a signal", "the time limit"])
+def test_a_campaign_that_waits_for_the_write_lock_says_so_ends_and_loses_no_failure(
+    run, tmp_path, monkeypatch, ended_by
+):
+    def blocked():
+        holders.append(stack.enter_context(stopped_holder(tmp_path / "db")))
+        pool.stop.is_set = ended_by == "a signal"
+        return failures(2)
+
+    monkeypatch.setattr("storage.database.USUAL_WAIT_SECONDS", 0)
+    holders, pool = [], Scripted(Batch(), blocked)
+    with ExitStack() as stack:
+        outcome = run(pool, seconds=None if ended_by == "a signal" else 2)
+    assert sum(f"held by process {holders[0].pid} " in note for note in pool.notes) == 1
+    assert (outcome.tests, outcome.lost_batches) == (20, 1)
+
+    for expected in ("TT", ""):
+        run(resumed := Scripted(), tests=0)
+        assert resumed.done == expected
+    assert not [*tmp_path.glob("*unsaved*")]
