@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 import storage.corpus
+import storage.findings
 import storage.progress
 from fuzzer.api._access import AnyPath, chosen, opened, reading, storage_errors
 from fuzzer.api._status import campaign_status
@@ -15,7 +16,7 @@ from fuzzer.campaign.plan import Outcome, Plan
 from fuzzer.errors import UsageError
 from fuzzer.vocabulary import DEFAULT_DB, Verdict
 from storage.files import beside
-from storage.records import OperatorVersion, Sample
+from storage.records import FindingFilter, OperatorVersion, Sample
 
 if TYPE_CHECKING:
     from fuzzer.findings.merging import Merged
@@ -29,10 +30,16 @@ def fuzz(plan: Plan, db: AnyPath = DEFAULT_DB, observer: Observer | None = None)
     observer = observer or Observer()
     with storage_errors():
         outcome = run_campaign(plan, Path(db), observer, patch=patch_in(plan.patch, observer))
-    if plan.patch is None or not outcome.new_findings:
+    if plan.patch is None:
         return outcome
-    observer.step("Replaying the new findings without the patch")
-    return replace(outcome, new_bugs=_of_the_patch(outcome.new_findings, plan, db))
+    ids = list(outcome.new_findings)
+    if plan.fail_on_new and outcome.seconds:  # a bug of the patch is one on a second call too
+        with reading(db) as transaction:
+            current = storage.findings.briefs(transaction, FindingFilter(is_current=True))
+        ids = [brief.id for brief in current]
+    if ids:
+        observer.step("Replaying the findings without the patch")
+    return replace(outcome, new_bugs=_of_the_patch(ids, plan, db) if ids else ())
 
 
 def _of_the_patch(ids: Sequence[int], plan: Plan, db: AnyPath) -> tuple[int, ...]:

@@ -25,6 +25,7 @@ from storage.records import (
     StoredCase,
     Suspect,
 )
+from tests.planting import write_patch
 from tests.storage.holding import stopped_holder
 from tests.storage.stored import TVM, restore
 
@@ -139,6 +140,21 @@ def test_an_error_that_ends_the_campaign_does_not_hide_its_new_bug(run, tmp_path
     outcome = run(Scripted(Batch(entries=[entry]), *[None] * 5), fail_on_new=True)
     assert outcome.new_bugs == (1,)
     assert outcome.doubts[0].startswith("workers keep dying")
+
+
+def test_a_bug_of_a_patch_fails_a_second_call_too(db_copy, planted, tmp_path, monkeypatch):
+    """The planted TVM stands for the patched one, on which an earlier call has found 2 and 3."""
+
+    def finds_nothing_more(*_, **__):
+        with Database(db_copy) as db:
+            store, pool = CampaignStore(db, planted.tvm.identity, Reachable(1, 0, ())), Scripted()
+            return Driver(store, pool, plan, 0, pool).run(pool.stop)
+
+    monkeypatch.setattr("fuzzer.campaign.run.run_campaign", finds_nothing_more)
+    patch = write_patch(tmp_path / "diff", ("import math", "import math", "import math, os"))
+    plan = Plan(tests=20, patch=patch, fail_on_new=True)
+    api.mark(2, "dismissed", db_copy)
+    assert api.fuzz(plan, db_copy).new_bugs == (3,)
 
 
 @pytest.mark.parametrize("ended_by", ["a signal", "the time limit"])
