@@ -1,6 +1,7 @@
 """The commands for what a campaign has found."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 from typing import Annotated, Any
 
 import typer
@@ -84,10 +85,10 @@ def show(
         try:
             with watching(is_patient=True) as observer:
                 observer.step("Surveying")
-                api.survey(finding_id, db, python, patch)
+                survey = api.survey(finding_id, db, python, patch)
+            details = replace(details, exhibit=replace(details.exhibit, survey=survey))
         except MutagraphError as error:  # the rest is still worth showing
             err.print(text(f"note: no survey: {error}"))
-        details = api.show(finding_id, db)
     if json:
         print_json(details_object(details))
     else:

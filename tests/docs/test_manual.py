@@ -34,7 +34,7 @@ def examples(page, language):
 @pytest.fixture
 def sql(tmp_path):
     db = restore("0001", tmp_path)
-    api.status(db)  # migrates it
+    api.mark(1, api.show(1, db).finding.status, db)  # migrates it
     with closing(sqlite3.connect(db)) as connection:
         with connection:
             connection.execute("UPDATE finding_records SET first_seen = datetime('now')")
