@@ -8,6 +8,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from datetime import datetime
 
+from fuzzer.findings.kinship import dismissed_in
 from fuzzer.findings.merged_marks import take_marks
 from fuzzer.findings.registry import FindingRegistry, clarity
 from fuzzer.triage.evidence import signature_of
@@ -46,24 +47,34 @@ def merge(theirs: Contents, db: Transaction) -> Merged:
     for tvm, first_seen in theirs.tvms.items():
         replays.add_tvm(db, tvm, first_seen)
         upstream.add(db, tvm.build, upstream.matched_on(theirs.db, tvm.build))
-    merged = _take_findings(theirs, ours)
+    merged, narrower = _take_findings(theirs, ours)
     _take_replays(theirs, ours, merged.ids)
     _take_signatures(theirs, ours, merged)
-    take_marks(marks.by_finding(theirs.db, merged.ids), db, merged.ids)
+    take_marks(marks.by_finding(theirs.db, merged.ids.keys() - narrower), db, merged.ids)
     return merged
 
 
-def _take_findings(theirs: Contents, ours: Contents) -> Merged:
-    """All are matched before any is entered, so that what is apart there is not joined here."""
+def _take_findings(theirs: Contents, ours: Contents) -> tuple[Merged, set[int]]:
+    """All are matched before any is entered, so that what is apart there is not joined here.
+
+    The set has those whose dismissal is for only a part of their finding here.
+    """
     kin: dict[int, int | None] = {}
+    dismissed, narrower = dismissed_in(theirs.db), set()
     for tvm in theirs.tvms:
         registry = FindingRegistry(ours.db, tvm)
         groups: dict[int, list[Evidence]] = defaultdict(list)
         for row in sorted(theirs.rows[tvm.build], key=lambda row: not row.is_lead):
             groups[row.finding_id].append(row.evidence)
-        kin |= {there: registry.finding_of_kin(group) for there, group in groups.items()}
+        for there, group in groups.items():
+            kin[there] = registry.finding_of_kin(group, there in dismissed)
+            here = [ours.by_signature.get((tvm.build, signature_of(each))) for each in group]
+            if kin[there] is None and all(here):  # it would have no signature of its own
+                kin[there] = next(filter(None, here))[0].finding_id
+                narrower |= dismissed.keys() & {there}
     new = findings.copy(theirs.db, ours.db, [there for there, here in kin.items() if not here])
-    return Merged({there: kin[there] or new[there] for there in sorted(kin)}, (*new.values(),))
+    ids = {there: kin[there] or new[there] for there in sorted(kin)}
+    return Merged(ids, (*new.values(),)), narrower
 
 
 def _take_replays(theirs: Contents, ours: Contents, ids: Mapping[int, int]) -> None:
@@ -81,7 +92,9 @@ def _take_signatures(theirs: Contents, ours: Contents, merged: Merged) -> None:
     ]
     new_findings = set(merged.new)
     homes = {row.id: merged.ids[row.finding_id] for row in sorted(unknown, key=lambda row: row.id)}
-    leads = {row.id for row in unknown if row.is_lead and homes[row.id] in new_findings}
+    # A lead that is known here stays in its finding, so another may have to take its place.
+    firsts = {homes[row.id]: row.id for row in sorted(unknown, key=lambda row: row.is_lead)}
+    leads = {firsts[home] for home in new_findings}
     ids = copy_signatures(theirs.db, ours.db, homes, leads)
     more: dict[int, tuple[Counter[str], datetime]] = {
         ids[row.id]: (theirs.hits[row.id], row.last_seen) for row in unknown

@@ -13,11 +13,12 @@ from fuzzer.judge.context import Diagnosis
 from fuzzer.judge.tester import Tester
 from fuzzer.triage.results import TriageResults
 from fuzzer.triage.survey import survey_of
-from fuzzer.triage.suspects import survey_request, upstream_request
+from fuzzer.triage.suspects import full_triage_request, survey_request, upstream_request
 from fuzzer.triage.work import triage_failure, work_on
+from fuzzer.vocabulary import Verdict
 from storage import incidents, progress, signatures, suspects
 from storage.database import Database, Transaction
-from storage.records import Finding, IncidentKind, Neighbour, Origin, Suspect
+from storage.records import Evidence, Finding, IncidentKind, Neighbour, Origin, Suspect
 
 COUNTERS: dict[str, str] = {
     IncidentKind.OWN_ERROR: "own_errors",
@@ -28,7 +29,7 @@ COUNTERS: dict[str, str] = {
 @dataclass(frozen=True)
 class Recorded:
     new_findings: list[int]
-    due: list[Suspect]  # the audits, surveys and upstream cases that it calls for
+    due: list[Suspect]  # the further work that it calls for
 
 
 def record_results(db: Transaction, registry: FindingRegistry, results: TriageResults) -> Recorded:
@@ -44,6 +45,9 @@ def record_results(db: Transaction, registry: FindingRegistry, results: TriageRe
     progress.add_counts(db, Counter(COUNTERS[each.kind] for each in results.incidents))
     recorded = Recorded([], [results.audits[s] for s in registry.claim_audits(db, results.audits)])
     for entry in results.entries:
+        if _has_skipped_triage(entry.evidence) and registry.is_beside_a_dismissal(entry.evidence):
+            recorded.due.append(full_triage_request(entry))
+            continue
         entered = registry.enter(db, entry)
         if entered.leads and entry.evidence.is_shrunk:
             recorded.due.append(survey_request(entered.row.id, entry))
@@ -54,6 +58,11 @@ def record_results(db: Transaction, registry: FindingRegistry, results: TriageRe
             registry.asked_upstream.add(known.digest)
             recorded.due.append(upstream_request(known.digest, known.case))
     return recorded
+
+
+def _has_skipped_triage(evidence: Evidence) -> bool:
+    """It was neither shrunk nor confirmed, since it was taken for a variant of a finding."""
+    return not evidence.is_shrunk and Verdict(evidence.verdict).is_worth_shrinking
 
 
 def record_failure(

@@ -2,8 +2,10 @@
 
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
+from itertools import chain
 
 from fuzzer.findings.grouping import key_of, key_without_place
+from fuzzer.findings.kinship import Kinship
 from fuzzer.findings.regressions import RegressionWatch
 from fuzzer.triage.evidence import signature_of
 from fuzzer.triage.signature import Signature
@@ -29,7 +31,6 @@ class FindingRegistry:
         self.regressed: list[int] = []
         self.asked_upstream: set[str] = set()  # the catalogue's cases that have been queued
         self._known: dict[Signature, StoredSignature] = {}
-        self._findings: dict[str, int] = {}  # by key
         self._token = hits.new_token()
         self._others_writes: object = None
         replays.add_tvm(db, tvm)
@@ -46,7 +47,7 @@ class FindingRegistry:
         """With other commands, which may have entered signatures or regrouped them."""
         if (state := others_writes(db)) != self._others_writes:
             self._others_writes = state
-            self._findings.clear()
+            self._kinship = Kinship(db, ())
             self._watch = RegressionWatch(self.tvm)  # it remembers keys too
             for row in signatures.on_tvm(db, self.tvm.build):
                 self._remember(row)
@@ -74,11 +75,17 @@ class FindingRegistry:
         self.add_hits(db, {signature: 1})
         return entered
 
-    def finding_of_kin(self, group: Collection[Evidence]) -> int | None:
+    def finding_of_kin(self, group: Collection[Evidence], is_dismissed: bool = False) -> int | None:
         """The finding that holds any of these, or else a signature with the same key."""
         held = [row.finding_id for each in group if (row := self._known.get(signature_of(each)))]
+        held = [each for each in held if self._kinship.admits(each, group, is_dismissed)]
         keys = (key(each) for key in (key_of, key_without_place) for each in group)
-        return next(filter(None, [*held, *map(self._findings.get, keys)]), None)
+        owners = (self._kinship.owner(key, group, is_dismissed) for key in keys)
+        return next(filter(None, chain(held, owners)), None)
+
+    def is_beside_a_dismissal(self, evidence: Evidence) -> bool:
+        """Whether it has a finding's key, and becomes a finding of its own all the same."""
+        return self._kinship.has(key_of(evidence)) and not self.finding_of_kin([evidence])
 
     def _add(self, db: Transaction, entry: Entry) -> Entered:
         kin = self.finding_of_kin([entry.evidence])
@@ -93,7 +100,8 @@ class FindingRegistry:
 
     def _remember(self, row: StoredSignature) -> None:
         self._known[signature_of(row.evidence)] = row
-        self._findings.setdefault(key_of(row.evidence), row.finding_id)
+        self._kinship.hold(row)
+        self._kinship.add(key_of(row.evidence), row.finding_id)
 
 
 def _speaks_better(db: Transaction, finding_id: int, evidence: Evidence) -> bool:

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 from fuzzer.findings.grouping import keys_on_any_build
 from fuzzer.findings.history import History
+from fuzzer.findings.kinship import Kinship
 from fuzzer.vocabulary import Status
 from storage import marks, replays, signatures
 from storage.database import Transaction
@@ -50,8 +51,17 @@ class RegressionWatch:
 def new_on_every_build(db: Transaction, finding_ids: Iterable[int], tvm: TvmBuild) -> list[int]:
     """Those of a TVM's findings whose cause no other build has shown."""
     others = (other.build for other in replays.tvms(db) if other.build != tvm.build)
-    elsewhere = _keys(row for build in others for row in signatures.on_tvm(db, build))
-    return [each for each in finding_ids if not _keys(signatures.of_finding(db, each)) & elsewhere]
+    rows = [row for build in others for row in signatures.on_tvm(db, build)]
+    elsewhere = Kinship(db, rows)
+    for row in rows:
+        for key in keys_on_any_build(row.evidence):
+            elsewhere.add(key, row.finding_id)
+
+    def is_known(evidence: Evidence) -> bool:
+        return any(elsewhere.owner(key, [evidence]) for key in keys_on_any_build(evidence))
+
+    own = {each: signatures.of_finding(db, each) for each in finding_ids}
+    return [each for each, its in own.items() if not any(is_known(row.evidence) for row in its)]
 
 
 def _keys(rows: Iterable[StoredSignature]) -> set[str]:

@@ -4,6 +4,7 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 
 from fuzzer.findings.grouping import key_of
+from fuzzer.findings.kinship import Kinship
 from fuzzer.findings.marking import OTHER_CAUSE, OWN_NOTES, SAME_CAUSE
 from fuzzer.findings.registry import clarity
 from fuzzer.vocabulary import Status
@@ -30,10 +31,12 @@ def regroup(db: Transaction, tvm: TvmBuild) -> Regrouping:
         is_marked = finding.id in marked
         return is_marked and finding.duplicate_of is not None, not is_marked, finding.id
 
-    owners: dict[str, int] = {}
-    originals = marks.originals(db)
+    kinship, originals = Kinship(db, rows), marks.originals(db)
     for finding in sorted(existing, key=precedence):
-        owner = owners.setdefault(key_of(finding.evidence), finding.id)
+        key = key_of(finding.evidence)
+        owner = kinship.owner(key, [finding.evidence]) or finding.id
+        if owner == finding.id or finding.id in marked:
+            kinship.add(key, finding.id)
         if finding.id not in marked:
             _fold(finding, owner, originals, changes)
     _mark(db, changes)
@@ -44,11 +47,13 @@ def regroup(db: Transaction, tvm: TvmBuild) -> Regrouping:
         # One that could not be placed stays, since nothing says that it has another cause.
         if row.evidence.cause not in (None, own_keys[row.finding_id]):
             leaving[key_of(row.evidence)].append(row)
+    moves: dict[int, int] = {}
     for key, group in leaving.items():
-        if key not in owners:
-            changes.split_off[_new_finding(db, group, tvm)] = group[0].finding_id
-    joining = leaving.keys() & owners.keys()
-    signatures.move(db, {row.id: owners[key] for key in joining for row in leaving[key]})
+        homes = {row.id: home for row in group if (home := kinship.owner(key, [row.evidence]))}
+        moves |= homes
+        if apart := [row for row in group if row.id not in homes]:
+            changes.split_off[_new_finding(db, apart, tvm)] = apart[0].finding_id
+    signatures.move(db, moves)
     return changes
 
 

@@ -7,7 +7,7 @@ from fuzzer.judge.context import Diagnosis
 from fuzzer.judge.failure import Failure
 from fuzzer.judge.rules import give_verdict
 from fuzzer.judge.tester import Tester
-from fuzzer.triage.conditions import EXACT_SUBJECTS, conditions, subject
+from fuzzer.triage.conditions import conditions, subject
 from fuzzer.triage.conditions.settings import given_arguments
 from fuzzer.triage.signature import Signature
 from fuzzer.triage.undoing import undo
@@ -26,12 +26,12 @@ def match(
     A signature of `vague_up_to` conditions must also be all that it needs.
     """
     candidates = list(known)
-    while candidate := _best_candidate(diagnosis, candidates):
-        (signature, keys), failure = candidate, diagnosis.failure
+    while signature := _best_candidate(diagnosis, candidates):
+        failure = diagnosis.failure
         candidates.remove(signature)
         if signature.holds_for_any_graph:
             return signature
-        undone = undo(failure.case, keys, tester)
+        undone = undo(failure.case, signature.conditions, tester)
         if len(signature.conditions) <= vague_up_to and _needs_more(failure, signature, tester):
             continue
         hidden = None if undone is failure.case else tester.reproduce(failure, undone)
@@ -72,10 +72,8 @@ def _needs_more(failure: Failure, signature: Signature, tester: Tester) -> bool:
     return plainer is not failure.case and tester.test(plainer) == []
 
 
-def _best_candidate(
-    diagnosis: Diagnosis, known: list[Signature]
-) -> tuple[Signature, frozenset[str]] | None:
-    """The most specific signature whose conditions the case meets, and its own keys for them."""
+def _best_candidate(diagnosis: Diagnosis, known: list[Signature]) -> Signature | None:
+    """The most specific signature whose conditions the case meets."""
     own, case = Signature.of(diagnosis), diagnosis.failure.case
     alike = [
         signature
@@ -85,11 +83,9 @@ def _best_candidate(
         and (signature.holds_for_any_graph or signature.operator in (own.operator, *case.operators))
     ]
     held = list(conditions(case)) if any(signature.conditions for signature in alike) else []
-    # Another value of a setting meets the condition too: the same undo is then what cures it.
-    by_subject = {subject(key): key for key in held if subject(key) not in EXACT_SUBJECTS}
-    met = []
-    for signature in alike:
-        keys = [k if k in held else by_subject.get(subject(k), "") for k in signature.conditions]
-        if signature.is_triggered_by(held) if signature.holds_for_any_graph else all(keys):
-            met.append((signature, frozenset(keys)))
-    return max(met, key=lambda pair: (len(pair[1]), pair[0].conditions == pair[1]), default=None)
+    met = (
+        each
+        for each in alike
+        if (each.is_triggered_by(held) if each.holds_for_any_graph else each.conditions <= {*held})
+    )
+    return max(met, key=lambda signature: len(signature.conditions), default=None)

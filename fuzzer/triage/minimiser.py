@@ -96,7 +96,7 @@ class Minimiser:
         if not smaller:
             return diagnosis
         if confirmed := fresh.reproduce(diagnosis.failure, smaller[-1]):
-            return give_verdict(confirmed, fresh, repairs_left=0)
+            return self._located(give_verdict(confirmed, fresh, repairs_left=0))
         return beyond_a_limit(diagnosis.failure)
 
     def _located(self, diagnosis: Diagnosis) -> Diagnosis:

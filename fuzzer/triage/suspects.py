@@ -19,6 +19,7 @@ LAST_OF_TRIAGE = len(Verdict) * len(Symptom) - 1
 TURNS = {Verdict.BUG: 0, Verdict.UNSUPPORTED: 0, Verdict.DISPUTED: 2, Verdict.UNSPECIFIED: 2}
 # Each test of a crash needs a new child, and a hang costs as much as a hundred other jobs.
 LATER_TURNS = {Symptom.CRASH: 1, Symptom.TIMEOUT: 3}
+IN_FULL = "in full"  # the variety of a failure that is to be shrunk even if its key is known
 
 
 def is_urgent(waiting: Suspect) -> bool:
@@ -57,6 +58,13 @@ def survey_request(signature_id: int, entry: Entry) -> Suspect:
     return Suspect(
         str(signature_id), evidence.symptom, priority, size, case, entry.origin, Purpose.SURVEY
     )
+
+
+def full_triage_request(entry: Entry) -> Suspect:
+    evidence, case = entry.evidence, entry.exhibit.smallest
+    priority = _priority(Purpose.TRIAGE, Verdict(evidence.verdict), Symptom(evidence.symptom))
+    key = " ".join([evidence.operator, evidence.symptom, *evidence.condition_keys])
+    return Suspect(key, evidence.symptom, priority, 0, case, entry.origin, variety=IN_FULL)
 
 
 def upstream_request(digest: str, case: Case) -> Suspect:

@@ -18,7 +18,7 @@ from fuzzer.triage.matching import match
 from fuzzer.triage.results import TriageResults
 from fuzzer.triage.signature import Signature
 from fuzzer.triage.survey import survey_of
-from fuzzer.triage.suspects import is_urgent, set_back, suspect
+from fuzzer.triage.suspects import IN_FULL, is_urgent, set_back, suspect
 from fuzzer.vocabulary import Symptom
 from storage.records import Incident, IncidentKind, Origin, Purpose, Suspect
 
@@ -37,7 +37,7 @@ def work_on(waiting: Suspect, known: Sequence[Signature], tester: Tester) -> Job
         results.upstream_causes[waiting.key] = cause_of_minimal_case(case, tester)
         return results
 
-    is_audit = waiting.purpose is Purpose.AUDIT
+    is_audit = waiting.purpose is Purpose.AUDIT or waiting.variety == IN_FULL
     # Its signature may have arrived while it waited, and the fast path can tell that.
     failure = next((each for each in tester.test(case) or [] if each.symptom is symptom), None)
     if failure and not is_audit and (hit := match_without_compiling(failure, known, tester)):

@@ -2,9 +2,9 @@
 
 from fuzzer.graph.case import Case
 from fuzzer.triage.conditions import boundaries, recipe, settings, tensors, wiring
-from fuzzer.triage.conditions.condition import EXACT_SUBJECTS, Condition, subject
+from fuzzer.triage.conditions.condition import Condition, subject
 
-__all__ = ["EXACT_SUBJECTS", "Condition", "conditions", "subject"]
+__all__ = ["Condition", "conditions", "subject"]
 
 # In the order in which a title names them.
 _FINDERS = [

@@ -5,10 +5,6 @@ from dataclasses import dataclass, field
 
 from fuzzer.graph.case import Case
 
-# Under these subjects, two kinds are two different conditions, not two values of one setting.
-EXACT_SUBJECTS = {"dtype", "values", "node", "pipeline", "step", "spelling"}
-
-
 Undo = Callable[[], Iterable[Case | None]]
 
 
