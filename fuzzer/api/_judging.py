@@ -9,6 +9,7 @@ from fuzzer.api.results import Checked, Unreadable
 from fuzzer.campaign.observer import Observer
 from fuzzer.errors import UsageError
 from fuzzer.execute.engines import Engines
+from fuzzer.execute.limits import Limits
 from fuzzer.findings.upstream_links import shipped_links
 from fuzzer.graph.case import Case
 from fuzzer.graph.files import Loaded, load, load_recipe
@@ -61,11 +62,14 @@ class Judging:
         recipe: AnyPath | None,
         pipeline: str | None,
         dims: Mapping[str, int] | None,
+        limits: Limits | None,
     ) -> "Judging":
         if inputs and dims:
             raise UsageError("--dim is for inputs that are generated; it cannot go with --inputs")
         if any(extent < 0 for extent in (dims or {}).values()):
             raise UsageError("a dim cannot be negative")
+        if limits:  # what TVM needs, the oracle may need too
+            engines.tvm.limits = engines.oracle.limits = limits
         return Judging(
             engines,
             observer or Observer(),
@@ -115,7 +119,9 @@ class Judging:
             self.observer.note(gap)
         for blocker in search.worst_first:
             result = _with_discovery(model, found := blocker.discovery)
-            checked = replace(result.checked, nodes=node_names(model.original, blocker))
+            untested = model.checked.untested or " ".join(search.gaps) or None
+            nodes = node_names(model.original, blocker)
+            checked = replace(result.checked, nodes=nodes, untested=untested)
             yield replace(
                 result, checked=checked, original=found.original, diagnosis=found.diagnosis
             )
@@ -185,6 +191,7 @@ def _checked(path: str, loaded: Loaded, judged: Judgement) -> Checked:
         recipe=judged.recipe.as_objects(),
         culprit=blamed.culprit if blamed else None,
         changes=loaded.changes,
+        untested=judged.untested,
         inputs=tuple(f"{name}: {range_text(data)}" for name, data in generated.items()),
     )
 

@@ -8,6 +8,7 @@ from pathlib import Path
 from fuzzer.api._access import AnyPath, opened
 from fuzzer.api.results import Checked, Unreadable
 from fuzzer.campaign.observer import Observer
+from fuzzer.execute.limits import Limits
 from fuzzer.report.destination import Destination
 from storage.records import Origin
 
@@ -24,6 +25,7 @@ def check(
     all_blockers: bool = False,
     observer: Observer | None = None,
     patch: AnyPath | None = None,
+    limits: Limits | None = None,
 ) -> Iterator[Checked | Unreadable]:
     """Judge each model in turn. With `record_in`, also triage its failure there."""
     from fuzzer.api._judging import Judging
@@ -31,7 +33,7 @@ def check(
     from fuzzer.findings.recording import record_failure
 
     with started(python, patch, observer) as engines, ExitStack() as stack:
-        judging = Judging.of(engines, observer, inputs, recipe, pipeline, dims)
+        judging = Judging.of(engines, observer, inputs, recipe, pipeline, dims, limits)
         db = stack.enter_context(opened(record_in, create=True)) if record_in else None
         for model in map(judging.judged, _each(paths)):
             if isinstance(model, Unreadable):
@@ -59,6 +61,7 @@ def shrink(
     all_blockers: bool = False,
     patch: AnyPath | None = None,
     original: bool = False,
+    limits: Limits | None = None,
 ) -> Iterator[Checked | Unreadable]:
     """Write a report folder below `out` for each model that fails, or for each of its blockers."""
     from fuzzer.api._judging import Judging
@@ -67,7 +70,7 @@ def shrink(
     paths = _each(paths)
     destination = Destination(Path(out), map(Path, filter(None, [*paths, inputs, recipe, patch])))
     with started(python, patch, observer) as engines:
-        judging = Judging.of(engines, observer, inputs, recipe, pipeline, dims)
+        judging = Judging.of(engines, observer, inputs, recipe, pipeline, dims, limits)
         for model in map(judging.judged, paths):
             if isinstance(model, Unreadable) or model.diagnosis is None:
                 yield model if isinstance(model, Unreadable) else model.checked

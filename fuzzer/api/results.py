@@ -30,6 +30,7 @@ class Checked:
     inputs: tuple[str, ...] = ()  # the shape and range of each, if they were generated
     nodes: tuple[str, ...] = ()  # the names of those that have this blocker
     private: Path | None = None  # the folder with what the report has to leave out
+    untested: str | None = None  # why the model, or a part of it, was not tested
 
 
 @dataclass(frozen=True)

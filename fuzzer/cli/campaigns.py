@@ -122,6 +122,8 @@ def status(
     """Show the progress of a running or finished campaign."""
     from fuzzer import api
     from fuzzer.cli import status_views
+    from fuzzer.cli.views import private_note
+    from fuzzer.report.written import private_folder
 
     totals = api.status(db)
     if json:
@@ -134,6 +136,8 @@ def status(
     if folder is not None:
         written = api.save_incidents(folder, db)
         err.print(text(f"{folder}: wrote {counted(len(written), 'incident')}"))
+        for private in filter(Path.exists, map(private_folder, written)):
+            err.print(text(f"note: {private_note(private)}"))
 
 
 def backup(

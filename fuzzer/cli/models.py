@@ -23,16 +23,27 @@ from fuzzer.cli.options import (
 )
 from fuzzer.cli.terminal import print_error, print_json
 from fuzzer.errors import UsageError
+from fuzzer.text.times import duration
 from fuzzer.vocabulary import DEFAULT_DB, Verdict
 
 if TYPE_CHECKING:
     from fuzzer.api.results import Checked, Unreadable
+    from fuzzer.execute.limits import Limits
 
+LONGEST_LIMIT = 7 * 24 * 3600
 
 All = Annotated[bool, typer.Option("--all", help="One result for each distinct blocker.")]
 Dims = Annotated[
     list[str] | None,
     typer.Option("--dim", metavar="NAME=SIZE", help="A dim of the generated inputs. Repeatable."),
+]
+TimeLimit = Annotated[
+    str | None,
+    typer.Option(metavar="DURATION", help="CPU time for one build and run, in place of 10s."),
+]
+MemoryLimit = Annotated[
+    int | None,
+    typer.Option(min=1, max=1 << 20, metavar="GIB", help="Memory for one, in place of 2."),
 ]
 
 
@@ -47,11 +58,13 @@ def check(
         bool, typer.Option("--record", help="Also triage failures into the database.")
     ] = False,
     db: Db = DEFAULT_DB,
+    time_limit: TimeLimit = None,
+    memory_limit: MemoryLimit = None,
     python: Python = None,
     patch: PatchFile = None,
     json: Json = False,
 ) -> None:
-    """Judge models. Exits 1 if any shows a bug."""
+    """Judge models. Exits 1 if any shows a bug, and else 3 if any could not be tested."""
     from fuzzer import api
     from fuzzer.cli.live import watching
 
@@ -66,10 +79,11 @@ def check(
             python=python,
             patch=patch,
             record_in=db if record else None,
+            limits=_limits(time_limit, memory_limit),
             observer=observer,
         )
-        verdicts = _print_each(results, json, everything)
-    raise typer.Exit(Exit.FOUND if Verdict.BUG in verdicts else Exit.DONE)
+        status = _print_each(results, json, everything)
+    raise typer.Exit(status)
 
 
 def shrink(
@@ -81,6 +95,8 @@ def shrink(
     recipe: RecipeFile = None,
     everything: All = False,
     original: Original = False,
+    time_limit: TimeLimit = None,
+    memory_limit: MemoryLimit = None,
     python: Python = None,
     patch: PatchFile = None,
     json: Json = False,
@@ -101,10 +117,22 @@ def shrink(
             python=python,
             patch=patch,
             original=original,
+            limits=_limits(time_limit, memory_limit),
             observer=observer,
         )
-        verdicts = _print_each(results, json, everything)
-    raise typer.Exit(Exit.FOUND if everything and Verdict.BUG in verdicts else Exit.DONE)
+        status = _print_each(results, json, everything, fails_on_a_bug=everything)
+    raise typer.Exit(status)
+
+
+def _limits(time: str | None, gibibytes: int | None) -> Limits | None:
+    from fuzzer.execute.limits import Limits
+
+    if time is None and gibibytes is None:
+        return None
+    seconds = Limits.cpu_seconds if time is None else duration(time)
+    if not 1 <= seconds <= LONGEST_LIMIT:
+        raise UsageError(f"--time-limit {time}: it must be between 1s and 7d")
+    return Limits(seconds, Limits.memory_bytes if gibibytes is None else gibibytes << 30)
 
 
 def _sizes(given: list[str]) -> dict[str, int]:
@@ -117,23 +145,26 @@ def _sizes(given: list[str]) -> dict[str, int]:
     return sizes
 
 
-def _print_each(results: Iterable[Checked | Unreadable], json: bool, is_all: bool) -> set[Verdict]:
+def _print_each(
+    results: Iterable[Checked | Unreadable], json: bool, is_all: bool, fails_on_a_bug: bool = True
+) -> Exit:
     """A file that cannot be read does not stop the others, but it does decide the exit status."""
     from fuzzer.api.results import Unreadable
     from fuzzer.cli import views
 
-    verdicts, all_read, last_path = set(), True, None
+    statuses, last_path = {Exit.DONE}, None
     for result in results:
         if isinstance(result, Unreadable):
             print_error(result.problem)
-            all_read = False
+            statuses.add(Exit.USAGE)
             continue
-        verdicts.add(result.verdict)
+        if result.verdict is Verdict.BUG and fails_on_a_bug:
+            statuses.add(Exit.FOUND)
+        elif result.untested:
+            statuses.add(Exit.FAILURE)
         if json:
             print_json(asdict(result))
         else:
             views.print_checked(result, is_all, is_first=not is_all or result.path != last_path)
         last_path = result.path
-    if not all_read:
-        raise typer.Exit(Exit.USAGE)
-    return verdicts
+    return min(statuses, key=[Exit.USAGE, Exit.FOUND, Exit.FAILURE, Exit.DONE].index)

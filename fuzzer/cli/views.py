@@ -29,6 +29,7 @@ def print_checked(result: Checked, is_all: bool, is_first: bool) -> None:
     lines = [
         result.title,
         result.caveat if result.verdict is Verdict.AGREES else result.reason,
+        is_first and _untested_note(result),
         result.nodes and f"{counted(len(result.nodes), 'node')}: {some(result.nodes, MOST_LISTED)}",
         *result.changes * is_first,
         is_first
@@ -42,6 +43,12 @@ def print_checked(result: Checked, is_all: bool, is_first: bool) -> None:
     ]
     for line in filter(None, lines):
         out.print(text(f"  {line}"))
+
+
+def _untested_note(result: Checked) -> str | None:
+    if result.untested == result.reason:
+        return "So TVM was not tested in full."
+    return result.untested and f"TVM was not tested in full. {result.untested}"
 
 
 def private_note(folder: Path) -> str:

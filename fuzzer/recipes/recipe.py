@@ -80,10 +80,6 @@ class Recipe:
         return self.actions[-1] if self else None
 
     @property
-    def is_lossy(self) -> bool:
-        return any(step.kind.loss for step in self)
-
-    @property
     def keeps_parameters(self) -> bool:
         return bool(self.setting("from_onnx").get("keep_params_in_input"))
 

@@ -8,6 +8,7 @@ from fuzzer.execute.outcome import Outputs
 from fuzzer.graph.case import Case
 from fuzzer.graph.tensors import is_tensor
 from fuzzer.judge.failure import BOTH_ENGINES, OVERWRITTEN_INPUT, SECOND_CALL
+from fuzzer.judge.limit_rule import is_out_of_memory
 from fuzzer.judge.tolerance import (
     loosest_tolerance,
 )
@@ -73,7 +74,6 @@ class Scripts:
         loosest = loosest_tolerance(self.case)
         own = [loosest.in_dtype(tensor.dtype) for tensor in tensors if is_float(tensor.dtype)]
         limits, evidence = self.limits.scaled_to(self.case), self.evidence
-        out_of_memory = re.search(r"bad_alloc|MemoryError|[Oo]ut of memory", evidence.message or "")
         # What outlasts the limit may only be slow, and its reader's machine may be faster.
         patience = max(round(limits.cpu_seconds / 2), LEAST_PATIENCE)
         needs = Needs(
@@ -81,7 +81,7 @@ class Scripts:
             narrow_inputs=any(not NUMPYS_OWN.fullmatch(a.dtype.name) for a in self.case.feeds[0]),
             narrow_outputs=any(not NUMPYS_OWN.fullmatch(t.dtype.name) for t in tensors),
             seconds=patience if evidence.symptom == Symptom.TIMEOUT else None,
-            memory_bytes=2 * limits.memory_bytes if out_of_memory else None,
+            memory_bytes=2 * limits.memory_bytes if is_out_of_memory(evidence.message) else None,
             dirty_memory=dirty_memory,
         )
         return render(
@@ -90,7 +90,6 @@ class Scripts:
             source=source,
             pipeline=self.case.pipeline,
             build=build_source(self.case) if self.case.recipe else "",
-            is_lossy=self.case.recipe.is_lossy,
             damage=evidence.identity in (SECOND_CALL, OVERWRITTEN_INPUT) and evidence.identity,
             output_count=len(self.expected),
             tolerance=max(own, default=None),

@@ -70,6 +70,32 @@ def test_an_unreadable_file_does_not_stop_the_others(work):
     assert complaints(done) == ["error: gone.onnx: No such file or directory"]
 
 
+def test_check_exits_3_unless_it_has_tested_the_model_or_seen_a_bug(tmp_path, planted_python):
+    graph = "(float[2] x) => (float[1] y) <int64[1] i = {5}> { y = Gather(x, i) }"
+    invalid = write_model(tmp_path / "invalid.onnxtxt", graph)
+    done = mutagraph("check", invalid, write_model(tmp_path / "sum.onnxtxt", SUM), "--json")
+    told = [(each["verdict"], bool(each["untested"])) for each in objects(done)]
+    assert (done.returncode, told) == (3, [("invalid", True), ("agrees", False)])
+    wrong = write_model(tmp_path / "wrong.onnxtxt", SCATTER_ADD)
+    assert mutagraph("check", invalid, wrong, "--python", planted_python).returncode == 1
+
+
+def test_an_option_raises_the_time_limit(tmp_path):
+    slow = """
+import time
+
+@_plant("Sum")
+def _take_twelve_seconds(healthy, *arguments):
+    end = time.process_time() + 12
+    while time.process_time() < end:
+        pass
+    return healthy(*arguments)
+"""
+    python, model = planting.python_with(tmp_path, slow), write_model(tmp_path / "m.onnxtxt", SUM)
+    options = ["--python", python, "--pipeline", "default", "--time-limit", "1m"]
+    assert mutagraph("check", model, *options, "--memory-limit", 4).returncode == 0
+
+
 def test_check_uses_the_inputs_that_it_is_given(tmp_path):
     model = write_model(
         tmp_path / "m.onnxtxt", "(float[1] x) => (float[1] y) { y = ThresholdedRelu(x) }"

@@ -1,13 +1,16 @@
 """A harmless failure, or a step that may change values, hides no bug."""
 
-import sys
+import subprocess
 
 import numpy as np
 import pytest
 
 from fuzzer.execute.engines import Engines
+from fuzzer.execute.limits import Limits
 from fuzzer.judge.check import judge_case
-from fuzzer.patching.linked_copy import python_with_sources
+from fuzzer.report.scripts import Scripts
+from fuzzer.triage.evidence import evidence_of
+from fuzzer.triage.job import minimise
 from fuzzer.vocabulary import Pipeline
 from tests import planting
 from tests.support import case, recipe, unary
@@ -60,10 +63,8 @@ SQUARES = {"x": [[0.31, -1.27], [2.53, 0.77]], "w": [[1.19, 0.43], [-0.61, 1.91]
 
 @pytest.fixture(scope="module")
 def faulty(tmp_path_factory):
-    source = (planting.INSTALLED / planting.IMPORTER).read_text() + planting.PRELUDE + FAULTS
-    sources, folder = {planting.IMPORTER: source}, tmp_path_factory.mktemp("faulty")
-    with Engines(python_with_sources(sys.executable, planting.INSTALLED, sources, folder)) as each:
-        yield each
+    with Engines(planting.python_with(tmp_path_factory.mktemp("faulty"), FAULTS)) as engines:
+        yield engines
 
 
 def beside_a_harmless_mismatch(operator, padding=0):
@@ -133,6 +134,15 @@ def test_an_undefined_node_excuses_no_fault_of_another(faulty):
 )
 def test_a_lossy_step_hides_no_bug(faulty, model, culprit):
     assert blamed(judge_case(model, faulty)) == ("bug", culprit)
+
+
+def test_the_script_of_a_lossy_step_compares_values(faulty, engines, tmp_path):
+    model = product("y = Sub(p, x)")
+    evidence = evidence_of(minimise(judge_case(model, faulty).diagnosis, model, faulty))
+    scripts = Scripts(model, engines.oracle.accept(model).expected[0], evidence, Limits())
+    (script := tmp_path / "repro.py").write_text(scripts.repro())
+    runs = (subprocess.run([each.tvm.python, script], check=False) for each in (faulty, engines))
+    assert [run.returncode for run in runs] == [1, 0]
 
 
 @pytest.mark.parametrize(

@@ -28,7 +28,7 @@ COMMANDS = [
     "mark 1 reported",
     "recheck 1",
     "show 1",
-    "report 1 -o out",
+    "report 1 -o out --original",
     "check model.onnxtxt",
     "shrink model.onnxtxt -o out",
     "backup copy.db",
