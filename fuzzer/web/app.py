@@ -1,15 +1,16 @@
 """The application: its routes, and what every response has in common."""
 
+import ipaddress
+import re
 from collections.abc import Awaitable, Callable, Sequence
 from http import HTTPStatus
 from pathlib import Path
 
 from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
-from fastapi.responses import JSONResponse
+from fastapi.responses import JSONResponse, PlainTextResponse
 from fastapi.staticfiles import StaticFiles
 from starlette.exceptions import HTTPException
-from starlette.middleware.trustedhost import TrustedHostMiddleware
 
 from fuzzer import api
 from fuzzer.web import data, pages
@@ -22,24 +23,42 @@ HEADERS = {
     "Referrer-Policy": "no-referrer",
 }
 
+_Answer = Callable[[Request], Awaitable[Response]]
+
 
 def make_app(db: Path, files: Callable[[int], dict[str, bytes]], hosts: Sequence[str]) -> FastAPI:
     # The pages that document a FastAPI load their scripts from another host.
     app = FastAPI(title="Mutagraph", docs_url=None, redoc_url=None, openapi_url="/api/openapi.json")
     app.state.db, app.state.files = db, files
+    app.state.hosts = {name.lower() for name in hosts}
     app.include_router(pages.router, include_in_schema=False)
     app.include_router(data.router)
     app.mount("/static", StaticFiles(packages=[("fuzzer.web", "static")]))
+    app.middleware("http")(_only_for_known_hosts)
     app.middleware("http")(_with_headers)
-    app.add_middleware(TrustedHostMiddleware, allowed_hosts=hosts)
     for kind in (api.MutagraphError, HTTPException, RequestValidationError):
         app.add_exception_handler(kind, _explain)
     return app
 
 
-async def _with_headers(
-    request: Request, answer: Callable[[Request], Awaitable[Response]]
-) -> Response:
+async def _only_for_known_hosts(request: Request, answer: _Answer) -> Response:
+    """Another site could read this page by pointing its own name here. An address has no name."""
+    host = re.sub(r":\d+$", "", request.headers.get("host", "")).lower()
+    if host in request.app.state.hosts or _is_address(host):
+        return await answer(request)
+    problem = "This host name is not allowed. To allow it, pass --allow-host NAME to `serve`."
+    return PlainTextResponse(problem, HTTPStatus.BAD_REQUEST)
+
+
+def _is_address(host: str) -> bool:
+    try:
+        ipaddress.ip_address(host.strip("[]"))
+    except ValueError:
+        return False
+    return True
+
+
+async def _with_headers(request: Request, answer: _Answer) -> Response:
     response = await answer(request)
     response.headers.update(HEADERS)
     return response

@@ -1,8 +1,8 @@
 """Run the web page."""
 
-import ipaddress
+import re
 import socket
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from pathlib import Path
 
@@ -13,8 +13,19 @@ from fuzzer.web.app import make_app
 from fuzzer.web.query import is_made
 
 
-def run_server(db: Path, host: str, port: int, announce: Callable[[str], None]) -> None:
+def run_server(
+    db: Path,
+    host: str,
+    port: int,
+    announce: Callable[[str], None],
+    allowed_hosts: Sequence[str] = (),
+) -> None:
     """The database need not exist yet: the page may be started before the campaign."""
+    for name in allowed_hosts:
+        if not re.fullmatch(r"[\w.-]+", name):
+            raise api.UsageError(
+                f"--allow-host takes one host name, such as fuzz.example.org, and not {name!r}"
+            )
     if is_made(db):
         api.status(db)  # refuses a file that is not ours
     try:
@@ -25,11 +36,8 @@ def run_server(db: Path, host: str, port: int, announce: Callable[[str], None]) 
             f"cannot listen on {host}:{port}: {error.strerror}; pass another --host or --port"
         ) from error
     with listener, api.drafting(db) as files, suppress(KeyboardInterrupt):
-        address, port = listener.getsockname()[:2]
+        app = make_app(db, files, ["localhost", host, *allowed_hosts])
+        config = uvicorn.Config(app, log_level="warning")
         name = f"[{host}]" if ":" in host else host
-        # A page elsewhere must not read this one by pointing a name of its own at loopback.
-        is_private = ipaddress.ip_address(address).is_loopback
-        hosts = [name, "localhost", "127.0.0.1", "[::1]"] if is_private else ["*"]
-        config = uvicorn.Config(make_app(db, files, hosts), log_level="warning")
-        announce(f"http://{name}:{port}/")
+        announce(f"http://{name}:{listener.getsockname()[1]}/")
         uvicorn.Server(config).run([listener])
