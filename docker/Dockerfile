@@ -1,10 +1,10 @@
 FROM python:3.11-slim-bookworm
 
 # Ray and the fuzzer fork a great deal, so the container needs an init that reaps.
-# The libraries are for Graphviz, which lays out the graphs on the web page.
+# git applies --patch. The libraries are for Graphviz, which lays out the graphs on the web page.
 RUN apt-get update \
     && apt-get install --yes --no-install-recommends \
-        tini libglib2.0-0 libx11-6 libxext6 libxrender1 \
+        tini git libglib2.0-0 libx11-6 libxext6 libxrender1 \
     && rm -rf /var/lib/apt/lists/*
 
 COPY pyproject.toml README.md LICENSE /src/

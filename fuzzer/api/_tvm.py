@@ -10,8 +10,14 @@ from fuzzer.patching.diff import Patch, read_patch
 
 def patch_in(file: AnyPath | None, observer: Observer | None) -> Patch | None:
     patch = None if file is None else read_patch(Path(file))
-    if patch and patch.skipped and observer:
-        observer.note(f"skipped, as no part of TVM's Python: {', '.join(patch.skipped)}")
+    if patch and observer:
+        if patch.skipped:
+            observer.note(f"skipped, as no part of TVM's Python: {', '.join(patch.skipped)}")
+        for change in patch.moved_in:
+            observer.note(
+                f"skipped, as this TVM lacks {change.old} and the patch uses it nowhere: "
+                f"{change.new}"
+            )
     return patch
 
 

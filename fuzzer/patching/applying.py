@@ -1,65 +1,100 @@
-"""Work out the files that a patch makes of an install's, in memory."""
+"""Work out the files that a patch makes of an install's. Git sees only copies of them."""
 
 import ast
+import os
+import re
+import tempfile
 from pathlib import Path
 
 from fuzzer.errors import UsageError
-from fuzzer.patching.diff import FileChange, Hunk, Patch
+from fuzzer.patching.diff import Commit, Patch, with_plain_line_ends
+from fuzzer.patching.git import Refused, git_apply
 
 Sources = dict[str, str | None]  # by path within the package; None for a file that is deleted
 
 
 def patched_sources(patch: Patch, package: Path) -> Sources:
-    sources: Sources = {}
-
-    def text_of(path: str) -> str | None:
-        if path not in sources and (package / path).is_file():
-            return (package / path).read_text(encoding="utf-8")
-        return sources.get(path)
-
-    for change in patch.changes:  # of several commits, a later one may build on an earlier
+    changes = [change for commit in patch.commits for change in commit.changes]
+    if not changes:
+        _check_is_made_at_the_root(patch, package)
+    names = {name for each in changes for name in (each.old, each.new) if name.endswith(".py")}
+    paths = sorted(name.removeprefix(patch.root) for name in names if name.startswith(patch.root))
+    before = {path: _content(package / path) for path in paths}
+    with tempfile.TemporaryDirectory(prefix="mutagraph-diff-") as folder:
+        checkout = Path(folder).resolve()
+        copy = checkout / patch.root
+        for path, content in before.items():
+            if content is not None:
+                (copy / path).parent.mkdir(parents=True, exist_ok=True)
+                (copy / path).write_bytes(content)
+        for commit in patch.commits:
+            _apply(commit, checkout, patch.name)
+        after = {path: _content(copy / path) for path in paths if not (copy / path).is_symlink()}
+        for path in [path for path in paths if path not in after]:
+            target = os.path.relpath(os.path.realpath(copy / path), copy)
+            after[path] = after[target] if target in after else _installed(package, target)
+            if after[path] is None:
+                raise UsageError(f"{patch.name} makes python/tvm/{path} a link to no file of TVM's")
+    for path, content in after.items():
         try:
-            before = text_of(change.source) if change.source else ""
-            if before is None:
-                raise ValueError("this TVM has no such file")
-            if change.target and not change.source and text_of(change.target) is not None:
-                raise ValueError("the patch adds it, and this TVM has it already")
-            after = _applied(change, before)
-        except ValueError as error:
-            where = f"python/tvm/{change.source or change.target}"
-            raise UsageError(f"{patch.name} does not apply to {where}: {error}") from error
-        sources |= {change.source: None} if change.source else {}
-        sources |= {change.target: after} if change.target else {}
-    for path, source in sources.items():
-        try:
-            ast.parse(source or "")
+            ast.parse(content or b"")
         except (SyntaxError, ValueError) as error:
             raise UsageError(f"{patch.name} leaves python/tvm/{path} broken: {error}") from error
-    return sources
+        _check_needs_nothing_moved_in(patch, before[path] or b"", content or b"")
+    return {
+        path: None if content is None else content.decode(errors="surrogateescape")
+        for path, content in after.items()
+        if content != before[path]
+    }
 
 
-def _applied(change: FileChange, text: str) -> str:
-    """As in `git apply`, a hunk may have moved, and has to match whole."""
-    old = text.removesuffix("\n").split("\n") if text else []
-    new: list[str] = []
-    done = shift = 0
-    for number, hunk in enumerate(change.hunks, 1):
-        if not (starts := _starts(hunk.old, old, done)):
-            raise ValueError(f"hunk {number}, at line {hunk.line}, {_why_not(hunk, old)}")
-        start = min(starts, key=lambda each: abs(each - (hunk.line - 1 + shift)))
-        new += [*old[done:start], *hunk.new]
-        done, shift = start + len(hunk.old), start - (hunk.line - 1)
-    return "".join(f"{line}\n" for line in [*new, *old[done:]])
+def _content(file: Path) -> bytes | None:
+    return with_plain_line_ends(file.read_bytes()) if file.is_file() else None
 
 
-def _starts(wanted: tuple[str, ...], lines: list[str], earliest: int) -> list[int]:
-    """Editors and mail programs change the spaces at the ends of lines."""
-    needle, bare = [line.rstrip() for line in wanted], [line.rstrip() for line in lines]
-    last = len(lines) - len(needle)
-    return [at for at in range(earliest, last + 1) if bare[at : at + len(needle)] == needle]
+def _installed(package: Path, path: str) -> bytes | None:
+    return None if path.startswith("../") else _content(package / path)
 
 
-def _why_not(hunk: Hunk, lines: list[str]) -> str:
-    if hunk.new and _starts(hunk.new, lines, 0):
-        return "is in this TVM already"
-    return "does not match; make the diff against the version that is installed"
+def _apply(commit: Commit, checkout: Path, name: str) -> None:
+    if not commit.changes:
+        return
+    patterns = (re.sub(r"[][*?\\]", r"\\\g<0>", change.new) for change in commit.changes)
+    options = [f"-p{commit.prefixes}", *(f"--include={pattern}" for pattern in patterns)]
+    try:
+        git_apply(commit.diff, *options, folder=checkout)
+    except Refused as error:
+        way_out = "make the diff against the version that is installed"
+        if _is_undone_by(commit, options, checkout):
+            way_out = "the change is in this TVM already"
+        raise UsageError(f"{name} does not apply: {error}; {way_out}") from error
+
+
+def _is_undone_by(commit: Commit, options: list[str], checkout: Path) -> bool:
+    try:
+        git_apply(commit.diff, *options, "--reverse", "--check", folder=checkout)
+    except Refused:
+        return False
+    return True
+
+
+def _check_is_made_at_the_root(patch: Patch, package: Path) -> None:
+    """`git diff --relative` in a folder of the package names files that would all be skipped."""
+    installed = [f"/{file.relative_to(package)}" for file in package.rglob("*.py")]
+    for path in patch.skipped:
+        if any(each.endswith(f"/{path}") for each in installed):
+            raise UsageError(
+                f"{patch.name}: {path} is not below python/tvm/; "
+                "make the diff at the root of a TVM checkout"
+            )
+
+
+def _check_needs_nothing_moved_in(patch: Patch, before: bytes, after: bytes) -> None:
+    for change in patch.moved_in:
+        module = Path(change.new.removesuffix("/__init__.py")).stem
+        word = re.compile(rb"\b%s\b" % re.escape(os.fsencode(module)))
+        if len(word.findall(after)) > len(word.findall(before)):
+            raise UsageError(
+                f"{patch.name} makes {change.new} from {change.old}, whose text neither the diff "
+                "nor the installed TVM has; write the diff with `git diff --no-renames`"
+            )

@@ -1,5 +1,6 @@
 """A TVM that is links to an installed one, but for a few files."""
 
+import glob
 import os
 import shlex
 import shutil
@@ -14,7 +15,13 @@ from fuzzer.patching.applying import Sources, patched_sources
 from fuzzer.patching.diff import Patch
 
 _BESIDE_A_CHECKOUT = ("build", "lib", "include")  # where a source build finds its libraries
-_FIND_TVM = "import importlib.util as u; print(u.find_spec('tvm').origin)"
+# `-c` puts the current folder on the path, as "", and Python 3.10 has no `-P` to stop that.
+_FIND_TVM = """
+import sys
+sys.path = [entry for entry in sys.path if entry]
+import importlib.util
+print(importlib.util.find_spec("tvm").origin)
+"""
 # Put in the background, so that it outlives a worker whose children Ray kills.
 _REMOVE_WHEN_INPUT_ENDS = 'exec 3<&0; (read _ <&3; rm -rf "$1") &'
 
@@ -22,9 +29,8 @@ _REMOVE_WHEN_INPUT_ENDS = 'exec 3<&0; (read _ <&3; rm -rf "$1") &'
 def package_of(python: str) -> Path:
     """The folder of the `tvm` that this Python would import."""
     try:
-        # From the root, since `-c` puts the current folder on the path.
         found = subprocess.check_output(
-            [python, "-c", _FIND_TVM], cwd="/", stdin=subprocess.DEVNULL, stderr=subprocess.DEVNULL
+            [python, "-c", _FIND_TVM], stdin=subprocess.DEVNULL, stderr=subprocess.DEVNULL
         )
     except (OSError, subprocess.CalledProcessError) as error:
         raise UsageError(f"{python} cannot run TVM: it finds no package `tvm`") from error
@@ -67,10 +73,12 @@ def python_with_sources(python: str, package: Path, sources: Sources, folder: Pa
         (folder / name).symlink_to(package.parent.parent / name)
     for path, source in sources.items():
         file = root / "tvm" / path
-        file.unlink(missing_ok=True)
+        # Python does not compare every kind of bytecode with its source.
+        for old in [file, *file.parent.glob(f"__pycache__/{glob.escape(file.stem)}.*.pyc")]:
+            old.unlink(missing_ok=True)
         if source is not None:
             file.parent.mkdir(parents=True, exist_ok=True)
-            file.write_text(source, encoding="utf-8")
+            file.write_text(source, encoding="utf-8", errors="surrogateescape")
     script, first = folder / "run-python", shlex.quote(str(root))
     path_setting = f"PYTHONPATH={first}${{PYTHONPATH:+:$PYTHONPATH}}"
     script.write_text(f'#!/bin/sh\n{path_setting} exec {shlex.quote(python)} "$@"\n', "utf-8")
