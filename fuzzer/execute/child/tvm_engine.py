@@ -120,13 +120,14 @@ def _is_identical(one: Any, other: Any) -> bool:
 
 
 def fingerprint(announce: Announce, lowers: bool, watched: Watched | None, **case: Any) -> int:
-    """Of the module as its recipe leaves it, or with `lowers` as its pipeline then does."""
+    """Of the weights, and the module after its recipe or, with `lowers`, its pipeline too."""
     build = Build(announce, **case)
     with watching(watched, _features), build.context([]) as target:
-        module = build.transformed(target).module
+        built = build.transformed(target)
+        module = built.module
         with target:
             module = stock_path.passes(build.pipeline, target)(module) if lowers else module
-    return int(tvm_ffi.structural_hash(module))
+    return int(tvm_ffi.structural_hash([module, built.weights]))
 
 
 def draw_schedule(
