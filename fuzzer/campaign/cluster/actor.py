@@ -7,6 +7,11 @@ from typing import Any
 import ray
 
 
+def no_software() -> dict[str, str]:
+    """To call it shows that a process can start on a node, and import this module."""
+    return {}
+
+
 class WorkerActor:
     """Making it costs nothing, since its node may yet be refused."""
 

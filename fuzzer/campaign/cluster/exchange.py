@@ -4,7 +4,13 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
+from fuzzer.errors import MutagraphError
+
 ENDED_A_REPLY = 50  # so that in a rush the first workers do not wait for the last one's commit
+
+
+class RayIsAway(MutagraphError):
+    """A new connection may succeed."""
 
 
 @dataclass(frozen=True)

@@ -10,10 +10,7 @@ import traceback
 from contextlib import ExitStack, closing, suppress
 from multiprocessing.connection import Connection
 
-from fuzzer.campaign.cluster.connection import RayIsAway, cluster_ray, local_ray
-from fuzzer.campaign.cluster.exchange import Opening, Reply, Request, Stopped
-from fuzzer.campaign.cluster.nodes import Nodes
-from fuzzer.campaign.cluster.workers import Workers
+from fuzzer.campaign.cluster.exchange import Opening, RayIsAway, Reply, Request, Stopped
 from fuzzer.errors import MutagraphError
 
 
@@ -32,10 +29,18 @@ def main(driver: Connection) -> None:
 
 
 def _serve(driver: Connection, connected: ExitStack, notes: list[str]) -> None:
+    # Imported here, so that the driver hears why Ray cannot be.
+    from fuzzer.campaign.cluster.connection import cluster_ray, local_ray
+    from fuzzer.campaign.cluster.nodes import Nodes
+    from fuzzer.campaign.cluster.workers import Workers
+
     opening: Opening = driver.recv()
-    address = opening.address
-    connected.enter_context(cluster_ray(address) if address else local_ray(opening.workers or 1))
-    nodes = connected.enter_context(closing(Nodes(opening.requirement, notes.append)))
+    worker_log = None
+    if opening.address:
+        connected.enter_context(cluster_ray(opening.address))
+    else:
+        worker_log = connected.enter_context(local_ray(opening.workers or 1))
+    nodes = connected.enter_context(closing(Nodes(opening.requirement, notes.append, worker_log)))
     workers = connected.enter_context(closing(Workers(nodes, opening, notes.append)))
     driver.send(Reply())
     cpu_told = time.process_time()

@@ -5,17 +5,20 @@ import time
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 import ray
 from ray.util.scheduling_strategies import NodeAffinitySchedulingStrategy
 
-from fuzzer.campaign.cluster.connection import RayIsAway
-from fuzzer.campaign.cluster.exchange import Requirement
+from fuzzer.campaign.cluster.actor import no_software
+from fuzzer.campaign.cluster.exchange import RayIsAway, Requirement
 from fuzzer.errors import MutagraphError, first_line
+from fuzzer.text.plural import counted
 
 POLL_SECONDS = 1
 HEAD_SILENCE_SECONDS = 20  # Ray itself would wait for 60
+_ANY_SOFTWARE = Requirement({}, no_software, ())
 
 
 @dataclass(frozen=True)
@@ -30,14 +33,16 @@ class Node:
 
 
 class Nodes:
-    def __init__(self, requirement: Requirement | None, note: Callable[[str], None]) -> None:
-        self._requirement, self._note = requirement, note
+    def __init__(
+        self, requirement: Requirement | None, note: Callable[[str], None], worker_log: Path | None
+    ) -> None:
+        self._requirement, self._note, self._worker_log = requirement, note, worker_log
         self._own_id = ray.get_runtime_context().get_node_id()
         self._look()
         self.left: set[str] = set()  # the ids of those that have gone
         self._admitted: set[Node] = set()
         self._inspections: dict[Node, Any] = {}
-        self.refused: set[Node] = set()
+        self.refused: dict[Node, str] = {}  # and why
         self._has_lost_one = False
         self._silence, self._asked_at = 0.0, time.monotonic()
         self._closed = threading.Event()
@@ -53,12 +58,12 @@ class Nodes:
 
     def free_cpus(self, held: int) -> int:
         """Ray's figure lags behind what this campaign has `held`, and counts refused nodes too."""
-        refused = sum(node.cpus for node in self.refused.intersection(self._alive))
+        refused = sum(node.cpus for node in self._alive if node in self.refused)
         return min(self._free, sum(node.cpus for node in self._alive) - held) - refused
 
     def refuse(self, node: Node, reason: str) -> None:
         self._admitted.discard(node)
-        self.refused.add(node)
+        self.refused[node] = reason
         self._note(f"node {node.name} is refused: {reason}")
 
     def usable(self) -> list[Node]:
@@ -78,8 +83,9 @@ class Nodes:
             if node not in self._admitted and node not in self.refused:
                 self._vet(node)
         # A good node that has left may come back, but there is no waiting for a bad one to mend.
-        if alive and self.refused.issuperset(alive) and not self._has_lost_one:
-            raise MutagraphError("no node can run workers; the notes above say why")
+        if alive and self.refused.keys() >= set(alive) and not self._has_lost_one:
+            first = alive[0]
+            raise MutagraphError(f"no node can run workers. {first.name}: {self.refused[first]}")
         return [node for node in alive if node in self._admitted]
 
     def _expect_head(self) -> None:
@@ -105,31 +111,37 @@ class Nodes:
         self._is_own_alive = self._own_id in alive
 
     def _vet(self, node: Node) -> None:
-        if (wanted := self._requirement) is None:
-            self._admitted.add(node)
-        elif node not in self._inspections:
+        wanted = self._requirement or _ANY_SOFTWARE
+        if node not in self._inspections:
             inspect = ray.remote(num_cpus=0, max_calls=1, scheduling_strategy=node.placement)
             self._inspections[node] = inspect(wanted.inspect).remote(*wanted.arguments)
         elif ray.wait([self._inspections[node]], timeout=0)[0]:
-            if objection := _objection(self._inspections.pop(node), wanted.software):
+            if objection := _objection(self._inspections.pop(node), wanted, self._worker_log):
                 self.refuse(node, objection)
-            else:
-                self._admitted.add(node)
-                self._note(
-                    f"node {node.name} has joined, with {node.cpus} CPU{'s' * (node.cpus > 1)}"
-                )
+                return
+            self._admitted.add(node)
+            if self._requirement:
+                self._note(f"node {node.name} has joined, with {counted(node.cpus, 'CPU')}")
 
 
-def _objection(inspection: Any, required: Mapping[str, str]) -> str:
+def _objection(inspection: Any, wanted: Requirement, worker_log: Path | None) -> str:
     try:
         found = ray.get(inspection)
     except ray.exceptions.RayError as error:
-        return f"it cannot run this Mutagraph ({cause_of(error)})"
+        has_not_started = isinstance(error, ray.exceptions.RaySystemError)
+        last_words = _last_words(worker_log) if worker_log and has_not_started else ""
+        return f"it cannot run this Mutagraph ({last_words or cause_of(error)})"
     return "; ".join(
         f"it has {name} {found.get(name)}, and the driver {own}"
-        for name, own in required.items()
+        for name, own in wanted.software.items()
         if found.get(name) != own
     )
+
+
+def _last_words(worker_log: Path) -> str:
+    """Ray's own error only points to this log, which goes when the campaign ends."""
+    lines = worker_log.read_text(encoding="utf-8", errors="replace").splitlines()
+    return first_line(next((line for line in reversed(lines) if "(raylet)" not in line), ""))
 
 
 def _with_cpus(nodes: Iterable[Mapping[str, Any]]) -> list[Node]:
