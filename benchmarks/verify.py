@@ -117,4 +117,4 @@ def _outcomes(file: str, slip: Slip, python: str | None, seconds: float, rng: Ra
             random_seed=rng.getrandbits(32),
             observer=_UntilItBreaks(),
         )
-    return "; ".join(f"{row.outcome} ({row.title})" for row in result.rows)
+    return "; ".join([f"{row.outcome} ({row.title})" for row in result.rows] or result.doubts)

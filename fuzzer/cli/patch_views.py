@@ -61,11 +61,12 @@ def _print_states(results: Sequence[Rechecked]) -> None:
 
 
 def aim_facts(result: Verification) -> dict[str, object]:
+    compared = f"{result.compared:,} compared, " if result.compared else ""
     return {
         "Changed": some(result.changed, 8) or "no code",
         "Operators": some(result.operators, 12),
         "Steps": some(result.steps, 12),
-        "Tests": f"{result.replayed:,} replayed, {result.fuzzed:,} fuzzed",
+        "Tests": f"{compared}{result.replayed:,} replayed, {result.fuzzed:,} fuzzed",
         "Unreached": some(result.unreached, 12),
     }
 
@@ -76,16 +77,25 @@ def print_verification(result: Verification, shows_all: bool) -> None:
     out.print()
     for row in result.rows:
         if shows_all or row.outcome is not Effect.UNCHANGED:
-            style, name = EFFECT_STYLES.get(row.outcome, "yellow"), f"#{row.id} " * bool(row.id)
+            style, name = EFFECT_STYLES.get(row.outcome, "yellow"), f"#{row.id} " if row.id else ""
             out.print(Text.assemble(text(row.outcome, style), text(f": {name}{row.title}")))
-            more = len(row.details) - DETAILS_SHOWN
-            lines = [*row.details[:DETAILS_SHOWN], *[f"And {more:,} more."] * (more > 0)]
-            for line in [*lines, *[f"Report: {row.report}"] * bool(row.report)]:
+            lines, more = [*row.details[:DETAILS_SHOWN]], len(row.details) - DETAILS_SHOWN
+            lines += [f"And {more:,} more."] if more > 0 else []
+            lines += [f"Report: {row.report}"] if row.report else []
+            for line in lines:
                 out.print(text(f"  {line}"))
+    for doubt in result.doubts:
+        out.print(Text.assemble(text("cannot tell", "yellow"), text(f": {doubt}")))
     counts = Counter(row.outcome for row in result.rows)
     told = [f"{counts[each]:,} {each}" for each in Effect if counts[each]]
-    told += ["nothing broke"] * (not result.broke)
+    told += [] if result.broke else [_without_breakages(result)]
     out.print(text(", ".join(told).capitalize() + ".", "bold"))
+
+
+def _without_breakages(result: Verification) -> str:
+    if result.doubts:
+        return "cannot tell whether anything broke"
+    return "nothing broke" if result.changed else "no code differs"
 
 
 def print_matched(results: Sequence[Matched]) -> None:

@@ -30,7 +30,7 @@ def verify(
     db: Db = DEFAULT_DB,
     json: Json = False,
 ) -> None:
-    """Say what a change of TVM cures and breaks. Exits 1 if something broke."""
+    """Say what a change of TVM cures and breaks. Exits 1 if something broke, 3 if unsure."""
     from fuzzer import api
     from fuzzer.cli import patch_views
     from fuzzer.cli.live import watching
@@ -54,9 +54,13 @@ def verify(
         for name, fact in patch_views.aim_facts(result).items():
             if fact:
                 err.print(text(f"{name}: {fact}"))
+        for doubt in result.doubts:
+            err.print(text(f"Cannot tell: {doubt}"))
     else:
         patch_views.print_verification(result, shows_all=bool(ids))
-    raise typer.Exit(Exit.FOUND if result.broke else Exit.DONE)
+    if result.broke:
+        raise typer.Exit(Exit.FOUND)
+    raise typer.Exit(Exit.FAILURE if result.doubts else Exit.DONE)
 
 
 def upstream(

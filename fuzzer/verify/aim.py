@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from random import Random
 
 from fuzzer.campaign.messages import Seed
+from fuzzer.execute.oracle import Oracle
 from fuzzer.graph.case import Case
 from fuzzer.mutate.growth.grower import Grower, draw_habits
 from fuzzer.mutate.recipes import draw_recipe
@@ -20,7 +21,7 @@ Progress = Callable[[str, int, int], None]
 
 @dataclass(frozen=True)
 class Aim:
-    replayed: list[Seed]  # which may behave differently
+    replayed: list[Seed]  # which may behave differently, the likeliest first
     operators: tuple[str, ...]  # if there are neither these nor steps, everything is fuzzed
     steps: tuple[str, ...]
 
@@ -33,26 +34,35 @@ class Aim:
 
 
 def take_aim(seeds: Sequence[Seed], comparison: Comparison, rng: Random, progress: Progress) -> Aim:
+    seeds = rng.sample(seeds, len(seeds))  # only the first may be replayed
     if comparison.has_other_libraries:
-        return Aim([*seeds], (), ())
-    reaching, differing = [], []
+        return Aim(seeds, (), ())
+    differing, suspect, reaching, others = [], [], [], []
     is_in_functions = all(each.is_in_functions for each in comparison.files)
+    shows_without_lines = comparison.shows_in_modules and not is_in_functions
     for done, seed in enumerate(seeds):
         progress("Finding the seeds that reach the change", done, len(seeds))
         after = comparison.fingerprint(comparison.changed, seed.case)
         reaches = bool(comparison.changed.tvm.last_lines)
-        is_suspect = reaches or not is_in_functions
-        if is_suspect and after != comparison.fingerprint(comparison.base, seed.case):
+        differs = after != comparison.fingerprint(comparison.base, seed.case)
+        if differs and (reaches or shows_without_lines):
             differing.append(seed)
+        elif differs:
+            # It may crash before it reports its lines, or no longer call a changed function.
+            # It does not set the aim, since TVM lowers a few models differently each time.
+            suspect.append(seed)
         elif reaches:
             reaching.append(seed)
+        else:
+            others.append(seed)
     operators = _operators_of([*differing, *reaching])
     if len(operators) > MOST_OPERATORS and differing:
         operators = _operators_of(differing)
     if comparison.shows_in_modules:
-        return Aim(differing, operators, ())
+        return Aim([*differing, *suspect], operators, ())
     steps = tuple(_steps_that_reach(comparison, rng, progress))
-    return Aim([*differing, *reaching] if operators or steps else [*seeds], operators, steps)
+    is_narrow = (operators or steps) and not any(f.runs_on_import for f in comparison.files)
+    return Aim([*differing, *suspect, *reaching, *([] if is_narrow else others)], operators, steps)
 
 
 def _operators_of(seeds: Sequence[Seed]) -> tuple[str, ...]:
@@ -65,17 +75,21 @@ def _operators_of(seeds: Sequence[Seed]) -> tuple[str, ...]:
 
 
 def _steps_that_reach(comparison: Comparison, rng: Random, progress: Progress) -> Iterator[str]:
-    engines = comparison.changed
     names = [name for name, kind in STEPS.items() if kind.weight]
     for done, name in enumerate(names):
         progress("Finding the steps that reach the change", done, len(names))
-        kind = STEPS[name]
-        for _ in range(GRAPHS_A_STEP):
-            habits = draw_habits(kind.fires_on.split(), kind.focus is Focus.SCHEDULES, rng)
-            grown = Grower(habits, engines.oracle).from_nothing(rng)
-            if grown and _reaches_more(name, grown.case, comparison, rng):
-                yield name
-                break
+        graphs = graphs_for(name, GRAPHS_A_STEP, comparison.changed.oracle, rng)
+        if any(_reaches_more(name, graph, comparison, rng) for graph in graphs):
+            yield name
+
+
+def graphs_for(step: str, tries: int, oracle: Oracle, rng: Random) -> Iterator[Case]:
+    """Graphs that the step is likely to change."""
+    kind = STEPS[step]
+    for _ in range(tries):
+        habits = draw_habits(kind.fires_on.split(), kind.focus is Focus.SCHEDULES, rng)
+        if grown := Grower(habits, oracle).from_nothing(rng):
+            yield grown.case
 
 
 def _reaches_more(step: str, plain: Case, comparison: Comparison, rng: Random) -> bool:

@@ -21,11 +21,21 @@ _LOWERS = (*_IMPORTS, "relax/op/", "relax/transform/legalize_ops/", "topi/")
 class Comparison:
     def __init__(self, base: Engines, changed: Engines) -> None:
         self.base, self.changed = base, changed
-        self.files: list[FileChange] = changed_files(
-            package_of(base.tvm.python), package_of(changed.tvm.python)
-        )
+        packages = package_of(base.tvm.python), package_of(changed.tvm.python)
+        self.is_one_install = packages[0].resolve() == packages[1].resolve()
+        self.files: list[FileChange] = changed_files(*packages)
         changed.tvm.watched = {each.file: [*each.spans] for each in self.files}
-        self._lowers = not all(each.path.startswith(_IMPORTS) for each in self.files)
+        # What runs as a file is imported may register a legaliser, wherever the file is.
+        self._lowers = any(f.runs_on_import or not f.path.startswith(_IMPORTS) for f in self.files)
+
+    @property
+    def differs(self) -> bool:
+        return bool(self.files) or self.has_other_libraries
+
+    @cached_property
+    def removed_actions(self) -> set[str]:
+        """A build leaves these out, which would look like a cure."""
+        return self.changed.tvm.missing_actions - self.base.tvm.missing_actions
 
     @cached_property
     def has_other_libraries(self) -> bool:
@@ -34,8 +44,18 @@ class Comparison:
     @cached_property
     def shows_in_modules(self) -> bool:
         """Whether all that differs runs before the build, so that equal modules behave alike."""
-        is_early = all(each.path.startswith(_LOWERS) for each in self.files)
+        is_early = all(
+            each.path.startswith(_LOWERS) and not each.has_run_time_functions for each in self.files
+        )
         return is_early and not self.has_other_libraries
+
+    @property
+    def has_missed_the_change(self) -> bool:
+        """So far. A new function that nothing calls cannot have broken anything."""
+        reached = self.changed.tvm.lines_reached
+        is_edited = any(each.edits_a_function for each in self.files)
+        was_run = self.has_other_libraries or any(each.was_run(reached) for each in self.files)
+        return is_edited and not was_run
 
     @property
     def path(self) -> TvmPath:
@@ -57,16 +77,24 @@ class Comparison:
         before = Tester(self.base, failure.path).able_to_see(failure).test(failure.case) or []
         return next((each for each in before if _overlap(each, failure)), None)
 
+    def is_breakage(self, failure: Failure) -> bool:
+        return is_worse(failure, self.on_base(failure))
+
+
+def is_worse(after: Failure, before: Failure | None) -> bool:
+    """The base is right, or at least does not return a wrong result in silence."""
+    return before is None or (after.symptom.is_wrong_result and not before.symptom.is_wrong_result)
+
 
 @dataclass(frozen=True)
 class BreakageTester(Tester):
-    """It sees only failures where the base is right, so shrinking cannot slide to an old bug."""
+    """It sees only breakages, so shrinking cannot slide to an old bug."""
 
     comparison: Comparison = field(kw_only=True)
 
     def compare(self, valid: Valid, results: list[Returned] | Fault) -> list[Failure]:
         failures = super().compare(valid, results)
-        return [each for each in failures if self.comparison.on_base(each) is None]
+        return [each for each in failures if self.comparison.is_breakage(each)]
 
 
 def _overlap(one: Failure, other: Failure) -> bool:

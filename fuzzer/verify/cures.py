@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 from fuzzer.execute.compiler import TvmPath
 from fuzzer.execute.oracle import Valid
+from fuzzer.graph.case import Case
 from fuzzer.judge.compare import compare
 from fuzzer.judge.failure import Failure, Mismatch
 from fuzzer.judge.rules import give_verdict
@@ -12,9 +13,11 @@ from fuzzer.judge.tester import Tester
 from fuzzer.triage.variants import Variant, Variants
 from fuzzer.verify.breakages import Breakages
 from fuzzer.verify.comparison import Comparison
-from fuzzer.vocabulary import Effect, Verdict
+from fuzzer.verify.idle_steps import is_switched_off
+from fuzzer.vocabulary import Effect, Stage, Verdict
 
 MAX_QUOTE = 160
+NOT_ON_THE_BASE = "The base does not have this failure."
 
 
 @dataclass
@@ -23,7 +26,9 @@ class Cure:
     comparison: Comparison
     breakages: Breakages
     replayed: int = 0
+    not_replayed: list[str] = field(default_factory=list)  # why
     _is_any_cured: bool = False
+    _lacks_a_step: bool = False
     _cured_nearby: list[str] = field(default_factory=list)  # where no variant is
     _remains: list[str] = field(default_factory=list)  # titles
     _changes: list[str] = field(default_factory=list)
@@ -31,19 +36,17 @@ class Cure:
     def judge(self) -> tuple[Effect, tuple[str, ...]]:
         """With what remains, or how it fails now."""
         fails_on_base = [self._replay(variant) for variant in self.variants.each]
-        for near in self.variants.neighbours(self.comparison.changed.oracle):
-            self._replay_neighbour(near)
+        if not self._lacks_a_step:  # or they would pass for that reason
+            for near in self.variants.neighbours(self.comparison.changed.oracle):
+                self._replay_neighbour(near)
         if not any(fails_on_base):
-            return Effect.UNCHANGED, ("The base does not have this failure.",)
+            return Effect.UNCHANGED, (*self.not_replayed,) or (NOT_ON_THE_BASE,)
         remains = [f"Remains: {title}" for title in dict.fromkeys(self._remains)]
+        changes = [*dict.fromkeys(self._changes)]
         if self._is_any_cured:
-            left = (*self._cured_nearby, *remains, *self._changes)
+            left = (*self._cured_nearby, *remains, *changes, *self.not_replayed)
             return Effect.PARTLY_CURED if left else Effect.CURED, left
-        return (
-            (Effect.CHANGED, (*self._changes, *remains))
-            if self._changes
-            else (Effect.UNCHANGED, ())
-        )
+        return (Effect.CHANGED, (*changes, *remains)) if changes else (Effect.UNCHANGED, ())
 
     def _testers(self, variant: Variant, path: TvmPath) -> tuple[Tester, Tester]:
         base, changed = self.comparison.base, self.comparison.changed
@@ -51,22 +54,37 @@ class Cure:
 
     def _replay(self, variant: Variant) -> bool:
         """False if the base does not show it."""
+        title = variant.evidence.title
+        if (valid := self.comparison.changed.oracle.accept(variant.case)) is None:
+            self.not_replayed.append(f"ONNX Runtime rejects the case of: {title}")
+            return False
         self.replayed += 1
         base, changed = self._testers(variant, TvmPath.FRESH)
-        before = variant.shown_by(base.test(variant.case) or [])
+        before = variant.shown_by(base.failures(valid))
         if before and not self.comparison.may_affect(variant.case):
-            self._remains.append(variant.evidence.title)
+            self._remains.append(title)
             return True
-        after = changed.test(variant.case) or []
+        after = changed.failures(valid)
+        self.breakages.consider(after)
         if before is None:
-            self.breakages.consider(after)
-        elif not after:
-            self._is_any_cured = True
+            self._remains += [title] if after else []
         elif _is_as_before(same := variant.shown_by(after), before):
-            self._remains.append(variant.evidence.title)
-        else:
+            self._remains.append(title)
+        elif after:
             self._changes.append(_how_it_fails(same or after[0], changed))
+        elif lack := self._lack_of_a_step(variant.case):
+            self._lacks_a_step = True
+            self._changes.append(lack)
+        else:
+            self._is_any_cured = True
         return before is not None
+
+    def _lack_of_a_step(self, case: Case) -> str | None:
+        if removed := self.comparison.removed_actions.intersection(case.recipe.actions):
+            return f"The changed TVM lacks {min(removed)}."
+        if is_switched_off(case, self.comparison):
+            return f"{case.recipe.culprit} now leaves every module that was tried as it is."
+        return None
 
     def _replay_neighbour(self, valid: Valid) -> None:
         if not (self._is_any_cured or self.comparison.may_affect(valid.case)):
@@ -77,14 +95,21 @@ class Cure:
         after = changed.failures(valid)
         if not after and self._is_any_cured:
             return
-        before = variants.look_alike(base.failures(valid))
-        if before and not after:
+        self.breakages.consider(after)
+        if (before := variants.look_alike(base.failures(valid))) is None:
+            return
+        if not after:
             if cured := variants.as_own(before, base):
                 self._is_any_cured, self._cured_nearby = True, [f"Cured only: {cured.title}"]
-        elif before and self._is_any_cured and (left := variants.as_own(after[0], changed)):
+        elif self._is_any_cured and (left := variants.as_own(after[0], changed)):
             self._remains.append(left.title)
-        else:
-            self.breakages.consider(after)
+        elif _stops_earlier(after[0], before) and variants.as_own(before, base):
+            self._changes.append(_how_it_fails(after[0], changed))
+
+
+def _stops_earlier(after: Failure, before: Failure) -> bool:
+    """So it is the change that declines it, and no old limit that the failure used to hide."""
+    return [*Stage].index(after.stage) < [*Stage].index(before.stage)
 
 
 def _is_as_before(after: Failure | None, before: Failure) -> bool:
@@ -96,6 +121,6 @@ def _is_as_before(after: Failure | None, before: Failure) -> bool:
 
 def _how_it_fails(failure: Failure, tester: Tester) -> str:
     verdict = give_verdict(failure, tester).verdict
-    milder = f", which is {verdict}" * (verdict is not Verdict.BUG)
+    milder = "" if verdict is Verdict.BUG else f", which is {verdict}"
     quote = textwrap.shorten(failure.description, MAX_QUOTE, placeholder=" …")
     return f"Now {failure.symptom} in {failure.operator}{milder}: {quote}"

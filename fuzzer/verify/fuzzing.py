@@ -3,6 +3,7 @@
 import time
 from collections.abc import Sequence
 from random import Random
+from typing import NamedTuple
 
 from fuzzer.campaign.messages import Batch, Seed, WorkerSettings
 from fuzzer.campaign.observer import Observer
@@ -18,6 +19,11 @@ from fuzzer.verify.aim import Aim
 from fuzzer.verify.breakages import Breakages
 from fuzzer.vocabulary import Focus
 from storage.records import Origin
+
+
+class Fuzzed(NamedTuple):
+    tests: int
+    own_errors: int  # each may have cost a breakage
 
 
 class _BreakageFilter(FailureFilter):
@@ -37,8 +43,7 @@ def fuzz_change(
     seconds: float,
     rng: Random,
     observer: Observer,
-) -> int:
-    """Return the number of tests."""
+) -> Fuzzed:
     settings = WorkerSettings(
         python=None,
         operators=aim.operators,
@@ -51,7 +56,7 @@ def fuzz_change(
     )
     plain = [seed for seed in seeds if not seed.case.recipe]
     loops = Loops(_BreakageFilter(engines, breakages), Meter(engines), plain, settings)
-    started, tests = time.monotonic(), 0
+    started, tests, own_errors = time.monotonic(), 0, 0
     while (spent := time.monotonic() - started) < seconds:
         if breakages.are_enough or observer.has_seen_enough():
             break
@@ -62,5 +67,6 @@ def fuzz_change(
             if coverage.mutant:
                 loops.receive(coverage.mutant)
         for error in batch.own_errors:
+            own_errors += 1
             observer.note(f"a bug in Mutagraph; please report it:\n{error.detail}")
-    return tests
+    return Fuzzed(tests, own_errors)

@@ -27,6 +27,8 @@ class Verification:
     unreached: tuple[str, ...]  # the changed lines that no test ran
     replayed: int
     fuzzed: int
+    compared: int = 0  # seeds, where equal modules show that the two TVMs behave alike
+    doubts: tuple[str, ...] = ()  # why it cannot tell that nothing broke
 
     @staticmethod
     def of_failed_start(problem: str) -> "Verification":

@@ -16,6 +16,7 @@ from fuzzer.operators.families import family
 from fuzzer.report.destination import Destination
 from fuzzer.report.folder import write_report
 from fuzzer.report.issue import Report
+from fuzzer.text.plural import counted
 from fuzzer.triage.evidence import evidence_of
 from fuzzer.triage.neighbours import with_more_values
 from fuzzer.triage.variants import Variants
@@ -25,7 +26,7 @@ from fuzzer.verify.comparison import Comparison
 from fuzzer.verify.cures import Cure
 from fuzzer.verify.fuzzing import fuzz_change
 from fuzzer.verify.results import Verification, Verified
-from fuzzer.vocabulary import Effect
+from fuzzer.vocabulary import Effect, Pipeline
 
 MOST_REPLAYED = {TvmPath.FAST: 800, TvmPath.STOCK: 250}  # seeds: about a minute's worth
 
@@ -44,39 +45,59 @@ class Verifier:
         self._comparison, self._rng, self._observer = comparison, rng, observer
         self._breakages = Breakages(comparison, self._announce)
         self._replayed = 0
+        self._not_replayed: list[str] = []
 
     def run(self, stored: Stored, seconds: float, out: Path | None) -> Verification:
         comparison, observer = self._comparison, self._observer
-        differs = bool(comparison.files) or comparison.has_other_libraries
-        seeds = self._seeds(stored) if differs else []
+        seeds = self._seeds(stored) if comparison.differs else []
         aim = take_aim(seeds, comparison, self._rng, observer.step)
         rows = list(self._findings(stored, aim))
         self._replay(aim.replayed)
+        seconds = seconds if comparison.differs else 0
         fuzzed = fuzz_change(
-            aim, seeds, comparison.changed, self._breakages, seconds * differs, self._rng, observer
+            aim, seeds, comparison.changed, self._breakages, seconds, self._rng, observer
         )
         reached = comparison.changed.tvm.lines_reached
+        compared = len(seeds) if comparison.shows_in_modules else 0
+        doubts = [*self._doubts(compared + self._replayed + fuzzed.tests, fuzzed.own_errors)]
         return Verification(
-            rows=(*rows, *self._breakage_rows(rows, out)),
+            rows=(*rows, *self._removal_rows(), *self._breakage_rows(out)),
             changed=(
-                *["TVM's libraries"] * comparison.has_other_libraries,
+                *(["TVM's libraries"] if comparison.has_other_libraries else []),
                 *(name for file in comparison.files for name in file.names),
             ),
             operators=aim.operators,
             steps=aim.steps,
             unreached=tuple(each for file in comparison.files for each in file.unreached(reached)),
             replayed=self._replayed,
-            fuzzed=fuzzed,
+            fuzzed=fuzzed.tests,
+            compared=compared,
+            doubts=(*doubts, *self._not_replayed),
         )
+
+    def _doubts(self, tests: int, own_errors: int) -> Iterator[str]:
+        comparison = self._comparison
+        if comparison.is_one_install and not comparison.differs:
+            yield "Both Pythons import the same TVM. Check --python, --base and PYTHONPATH."
+        if self._observer.has_seen_enough():
+            yield "It was stopped before its end."
+        elif comparison.differs and not tests:
+            yield "No test ran. Give it more --time."
+        elif comparison.has_missed_the_change:
+            yield "No test ran any changed line."
+        if own_errors:
+            yield f"Mutagraph itself failed {counted(own_errors, 'time')}; the notes say where."
 
     def _seeds(self, stored: Stored) -> list[Seed]:
         """A seed that passes its axes at run time is mostly declined, so it comes repaired too."""
         seeds = builtin_seeds(self._observer)
         repaired = ((seed, with_constant_settings(seed.case)) for seed in seeds)
+        seeds = [*seeds, *(replace(seed, case=case) for seed, case in repaired if case)]
+        weighted = (s for s in seeds if s.case.proto.graph.initializer and not s.case.recipe)
         variants = (variant for each in stored.findings.values() for variant in each.each)
         return [
             *seeds,
-            *(replace(seed, case=case) for seed, case in repaired if case),
+            *(replace(s, case=s.case.with_pipeline(Pipeline.KEEP_PARAMS)) for s in weighted),
             *stored.corpus,
             *(Seed.of(variant.evidence.title, variant.case) for variant in variants),
         ]
@@ -94,11 +115,12 @@ class Verifier:
                 outcome, details = cure.judge()
                 row = replace(row, outcome=outcome, details=details)
                 self._replayed += cure.replayed
+                self._not_replayed += cure.not_replayed
             yield row
 
     def _replay(self, seeds: list[Seed]) -> None:
         engines, path = self._comparison.changed, self._comparison.path
-        chosen = self._rng.sample(seeds, min(len(seeds), MOST_REPLAYED[path]))
+        chosen = seeds[: MOST_REPLAYED[path]]
         for done, seed in enumerate(chosen):
             if self._breakages.are_enough or self._observer.has_seen_enough():
                 return
@@ -108,23 +130,25 @@ class Verifier:
                 failures = Tester(engines, path).failures(with_more_values(valid, engines.oracle))
                 self._breakages.consider(failures)
 
-    def _breakage_rows(self, findings: list[Verified], out: Path | None) -> Iterator[Verified]:
-        """An error that has become a wrong result is told with its finding, if it has one."""
-        told = {row.operator for row in findings if row.outcome is Effect.CHANGED}
-        found = self._breakages.found.values()
-        shown = (b for b in found if not (b.before and b.discovery.signature.operator in told))
-        for number, breakage in enumerate(shown, 1):
+    def _removal_rows(self) -> Iterator[Verified]:
+        for name in sorted(self._comparison.removed_actions):
+            yield Verified(None, name, Effect.BROKE, f"TVM lacks {name}", ("The base has it.",))
+
+    def _breakage_rows(self, out: Path | None) -> Iterator[Verified]:
+        for number, breakage in enumerate(self._breakages.found.values(), 1):
             discovery, before, folder = breakage.discovery, breakage.before, None
             if out is not None:
-                folder = Destination(out).of_breakage(breakage.effect, number)
+                folder = Destination(out).of_breakage(Effect.BROKE, number)
                 self._observer.step(f"Writing {folder}")
                 case = discovery.diagnosis.failure.case
                 report = Report(evidence_of(discovery), case, discovery.original)
                 write_report(report, folder, self._comparison.changed)
-            was = f"The base gives a {before.symptom}." if before else "The base is right."
+            was = (
+                f"The base fails openly, with {before.symptom}." if before else "The base is right."
+            )
             details = (f"{was} {discovery.diagnosis.reason}",)
             operator = discovery.signature.operator
-            yield Verified(None, operator, breakage.effect, discovery.title, details, folder)
+            yield Verified(None, operator, Effect.BROKE, discovery.title, details, folder)
 
     def _announce(self, breakage: Breakage) -> None:
-        self._observer.note(f"{breakage.effect}: {breakage.discovery.title}")
+        self._observer.note(f"{Effect.BROKE}: {breakage.discovery.title}")

@@ -5,6 +5,7 @@ import difflib
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
+from importlib.util import decode_source
 from inspect import CO_OPTIMIZED
 from itertools import groupby
 from pathlib import Path
@@ -22,7 +23,18 @@ class FileChange:
     names: tuple[str, ...]  # of what differs: functions, classes, or the file for its other code
     spans: tuple[tuple[int, int], ...]  # of the top-level definitions that hold those
     lines: frozenset[int]  # that are new, and that a call can run
-    is_in_functions: bool  # so that nothing is affected that does not run them
+    is_in_functions: bool  # that both have, and nowhere else
+    edits_a_function: bool  # that both have
+    has_run_time_functions: bool  # which a compiled model calls, so that no module shows them
+
+    @property
+    def runs_on_import(self) -> bool:
+        return self.path in self.names
+
+    def was_run(self, reached: set[Line]) -> bool:
+        """Any new line, or where there are none, any definition that has changed."""
+        numbers = {line.number for line in reached if line.file == self.file}
+        return bool(numbers & self.lines if self.lines else numbers)
 
     def unreached(self, reached: set[Line]) -> Iterator[str]:
         left = sorted(number for number in self.lines if Line(self.file, number) not in reached)
@@ -40,7 +52,7 @@ def changed_files(base: Path, changed: Path) -> list[FileChange]:
 
 
 def _text(file: Path) -> str:
-    return file.read_text(encoding="utf-8") if file.exists() else ""
+    return decode_source(file.read_bytes()) if file.exists() else ""
 
 
 def _compared(path: str, package: Path, old: str, new: str) -> FileChange:
@@ -51,8 +63,12 @@ def _compared(path: str, package: Path, old: str, new: str) -> FileChange:
     spans = [
         _span(definitions[top]) for top in {n.partition(".")[0] for n in names} & {*definitions}
     ]
-    functions = [d for name in names if isinstance(d := definitions.get(name), ast.FunctionDef)]
-    inside = {n for each in functions for n in range(each.lineno + 1, _span(each)[1] + 1)}
+    functions = {n: d for n in names if isinstance(d := definitions.get(n), ast.FunctionDef)}
+    # Lines are watched only until a model runs. Its file's other functions lead to such a one.
+    has_run_time_functions = any(map(_is_for_run_time, definitions.values()))
+    spans += [(1, new.count("\n") + 1)] if has_run_time_functions else []
+    watched = (each for each in functions.values() if not _is_for_run_time(each))
+    inside = {n for each in watched for n in range(each.lineno + 1, _span(each)[1] + 1)}
     return FileChange(
         path,
         str(package / path),
@@ -60,7 +76,13 @@ def _compared(path: str, package: Path, old: str, new: str) -> FileChange:
         tuple(sorted(spans)),
         frozenset(_new_lines(old, new) & inside & set(_runnable(compile(tree, path, "exec")))),
         is_in_functions=len(functions) == len(names) and set(names) <= before.keys(),
+        edits_a_function=not before.keys().isdisjoint(functions),
+        has_run_time_functions=has_run_time_functions,
     )
+
+
+def _is_for_run_time(definition: _Definition) -> bool:
+    return any("register_global_func" in ast.unparse(each) for each in definition.decorator_list)
 
 
 def _parts(tree: ast.Module) -> dict[str, list[str]]:

@@ -1,0 +1,191 @@
+"""Status 0, "nothing broke" and `cured` mean that `verify` looked, and saw nothing."""
+
+import json
+import sys
+
+import pytest
+
+from fuzzer import api
+from fuzzer.campaign.messages import Seed
+from fuzzer.cli.main import app
+from fuzzer.execute.engines import Engines
+from tests.planting import python_with, write_patch
+from tests.support import case, recipe, record_in, unary
+
+SEEDS = [
+    unary("Tan"),
+    unary("Sinh"),
+    case("(float[2] x) => (float[2] y) <float[2] w = {1.5, 2.5}> { y = Add(x, w) }"),
+    case("(float[3] x) => (int64[1,n] y) { y = NonZero(x) }", x=[0, 1, 2]),
+]
+SAME_TAN = ("class Tan(", "inputs[0]", "[inputs[0]][0]")
+
+FAULTS = """
+def _spoiling(name):
+    spoilt = {name: lambda bb, call: bb.call_te(tvm.topi.sin, call.args[0])}
+    return lambda: relax.transform.LegalizeOps(spoilt)
+
+relax.transform.ExpandMatmulOfSum = _spoiling("relax.cos")
+relax.transform.AdjustMatmulOrder = _spoiling("relax.exp")
+relax.transform.ReorderTakeAfterMatmul = _spoiling("relax.erf")
+
+@_plant("Tan")
+def _fail(*_):
+    return [][0]
+
+@_plant("Sinh")
+def _fail_too(*_):
+    return {}[0]
+
+@_plant("Cosh")
+def _negate(healthy, *arguments):
+    return relax.op.negative(healthy(*arguments))
+"""
+FALSE_CURES = """
+del relax.transform.ExpandMatmulOfSum
+relax.transform.AdjustMatmulOrder = lambda: tvm.transform.Sequential([])
+relax.transform.ReorderTakeAfterMatmul = lambda: relax.transform.LegalizeOps(skip_ops=["relax.erf"])
+
+@_plant("Cosh")
+def _decline_matrices(healthy, bb, inputs, attr, params):
+    if inputs[0].ty.ndim > 1:
+        raise NotImplementedError("only vectors and scalars are supported")
+    return healthy(bb, inputs, attr, params)
+"""
+SILENCE = """
+@_plant("Tan")
+def _take_the_sine(_, bb, inputs, attr, params):
+    return relax.op.sin(inputs[0])
+
+@_plant("Sinh")
+def _add_an_axis(_, bb, inputs, attr, params):
+    return relax.op.expand_dims(inputs[0], 0)
+"""
+
+
+@pytest.fixture(autouse=True)
+def few_seeds(monkeypatch, tmp_path):
+    seeds = [Seed.of(each.operators[0], each) for each in SEEDS]
+    monkeypatch.setattr("fuzzer.verify.run.builtin_seeds", lambda _: seeds)
+    monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture
+def verify(capsys):
+    def run(*arguments):
+        with pytest.raises(SystemExit) as ended:
+            app(["verify", "--time", "0", "--seed", "1", *map(str, arguments)])
+        return ended.value.code, capsys.readouterr().out.splitlines()
+
+    return run
+
+
+@pytest.fixture(scope="module")
+def faulty(tmp_path_factory):
+    """A base, and its findings: three passes (1 to 3), a wrong result (4) and an error (5)."""
+    folder = tmp_path_factory.mktemp("faulty")
+    steps = {
+        "Cos": "ExpandMatmulOfSum",
+        "Exp": "AdjustMatmulOrder",
+        "Erf": "ReorderTakeAfterMatmul",
+    }
+    models = [unary(operator).with_recipe(recipe(step)) for operator, step in steps.items()]
+    with Engines(python := python_with(folder, FAULTS)) as engines:
+        for model in [*models, unary("Cosh"), unary("Tan")]:
+            record_in(folder / "mutagraph.db", model, engines)
+    return python, folder / "mutagraph.db"
+
+
+def test_a_patch_that_zeroes_the_kept_weights_has_broken_tvm(tmp_path):
+    zeros = "(init_var, tvm.runtime.tensor(array.numpy() * 0))"
+    edit = ("def _parse_graph_initializers", "(init_var, array)", zeros)
+    [row] = api.verify(patch=write_patch(tmp_path / "p", edit), seconds=0).rows
+    assert (row.outcome, "gives wrong values" in row.title) == ("broke", True)
+    assert "keep-params" in row.title
+
+
+def test_a_function_that_only_a_running_model_calls_is_tested(tmp_path):
+    edit = ("def numpy_nonzero", "axis=0)", "axis=0) + 1")
+    result = api.verify(patch=write_patch(tmp_path / "p", edit, path="relax/op/set.py"), seconds=0)
+    assert [(row.outcome, row.operator) for row in result.rows] == [("broke", "NonZero")]
+
+
+def test_a_converter_that_no_longer_runs_is_noticed(tmp_path):
+    patch = write_patch(tmp_path / "p", ("class Tan(", "@classmethod", "@staticmethod"))
+    rows = api.verify(patch=patch, seconds=0).rows
+    assert [(row.outcome, row.operator) for row in rows] == [("broke", "Tan")]
+
+
+def test_a_legaliser_that_the_importers_file_registers_is_noticed(tmp_path):
+    sine = "lambda bb, call: bb.call_te(tvm.topi.sin, call.args[0])"
+    registration = f'tvm.ir.register_op_attr("relax.sinh", "FLegalize", {sine}, level=20)\n'
+    patch = write_patch(tmp_path / "p", ("class Tan(", "class Tan(", registration + "class Tan("))
+    rows = api.verify(patch=patch, seconds=0).rows
+    assert [(row.outcome, row.operator) for row in rows] == [("broke", "Sinh")]
+
+
+def test_an_error_that_becomes_a_wrong_result_is_a_breakage(faulty, tmp_path, verify):
+    """Tan's error is a finding, and Sinh's is none."""
+    base, db = faulty
+    changed = python_with(tmp_path, FAULTS, SILENCE)
+    status, lines = verify(5, "--base", base, "--python", changed, "--db", db, "--json")
+    rows = [(row["id"], row["operator"], row["outcome"]) for row in map(json.loads, lines)]
+    assert status == 1
+    assert rows == [(5, "Tan", "changed"), (None, "Tan", "broke"), (None, "Sinh", "broke")]
+
+
+def test_to_remove_switch_off_or_decline_is_no_cure(faulty, tmp_path):
+    base, db = faulty
+    changed = python_with(tmp_path, FAULTS.partition('@_plant("Cosh")')[0], FALSE_CURES)
+    rows = api.verify([1, 2, 3, 4], db, base=base, python=changed, seconds=0).rows
+    outcomes = ["changed", "changed", "cured", "partly cured", "broke"]
+    assert [row.outcome for row in rows] == outcomes
+    removed, switched_off, _, declined, broken = rows
+    assert removed.details == ("The changed TVM lacks ExpandMatmulOfSum.",)
+    assert switched_off.details[0].startswith("AdjustMatmulOrder now leaves every module")
+    assert declined.details[0].startswith("Now import-error in Cosh, which is unsupported")
+    assert broken.title == "TVM lacks ExpandMatmulOfSum"
+
+
+def test_a_harmless_patch_is_cleared_unless_no_test_runs_it(tmp_path, verify):
+    status, lines = verify("--patch", write_patch(tmp_path / "p", SAME_TAN))
+    assert (status, lines[-1]) == (0, "Nothing broke.")
+    unreached = ("class Atan(", "op.atan(", "op.sin(")
+    status, lines = verify("--patch", write_patch(tmp_path / "p", unreached))
+    assert (status, lines[-2:]) == (
+        3,
+        ["cannot tell: No test ran any changed line.", "Cannot tell whether anything broke."],
+    )
+
+
+def test_with_no_test_it_cannot_tell(tmp_path, verify):
+    edit = ("class Reduction(", "    ) -> ", "        unused=None,\n    ) -> ")
+    patch = write_patch(tmp_path / "p", edit, path="s_tir/dlight/cpu/reduction.py")
+    status, lines = verify("--patch", patch)
+    assert (status, lines[-2]) == (3, "cannot tell: No test ran. Give it more --time.")
+
+
+def test_a_patch_of_no_code_passes_and_one_tvm_given_twice_does_not(tmp_path, verify):
+    (tmp_path / "p").write_text("--- a/ci/job.yml\n+++ b/ci/job.yml\n@@ -1 +1 @@\n-a\n+b\n")
+    status, lines = verify("--patch", "p")
+    assert (status, lines[-1]) == (0, "No code differs.")
+    status, lines = verify("--python", sys.executable)
+    assert (status, "Both Pythons import the same TVM" in lines[-2]) == (3, True)
+
+
+def test_own_errors_and_an_early_stop_leave_doubts(tmp_path, monkeypatch):
+    class UntilTheFirstNote(api.Observer):
+        has_a_note = False
+
+        def note(self, message):
+            self.has_a_note = True
+
+        def has_seen_enough(self):
+            return self.has_a_note
+
+    monkeypatch.setattr("fuzzer.verify.breakages.Breakages.consider", lambda *_: 1 / 0)
+    patch = write_patch(tmp_path / "p", SAME_TAN)
+    assert api.verify(patch=patch, seconds=600, observer=UntilTheFirstNote()).doubts == (
+        "It was stopped before its end.",
+        "Mutagraph itself failed 1 time; the notes say where.",
+    )
