@@ -67,6 +67,10 @@ class Symptom(StrEnum):
     def is_error(self) -> bool:
         return self.endswith("error")
 
+    def is_worse_than(self, before: "Symptom | None") -> bool:
+        """TVM was right before, or at least did not return a wrong result in silence."""
+        return before is None or (self.is_wrong_result and not before.is_wrong_result)
+
     @property
     def rank(self) -> int:
         return list(Symptom).index(self)

@@ -45,13 +45,13 @@ def fuzz(plan: Plan, db: AnyPath = DEFAULT_DB, observer: Observer | None = None)
 def _of_the_patch(ids: Sequence[int], plan: Plan, db: AnyPath) -> tuple[int, ...]:
     """With a patch the base is at hand, and it knows better than the database what is new."""
     from fuzzer.execute.engines import Engines
-    from fuzzer.findings.recheck import right_on
+    from fuzzer.findings.recheck import better_on
 
     with opened(db) as database, Engines(plan.python, plan.limits) as base:
         with database.reading() as transaction:
             new = chosen(transaction, ids)
         counted = [f.id for f in new if Verdict(f.evidence.verdict).counts_against_a_change]
-        return tuple(right_on(base, counted, database))
+        return tuple(better_on(base, counted, database))
 
 
 def status(db: AnyPath = DEFAULT_DB) -> CampaignStatus:

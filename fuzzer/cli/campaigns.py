@@ -192,9 +192,15 @@ def regroup(
 def serve(
     host: Annotated[str, typer.Option(help="The address to listen on.")] = "127.0.0.1",
     port: Annotated[int, typer.Option(min=0, max=65535, help="0 takes a free one.")] = 8000,
+    allow_host: Annotated[
+        list[str] | None,
+        typer.Option(metavar="NAME", help="Also answer to this host name, such as a proxy's."),
+    ] = None,
     db: Db = DEFAULT_DB,
 ) -> None:
     """Show the campaign on a read-only web page, until Ctrl-C."""
     from fuzzer.web.server import run_server
 
-    run_server(db, host, port, lambda url: err.print(text(f"Serving {db} at {url}")))
+    run_server(
+        db, host, port, lambda url: err.print(text(f"Serving {db} at {url}")), allow_host or ()
+    )

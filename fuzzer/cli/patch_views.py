@@ -8,7 +8,9 @@ from rich.text import Text
 
 from fuzzer.api.results import Matched, Rechecked
 from fuzzer.cli.terminal import out, print_facts, table_of, text
+from fuzzer.cli.views import private_note
 from fuzzer.findings.history import State
+from fuzzer.report.written import private_folder
 from fuzzer.text.plural import counted, some
 from fuzzer.verify.results import Verification
 from fuzzer.vocabulary import Effect
@@ -82,6 +84,8 @@ def print_verification(result: Verification, shows_all: bool) -> None:
             lines, more = [*row.details[:DETAILS_SHOWN]], len(row.details) - DETAILS_SHOWN
             lines += [f"And {more:,} more."] if more > 0 else []
             lines += [f"Report: {row.report}"] if row.report else []
+            if row.report and (private := private_folder(row.report)).exists():
+                lines.append(private_note(private))
             for line in lines:
                 out.print(text(f"  {line}"))
     for doubt in result.doubts:

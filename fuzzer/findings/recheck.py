@@ -9,7 +9,9 @@ from fuzzer.findings.history import State
 from fuzzer.findings.stored_variants import stored_variants
 from fuzzer.judge.failure import Failure
 from fuzzer.judge.tester import Tester
+from fuzzer.triage.idle_steps import is_switched_off
 from fuzzer.triage.variants import Variant, Variants
+from fuzzer.vocabulary import Symptom
 from storage import replays
 from storage.database import Database
 from storage.records import Finding, Replay
@@ -34,15 +36,22 @@ def replay_all(
     return remains
 
 
-def right_on(engines: Engines, finding_ids: Sequence[int], db: Database) -> list[int]:
-    """Those of the findings that have a variant on which this TVM is right."""
+def better_on(engines: Engines, finding_ids: Sequence[int], db: Database) -> list[int]:
+    """Those of the findings that have a variant on which this TVM does better."""
     with db.reading() as transaction:
         variants = {each: stored_variants(transaction, each).each for each in finding_ids}
     return [
         finding_id
         for finding_id, its in variants.items()
-        if not all(_failures(variant, engines) for variant in its)
+        if any(_is_better_on(engines, variant) for variant in its)
     ]
+
+
+def _is_better_on(engines: Engines, variant: Variant) -> bool:
+    failures = _failures(variant, engines)
+    return Symptom(variant.evidence.symptom).is_worse_than(
+        failures[0].symptom if failures else None
+    )
 
 
 def _replay(lead: Variant, engines: Engines) -> Replay:
@@ -52,6 +61,8 @@ def _replay(lead: Variant, engines: Engines) -> Replay:
     failures = _failures(lead, engines)
     if lead.shown_by(failures):
         return Replay(tvm, lead.evidence.symptom, is_same_failure=True)
+    if not failures and is_switched_off(lead.case, engines):
+        return Replay(tvm, State.LACKS_THE_STEP, is_same_failure=False)
     return Replay(tvm, failures[0].symptom if failures else None, is_same_failure=False)
 
 

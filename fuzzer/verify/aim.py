@@ -5,9 +5,8 @@ from dataclasses import dataclass
 from random import Random
 
 from fuzzer.campaign.messages import Seed
-from fuzzer.execute.oracle import Oracle
 from fuzzer.graph.case import Case
-from fuzzer.mutate.growth.grower import Grower, draw_habits
+from fuzzer.mutate.growth.grower import graphs_for
 from fuzzer.mutate.recipes import draw_recipe
 from fuzzer.recipes.steps import STEPS, Form
 from fuzzer.verify.comparison import Comparison
@@ -81,15 +80,6 @@ def _steps_that_reach(comparison: Comparison, rng: Random, progress: Progress) -
         graphs = graphs_for(name, GRAPHS_A_STEP, comparison.changed.oracle, rng)
         if any(_reaches_more(name, graph, comparison, rng) for graph in graphs):
             yield name
-
-
-def graphs_for(step: str, tries: int, oracle: Oracle, rng: Random) -> Iterator[Case]:
-    """Graphs that the step is likely to change."""
-    kind = STEPS[step]
-    for _ in range(tries):
-        habits = draw_habits(kind.fires_on.split(), kind.focus is Focus.SCHEDULES, rng)
-        if grown := Grower(habits, oracle).from_nothing(rng):
-            yield grown.case
 
 
 def _reaches_more(step: str, plain: Case, comparison: Comparison, rng: Random) -> bool:

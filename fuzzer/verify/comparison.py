@@ -82,8 +82,7 @@ class Comparison:
 
 
 def is_worse(after: Failure, before: Failure | None) -> bool:
-    """The base is right, or at least does not return a wrong result in silence."""
-    return before is None or (after.symptom.is_wrong_result and not before.symptom.is_wrong_result)
+    return after.symptom.is_worse_than(before.symptom if before else None)
 
 
 @dataclass(frozen=True)

@@ -10,10 +10,10 @@ from fuzzer.judge.compare import compare
 from fuzzer.judge.failure import Failure, Mismatch
 from fuzzer.judge.rules import give_verdict
 from fuzzer.judge.tester import Tester
+from fuzzer.triage.idle_steps import is_switched_off
 from fuzzer.triage.variants import Variant, Variants
 from fuzzer.verify.breakages import Breakages
 from fuzzer.verify.comparison import Comparison
-from fuzzer.verify.idle_steps import is_switched_off
 from fuzzer.vocabulary import Effect, Stage, Verdict
 
 MAX_QUOTE = 160
@@ -82,7 +82,7 @@ class Cure:
     def _lack_of_a_step(self, case: Case) -> str | None:
         if removed := self.comparison.removed_actions.intersection(case.recipe.actions):
             return f"The changed TVM lacks {min(removed)}."
-        if is_switched_off(case, self.comparison):
+        if is_switched_off(case, self.comparison.changed):
             return f"{case.recipe.culprit} now leaves every module that was tried as it is."
         return None
 

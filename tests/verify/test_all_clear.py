@@ -9,6 +9,8 @@ from fuzzer import api
 from fuzzer.campaign.messages import Seed
 from fuzzer.cli.main import app
 from fuzzer.execute.engines import Engines
+from fuzzer.findings.recheck import better_on
+from storage.database import Database
 from tests.planting import python_with, write_patch
 from tests.support import case, recipe, record_in, unary
 
@@ -145,6 +147,19 @@ def test_to_remove_switch_off_or_decline_is_no_cure(faulty, tmp_path):
     assert switched_off.details[0].startswith("AdjustMatmulOrder now leaves every module")
     assert declined.details[0].startswith("Now import-error in Cosh, which is unsupported")
     assert broken.title == "TVM lacks ExpandMatmulOfSum"
+
+
+def test_recheck_takes_no_removed_or_switched_off_step_for_a_fix(faulty, tmp_path):
+    api.backup(db := tmp_path / "copy.db", faulty[1])
+    results = api.recheck([1, 2, 3], [python_with(tmp_path, FAULTS, FALSE_CURES)], db)
+    assert [each.finding.status for each in results] == ["new", "new", "fixed"]
+
+
+def test_a_campaign_blames_a_patch_for_a_wrong_result_in_place_of_an_error(faulty, tmp_path):
+    with Engines(python_with(tmp_path, FAULTS, SILENCE)) as engines:
+        ids = [record_in(tmp_path / "db", unary(name), engines) for name in ("Tan", "Cosh")]
+    with Engines(faulty[0]) as base, Database(tmp_path / "db") as db:
+        assert better_on(base, ids, db) == ids[:1]
 
 
 def test_a_harmless_patch_is_cleared_unless_no_test_runs_it(tmp_path, verify):

@@ -1,7 +1,6 @@
 """The names under which the page answers, which keep other sites from reading it."""
 
 import subprocess
-import sys
 from contextlib import contextmanager
 from urllib.error import HTTPError
 from urllib.parse import urlsplit
@@ -11,21 +10,14 @@ import pytest
 
 from fuzzer.errors import UsageError
 from fuzzer.web.server import run_server
-
-SERVER = """
-import sys
-from pathlib import Path
-from fuzzer.web.server import run_server
-db, host, *names = sys.argv[1:]
-run_server(Path(db), host, 0, lambda url: print(url, flush=True), *([names] if names else []))
-"""
+from tests.support import MUTAGRAPH
 
 
 @contextmanager
-def answers(folder, *arguments):
+def answers(folder, *options):
     """Gives a function from a Host header to the status of the answer."""
-    command = [sys.executable, "-c", SERVER, folder / "mutagraph.db", *arguments]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
+    command = [*MUTAGRAPH, "serve", "--port", "0", "--db", folder / "mutagraph.db", *options]
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as server:
 
         def status(host):
             try:
@@ -35,7 +27,7 @@ def answers(folder, *arguments):
                 return error.code
 
         try:
-            port = urlsplit(server.stdout.readline()).port
+            port = urlsplit(server.stderr.readline().split()[-1]).port
             yield status
         finally:
             server.terminate()
@@ -44,14 +36,14 @@ def answers(folder, *arguments):
 def test_on_every_interface_it_answers_only_to_addresses_and_localhost(tmp_path):
     own = ["127.0.0.1:8000", "LocalHost:8000", "[::1]:8000", "[::1]", "0.0.0.0:8000", "192.0.2.7"]
     others = ["rebound.example:8000", "127.0.0.1.rebound.example", "a_b.example", "[::1].x", ""]
-    with answers(tmp_path, "0.0.0.0") as status:
+    with answers(tmp_path, "--host", "0.0.0.0") as status:
         assert [host for host in own + others if status(host) != 400] == own
         assert set(map(status, own)) == {200}
 
 
 def test_the_name_of_a_proxy_can_be_allowed(tmp_path):
     hosts = ["fuzz.example", "fuzz.example:443", "www.fuzz.example", "localhost"]
-    with answers(tmp_path, "127.0.0.1", "Fuzz.example") as status:
+    with answers(tmp_path, "--allow-host", "Fuzz.example") as status:
         assert [*map(status, hosts)] == [200, 200, 400, 200]
 
 

@@ -1,6 +1,6 @@
 """Grow a graph, node by node, from nothing or around a seed."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from random import Random
 from typing import Any, TypeVar
@@ -21,6 +21,8 @@ from fuzzer.mutate.growth.site import Habits, Shape, Site, main_values
 from fuzzer.mutate.stack import MAX_ELEMENTS, largest_output
 from fuzzer.operators.dtypes import is_float
 from fuzzer.operators.roles import Role
+from fuzzer.recipes.steps import STEPS
+from fuzzer.vocabulary import Focus
 
 OPSET = 20
 SIZES = (1, 2, 2, 3, 3, 3, 4, 4, 4, 5, 5, 6, 6, 8, 10, 14, 28)  # nodes; a small graph is cheap
@@ -159,3 +161,12 @@ def _known_shape(case: Case, value: ir.Value) -> Shape | None:
     shape = shape_of(case, value)
     extents = tuple(extent for extent in shape or () if extent)
     return extents if extents == shape and len(extents) < 6 else None
+
+
+def graphs_for(step: str, tries: int, oracle: Oracle, rng: Random) -> Iterator[Case]:
+    """Graphs that the step is likely to change."""
+    kind = STEPS[step]
+    for _ in range(tries):
+        habits = draw_habits(kind.fires_on.split(), kind.focus is Focus.SCHEDULES, rng)
+        if grown := Grower(habits, oracle).from_nothing(rng):
+            yield grown.case
