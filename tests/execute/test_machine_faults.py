@@ -109,8 +109,7 @@ def test_tvm_may_print_as_much_as_it_likes(impatient):
 def test_a_library_may_be_larger_than_the_log(engines):
     model = case("(float[1] x) => (float[?] y) <float[1] w = {1}> { y = Add(x, w) }")
     heavy = Draft(model).set_data(model.values["w"], np.ones(5 << 20, "float32")).finish()
-    judgement = judged(heavy.with_recipe(recipe("export_library")), engines)
-    assert judgement.verdict == "agrees" or "needs a C++ compiler" in judgement.reason
+    assert judged(heavy.with_recipe(recipe("export_library")), engines).verdict == "agrees"
 
 
 @pytest.mark.parametrize("model", [concat(200), long("Exp")], ids=["time", "memory"])
