@@ -95,7 +95,7 @@ def _of_model(file: Path, folder: Path) -> dict[str, object]:
         ratio = first.cpu_seconds / stock.cpu_seconds
         return {**figures, "stock_cpu_seconds": stock.cpu_seconds, "ratio": f"{ratio:.2f}"}
     every = _measured([*MUTAGRAPH, "shrink", "--all", "--json", "-o", str(folder), str(file)])
-    reports = [Path(each["report"]) for each in every.results if each["report"]]
+    reports = [Path(each["private"] or each["report"]) for each in every.results if each["report"]]
     return {
         **figures,
         "all_cpu_seconds": every.cpu_seconds,

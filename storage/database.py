@@ -119,7 +119,8 @@ class Database:
     def back_up(self, target: Path) -> None:
         """The copy is of one moment, and gets its name only once it is whole."""
         self.expect_whole()
-        partial = Path(f"{target.absolute()}-partial")  # a later try replaces what a kill leaves
+        # No file of the user's has such a name, and a later try replaces what a kill leaves.
+        partial = target.absolute().with_name(f".{target.name}.mutagraph-partial")
         try:
             with self._reporting_failure(target), self._reader.connect() as connection:
                 partial.unlink(missing_ok=True)
@@ -213,8 +214,8 @@ class Database:
                 raise self._damaged(cause) from error
             if name.startswith("SQLITE_BUSY"):
                 cause = f"it is locked by {holders(self.path, only_writers=True)}"
-            elif name.startswith(("SQLITE_IOERR", "SQLITE_CANTOPEN")):
-                cause = "its disk is full" if is_on_full_disk(file) else f"{cause} ({name})"
+            elif name.startswith(("SQLITE_IOERR", "SQLITE_CANTOPEN")) and is_on_full_disk(file):
+                cause = "its disk is full"
             raise StorageFailure(f"{file}: {cause}") from error
         except JSONDecodeError as error:
             raise self._damaged("a value in it cannot be read") from error

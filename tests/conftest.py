@@ -44,7 +44,8 @@ def planted(planted_python):
 
 @pytest.fixture(scope="session")
 def entangled(tmp_path_factory):
-    python = planting.python_with(tmp_path_factory.mktemp("entangled"), planting.ENTANGLED)
+    faults = planting.ENTANGLED, planting.OVERWRITES_ITS_INPUT
+    python = planting.python_with(tmp_path_factory.mktemp("entangled"), *faults)
     with Engines(python, coverage=True) as engines:
         yield engines
 

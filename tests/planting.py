@@ -67,6 +67,15 @@ def _negate_on_the_fast_path(healthy, *arguments):
     is_fast = any(frame.f_locals.get("fast") for frame, _ in traceback.walk_stack(None))
     return relax.op.negative(healthy(*arguments)) if is_fast else healthy(*arguments)
 
+del relax.transform.ExpandMatmulOfSum
+
+@_plant("Elu")
+def _negate_with_a_large_alpha(healthy, bb, inputs, attr, params):
+    result = healthy(bb, inputs, attr, params)
+    return relax.op.negative(result) if attr.get("alpha", 1) > 5 else result
+"""
+
+OVERWRITES_ITS_INPUT = """
 @tvm.register_global_func("planted.clobber")
 def _clobber(source, result):
     result.copyfrom(source.numpy())
@@ -75,13 +84,6 @@ def _clobber(source, result):
 @_plant("Identity")
 def _overwrite_the_input(healthy, bb, inputs, attr, params):
     return relax.call_dps_packed("planted.clobber", [inputs[0]], inputs[0].ty)
-
-del relax.transform.ExpandMatmulOfSum
-
-@_plant("Elu")
-def _negate_with_a_large_alpha(healthy, bb, inputs, attr, params):
-    result = healthy(bb, inputs, attr, params)
-    return relax.op.negative(result) if attr.get("alpha", 1) > 5 else result
 """
 
 SEGFAULT = """

@@ -125,6 +125,12 @@ def test_a_backup_is_not_put_beside_the_wal_file_of_another_database(recorded, t
         api.backup(tmp_path / "copy.db", recorded)
 
 
+def test_a_backup_leaves_the_files_beside_it_alone(recorded, tmp_path):
+    (own := tmp_path / "copy.db-partial").write_text("mine")
+    api.backup(tmp_path / "copy.db", recorded)
+    assert own.read_text() == "mine"
+
+
 def test_a_backup_overwrites_nothing(recorded, db_copy):
     for target in (db_copy, recorded):
         with pytest.raises(api.UsageError, match="exists already"):

@@ -25,15 +25,6 @@ def _turn_nan_into_one(healthy, bb, inputs, attr, params):
 def _negate(healthy, *arguments):
     return relax.op.negative(healthy(*arguments))
 
-@tvm.register_global_func("planted.clobber")
-def _clobber(source, result):
-    result.copyfrom(source.numpy())
-    source.copyfrom(source.numpy() * 0)
-
-@_plant("Identity")
-def _overwrite_the_input(healthy, bb, inputs, attr, params):
-    return relax.call_dps_packed("planted.clobber", [inputs[0]], inputs[0].ty)
-
 def _then_replace(module, name, old, new):
     @relax.expr_functor.mutator
     class Replace(relax.PyExprMutator):
@@ -63,7 +54,8 @@ SQUARES = {"x": [[0.31, -1.27], [2.53, 0.77]], "w": [[1.19, 0.43], [-0.61, 1.91]
 
 @pytest.fixture(scope="module")
 def faulty(tmp_path_factory):
-    with Engines(planting.python_with(tmp_path_factory.mktemp("faulty"), FAULTS)) as engines:
+    folder = tmp_path_factory.mktemp("faulty")
+    with Engines(planting.python_with(folder, FAULTS, planting.OVERWRITES_ITS_INPUT)) as engines:
         yield engines
 
 
