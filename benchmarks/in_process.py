@@ -1,0 +1,51 @@
+"""A campaign with one worker in this process and no Ray, so that its code can be switched."""
+
+import pickle
+from collections.abc import Callable, Sequence
+from contextlib import AbstractContextManager
+from unittest.mock import patch
+
+from fuzzer.campaign.cluster.exchange import Opening
+from fuzzer.campaign.messages import Broadcast, Finished, Fuzzing, Task
+
+
+class InProcessPool:
+    """It stands in for `Pool`. A task is done when it is collected."""
+
+    size = 1
+
+    def __init__(self, opening: Opening, _limits: object, note: Callable[[str], None]) -> None:
+        self._worker, self._note = pickle.loads(opening.make_worker)(), note
+        self.tasks: list[Task] = []
+        self._news: Sequence[Broadcast] = ()
+        self._broadcasts_sent = self._sequence = 0
+
+    @property
+    def idle_workers(self) -> int:
+        return self.size - len(self.tasks)
+
+    def warm_up(self, _is_stopped: object) -> None:
+        if problem := self._worker.warm_up():
+            self._note(f"the fast path cannot be used: {problem}")
+
+    def submit(self, task: Task, all_broadcasts: Sequence[Broadcast]) -> None:
+        self.tasks.append(task)
+        self._news = all_broadcasts[self._broadcasts_sent :]
+        self._broadcasts_sent = len(all_broadcasts)
+
+    def collect(self, _wait_seconds: float) -> list[Finished]:
+        task = self.tasks.pop()
+        if isinstance(task, Fuzzing):
+            batch = self._worker.fuzz(self._news, task.tests, task.random_seed)
+        else:
+            batch = self._worker.triage(self._news, task.suspect)
+        self._sequence += 1
+        return [Finished(task, 0, self._sequence, batch)]
+
+    def close(self) -> None:
+        self._worker.close()
+
+
+def without_ray() -> AbstractContextManager[object]:
+    """Meanwhile, each call of `fuzz` in this process has one worker, whatever it asks for."""
+    return patch("fuzzer.campaign.run.Pool", InProcessPool)
