@@ -1,6 +1,8 @@
 """Errors that are meant for the user. Each message is one line: what, why, and the way out."""
 
+import difflib
 import traceback
+from collections.abc import Collection
 from pathlib import Path
 
 PACKAGE = Path(__file__).parent
@@ -29,6 +31,14 @@ class CannotStart(UsageError):
 
     def __str__(self) -> str:
         return "{} cannot run {}: {}".format(*self.args)
+
+
+def did_you_mean(typed: str, known: Collection[str], otherwise: str = "") -> str:
+    """The way out of an unknown name: the nearest known one, or `otherwise`, or all of them."""
+    by_lower_case = {name.lower(): name for name in known}
+    if close := difflib.get_close_matches(typed[:100].lower(), by_lower_case, n=1):
+        return f"did you mean {by_lower_case[close[0]]}?"
+    return otherwise or (f"choose from {', '.join(known)}" if known else "there are none")
 
 
 def first_line(error: object) -> str:

@@ -1,12 +1,11 @@
 """The closed sets of words that every layer shares. Cheap to import, so `--help` can use them."""
 
-import difflib
 import re
 from enum import StrEnum
 from pathlib import Path
 from typing import TypeVar
 
-from fuzzer.errors import UsageError
+from fuzzer.errors import UsageError, did_you_mean
 
 DEFAULT_DB = Path("mutagraph.db")
 VERIFY_SECONDS = 30  # how long `verify` fuzzes by default
@@ -181,7 +180,5 @@ def word(kind: type[Word], typed: str) -> Word:
     known = [each.value for each in kind]
     if spelled in known:
         return kind(spelled)
-    close = difflib.get_close_matches(spelled, known, n=1)
-    hint = f"did you mean {close[0]}?" if close else f"choose from {', '.join(known)}"
     name = re.sub(r"(?<=.)(?=[A-Z])", " ", kind.__name__).lower()
-    raise UsageError(f"there is no {name} {typed!r}; {hint}")
+    raise UsageError(f"there is no {name} {typed!r}; {did_you_mean(spelled, known)}")

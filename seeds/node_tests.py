@@ -2,7 +2,6 @@
 
 import importlib
 import pkgutil
-import tempfile
 import warnings
 import zipfile
 from collections import defaultdict
@@ -15,6 +14,8 @@ from typing import Any
 import numpy as np
 import onnx
 from platformdirs import user_cache_path
+
+from storage.saving import written_whole
 
 CACHE_FORMAT = 1
 MAX_INPUT_BYTES = 1 << 16
@@ -83,11 +84,8 @@ def _read(cache: Path) -> list[NodeTest]:
 
 def _write(tests: list[NodeTest], cache: Path) -> None:
     cache.parent.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(dir=cache.parent) as scratch:
-        unfinished = Path(scratch, cache.name)
-        with zipfile.ZipFile(unfinished, "w") as archive:
-            for test in tests:
-                archive.writestr(f"{test.name}/model.onnx", test.model)
-                for position, tensor in enumerate(test.inputs):
-                    archive.writestr(f"{test.name}/input_{position}.pb", tensor)
-        unfinished.replace(cache)  # another campaign may be reading it
+    with written_whole(cache) as partial, zipfile.ZipFile(partial, "w") as archive:
+        for test in tests:
+            archive.writestr(f"{test.name}/model.onnx", test.model)
+            for position, tensor in enumerate(test.inputs):
+                archive.writestr(f"{test.name}/input_{position}.pb", tensor)

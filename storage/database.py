@@ -8,7 +8,7 @@ import os
 import sqlite3
 import time
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack, contextmanager
 from json import JSONDecodeError
 from pathlib import Path
 from typing import Self
@@ -27,6 +27,7 @@ from storage.connections import (
 from storage.files import beside, has_rows_in_wal, is_on_full_disk, is_read_only
 from storage.locks import holders, try_lock
 from storage.older_formats import show_as_current
+from storage.saving import written_whole
 
 APPLICATION_ID = 0x4D555441  # "MUTA"
 REVISION = "0005"  # the newest migration; naming it here spares most commands Alembic's import
@@ -119,18 +120,14 @@ class Database:
     def back_up(self, target: Path) -> None:
         """The copy is of one moment, and gets its name only once it is whole."""
         self.expect_whole()
-        # No file of the user's has such a name, and a later try replaces what a kill leaves.
-        partial = target.absolute().with_name(f".{target.name}.mutagraph-partial")
-        try:
-            with self._reporting_failure(target), self._reader.connect() as connection:
-                partial.unlink(missing_ok=True)
-                connection.exec_driver_sql("VACUUM INTO CAST(? AS TEXT)", (os.fsencode(partial),))
-                with partial.open("rb") as copy:
-                    os.fsync(copy.fileno())
-                partial.rename(target)
-        finally:
-            with suppress(OSError):
-                partial.unlink()
+        with (
+            self._reporting_failure(target),
+            self._reader.connect() as connection,
+            written_whole(target) as partial,
+        ):
+            connection.exec_driver_sql("VACUUM INTO CAST(? AS TEXT)", (os.fsencode(partial),))
+            with partial.open("rb") as copy:
+                os.fsync(copy.fileno())
 
     def expect_whole(self) -> None:
         """This reads every page."""

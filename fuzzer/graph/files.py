@@ -24,7 +24,7 @@ from fuzzer.graph.spellings import ir_version_for, plainly_spelt
 from fuzzer.operators.schemas import NEWEST_OPSET
 from fuzzer.recipes.parsing import MAX_BYTES, parse_recipe
 from fuzzer.recipes.recipe import NO_RECIPE, Recipe
-from fuzzer.text.saving import save
+from storage.saving import save
 
 RECIPE_FILE = "recipe.json"
 

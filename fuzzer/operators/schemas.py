@@ -9,7 +9,7 @@ import numpy as np
 import onnx
 from onnx.defs import OpSchema
 
-from fuzzer.errors import UsageError
+from fuzzer.errors import UsageError, did_you_mean
 
 OLDEST_OPSET = 7  # ONNX Runtime guarantees nothing older
 NEWEST_OPSET = 28  # nor newer
@@ -37,9 +37,8 @@ def known_operator(name: str) -> str:
     by_lower_case = {operator.lower(): operator for operator in operator_names()}
     if name.lower() in by_lower_case:
         return by_lower_case[name.lower()]
-    close = difflib.get_close_matches(name.lower(), by_lower_case, n=1)
-    hint = f"; did you mean {by_lower_case[close[0]]}?" if close else ""
-    raise UsageError(f"{name!r} is not an ONNX operator{hint}")
+    hint = did_you_mean(name, operator_names(), "see https://onnx.ai/onnx/operators")
+    raise UsageError(f"{name!r} is not an ONNX operator; {hint}")
 
 
 @cache

@@ -1,11 +1,11 @@
 """A recipe from JSON. It is data: only what the tables list gets through."""
 
-import difflib
 import json
 import re
 from collections.abc import Collection
 from typing import Any
 
+from fuzzer.errors import did_you_mean
 from fuzzer.recipes.primitives import PRIMITIVES
 from fuzzer.recipes.recipe import Recipe, Step
 from fuzzer.recipes.steps import STEPS, Form
@@ -85,9 +85,7 @@ def _check_schedule(options: dict[str, Any]) -> None:
 def _known(what: str, name: Any, known: Collection[str]) -> str:
     if isinstance(name, str) and name in known:
         return name
-    close = difflib.get_close_matches(str(name)[:100], known, n=1)
-    hint = f"did you mean {close[0]}?" if close else f"there are {', '.join(known) or 'none'}"
-    raise ValueError(f"there is no {what} {_short(name)}; {hint}")
+    raise ValueError(f"there is no {what} {_short(name)}; {did_you_mean(str(name), known)}")
 
 
 def _short(value: Any) -> str:

@@ -23,11 +23,11 @@ from fuzzer.report.reproduction import reproduction
 from fuzzer.report.scripts import Scripts
 from fuzzer.report.wording import Omission
 from fuzzer.report.written import Files, write_folders
-from fuzzer.text.saving import save
 from fuzzer.triage.survey import has_cheap_neighbours, survey_of
 from fuzzer.triage.variants import Variant, Variants
 from fuzzer.vocabulary import Layer, Reproduction, Stage, Symptom
 from storage.records import Evidence, Neighbour, TvmBuild
+from storage.saving import save
 
 IMPORT_SECONDS = 60
 

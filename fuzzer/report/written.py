@@ -10,7 +10,7 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 
 from fuzzer.errors import UsageError
-from fuzzer.text.saving import save
+from storage.saving import save
 
 MANIFEST = ".mutagraph"
 PRIVATE_SUFFIX = "-private"

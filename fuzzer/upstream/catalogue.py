@@ -2,11 +2,12 @@
 
 import hashlib
 import tomllib
-from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cache, cached_property
 from pathlib import Path
 from typing import Any
+
+from pydantic import Field
 
 from fuzzer.errors import UsageError, first_line
 from fuzzer.graph.case import Case
@@ -14,22 +15,33 @@ from fuzzer.graph.files import READING_ERRORS, case_from_text, load_case
 from fuzzer.operators.families import family
 from fuzzer.recipes.parsing import parse_recipe
 from fuzzer.text.links import web_address
+from fuzzer.text.validation import Table
 from fuzzer.vocabulary import Pipeline, Relation, UpstreamState, word
 from storage.records import Evidence, UpstreamLink
 
 SHIPPED = Path(__file__).with_name("catalogue.toml")
 MAX_BYTES = 1 << 20
-_CASE_KEYS = {
-    "about": str,
-    "links": list,
-    "model": str,
-    "inputs": dict,
-    "path": str,
-    "pipeline": str,
-    "recipe": str,
-}
-_LINK_KEYS = {"url": str, "state": str, "relation": str}
 _READING_ERRORS = (UsageError, OverflowError, *READING_ERRORS)
+
+
+class _LinkTable(Table):
+    url: str
+    state: str
+    relation: str = Relation.SAME
+
+
+class _CaseTable(Table):
+    links: list[_LinkTable] = Field(min_length=1)
+    about: str = ""
+    model: str | None = None
+    inputs: dict[str, Any] | None = None
+    path: str | None = None
+    pipeline: str = Pipeline.DEFAULT
+    recipe: str | None = None
+
+
+class _Catalogue(Table):
+    case: list[object] = Field(min_length=1)
 
 
 @dataclass(frozen=True)
@@ -63,7 +75,7 @@ def read_catalogue(file: Path) -> list[KnownCase]:
         if file.stat().st_size > MAX_BYTES:
             raise ValueError(f"a catalogue may have {MAX_BYTES:,} bytes at most")
         content = tomllib.loads(file.read_text(encoding="utf-8-sig"))
-        tables = _checked(content, {"case": list}, required="case")["case"]
+        tables = _Catalogue.of(content).case
     except OSError as error:
         raise UsageError(f"{file}: {error.strerror}") from error
     except UnicodeError as error:
@@ -75,46 +87,31 @@ def read_catalogue(file: Path) -> list[KnownCase]:
     known = []
     for number, table in enumerate(tables, 1):
         try:
-            known.append(_known_case(_checked(table, _CASE_KEYS, required="links"), file.parent))
+            known.append(_known_case(_CaseTable.of(table), file.parent))
         except _READING_ERRORS as error:
             raise UsageError(f"{file}: case {number}: {first_line(error)}") from error
     return known
 
 
-def _known_case(table: dict[str, Any], folder: Path) -> KnownCase:
-    if ("model" in table) == ("path" in table) or {"path", "inputs"} <= table.keys():
-        raise ValueError("give it a path, or else a model and perhaps inputs")
-    if "path" in table:
-        case = load_case(folder / table["path"])
+def _known_case(table: _CaseTable, folder: Path) -> KnownCase:
+    if table.model is not None and table.path is None:
+        case = case_from_text(table.model, **(table.inputs or {}))
+    elif table.path is not None and table.model is None and table.inputs is None:
+        case = load_case(folder / table.path)
     else:
-        case = case_from_text(table["model"], **table.get("inputs", {}))
-    if "recipe" in table:
-        case = case.with_recipe(parse_recipe(table["recipe"]))
-    links = (_checked(link, _LINK_KEYS, required="url state") for link in table["links"])
+        raise ValueError("give it a path, or else a model and perhaps inputs")
+    if table.recipe is not None:
+        case = case.with_recipe(parse_recipe(table.recipe))
     return KnownCase(
-        case.with_pipeline(word(Pipeline, table.get("pipeline", Pipeline.DEFAULT))),
-        tuple(_link(link, table.get("about", "")) for link in links),
+        case.with_pipeline(word(Pipeline, table.pipeline)),
+        tuple(_link(link, table.about) for link in table.links),
     )
 
 
-def _link(table: dict[str, Any], about: str) -> UpstreamLink:
-    state, relation = table["state"], table.get("relation", Relation.SAME)
+def _link(table: _LinkTable, about: str) -> UpstreamLink:
     return UpstreamLink(
-        web_address(table["url"]),
-        word(UpstreamState, state).value,
-        word(Relation, relation).value,
+        web_address(table.url),
+        word(UpstreamState, table.state).value,
+        word(Relation, table.relation).value,
         about,
     )
-
-
-def _checked(table: object, kinds: Mapping[str, type], required: str) -> dict[str, Any]:
-    if not isinstance(table, dict):
-        raise ValueError(f"{table!r} should be a table with {', '.join(kinds)}")
-    for key, value in table.items():
-        if key not in kinds:
-            raise ValueError(f"there is no key {key!r}; there are {', '.join(kinds)}")
-        if not isinstance(value, kinds[key]):
-            raise ValueError(f"{key} should be a {kinds[key].__name__}")
-    if missing := [key for key in required.split() if not table.get(key)]:
-        raise ValueError(f"it has no {missing[0]}")
-    return table

@@ -8,10 +8,10 @@ from fuzzer import api
 from fuzzer.errors import UsageError
 from fuzzer.graph.packing import stored
 from fuzzer.report.destination import Destination
-from fuzzer.text.saving import save
 from storage import incidents
 from storage.database import Database
 from storage.records import Incident
+from storage.saving import save
 from tests.support import SCATTER_ADD, unary, write_model
 
 

@@ -13,8 +13,8 @@ from contextlib import closing, contextmanager
 import pytest
 
 from fuzzer import api
-from fuzzer.text.saving import save
 from storage.database import Database
+from storage.saving import save
 from tests.storage.stored import restore
 from tests.support import MUTAGRAPH, mutagraph, wait_until
 

@@ -49,6 +49,9 @@ def test_a_users_catalogue_replaces_what_its_file_held(db_copy, tmp_path, plante
     ("lines", "problem"),
     [
         ([MODEL], "case 1: it has no links"),
+        ([LINK.replace("state", "staet"), MODEL], "case 1: links 1: there is no key 'staet'"),
+        (["links = [1]", MODEL], "case 1: links 1: it should be a table"),
+        ([LINK, MODEL, "about = 1"], "case 1: about: it should be a valid string"),
         ([LINK], "give it a path, or else a model"),
         ([LINK.replace("Open", "opne"), MODEL], r"did you mean open\?"),
         ([LINK.replace("https://", "javascript:"), MODEL], "is not a link"),
