@@ -5,7 +5,7 @@ from fuzzer import api
 from fuzzer.execute.compiler import TvmPath
 from fuzzer.execute.engines import Engines
 from fuzzer.judge.tester import Tester
-from tests import planting
+from tests import planting, warm
 from tests.support import SCATTER_ADD, case, record_in, unary
 
 settings.register_profile(
@@ -16,6 +16,20 @@ settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def warm_parents():
+    with warm.shared_parents():
+        yield
+
+
+@pytest.fixture(autouse=True)
+def cold_if_marked(request):
+    with pytest.MonkeyPatch.context() as patch:
+        if request.node.get_closest_marker("cold"):
+            warm.start_cold(patch)
+        yield
 
 
 @pytest.fixture(scope="session")
@@ -33,7 +47,7 @@ def tester(engines):
 @pytest.fixture(scope="session")
 def planted_python(tmp_path_factory):
     folder = tmp_path_factory.mktemp("planted")
-    return planting.python_with(folder, planting.WRONG_RESULTS, planting.SEGFAULT)
+    return planting.python_with(folder, *planting.USUAL)
 
 
 @pytest.fixture(scope="session")
@@ -54,7 +68,7 @@ def entangled(tmp_path_factory):
 def recorded(tmp_path_factory, planted):
     """A database with a declined operator (1), a crash (2), a wrong result (3) and an error (4)."""
     path = tmp_path_factory.mktemp("recorded") / "mutagraph.db"
-    for model in (unary("Celu"), unary("Cosh"), case(SCATTER_ADD), unary("Asin", "float16")):
+    for model in (unary("Celu"), unary("Cosh"), case(SCATTER_ADD), unary("Asin")):
         record_in(path, model, planted)
     return path
 

@@ -94,6 +94,33 @@ def _segfault_on_import(*_):
     ctypes.string_at(0)
 """
 
+# Asin fails to import, and Atanh fails to compile.
+ERRORS = """
+@_plant("Asin")
+def _read_a_missing_attribute(healthy, bb, inputs, attr, params):
+    return attr["branch"]
+
+def _legalize_wrongly(bb, call):
+    return call.args[1]
+
+tvm.ir.register_op_attr("relax.atanh", "FLegalize", _legalize_wrongly, level=20)
+"""
+
+# ExpandMatmulOfSum distributes over a sum that broadcasts, as that of TVM 0.27 does.
+WRONG_PASS = """
+@relax.transform.function_pass(opt_level=0, name="ExpandMatmulOfSum")
+def _expand_whatever_the_shapes(function, *_):
+    x, a, b = (relax.dpl.wildcard() for _ in range(3))
+    pattern = relax.dpl.is_op("relax.matmul")(x, relax.dpl.is_op("relax.add")(a, b))
+
+    def expanded(_, found):
+        return relax.op.add(*(relax.op.matmul(found[x], found[each]) for each in (a, b)))
+
+    return relax.dpl.rewrite_call(pattern, expanded, function)
+
+relax.transform.ExpandMatmulOfSum = lambda: _expand_whatever_the_shapes
+"""
+
 DISASTERS = """
 import os, time
 
@@ -141,6 +168,10 @@ NO_FAST_PATH = """
 import tvm_ffi
 del tvm_ffi.StructuralKey
 """
+
+
+# Those of the `planted` fixture. Prefer it to a TVM of your own, which costs a cold start.
+USUAL = WRONG_RESULTS, SEGFAULT, ERRORS, WRONG_PASS
 
 
 def python_with(folder, *faults):

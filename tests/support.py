@@ -5,11 +5,15 @@ import re
 import subprocess
 import sys
 import time
-from contextlib import contextmanager, suppress
+from contextlib import chdir, contextmanager, redirect_stderr, redirect_stdout, suppress
+from io import BytesIO, TextIOWrapper
 from pathlib import Path
+from unittest.mock import patch
 
 import psutil
+import pytest
 
+from fuzzer.cli.main import main
 from fuzzer.execute.compiler import TvmPath
 from fuzzer.findings.recording import record_failure, record_results
 from fuzzer.findings.registry import FindingRegistry
@@ -32,7 +36,7 @@ SUM = "(float[2] a, float[2] b) => (float[2] y) { y = Sum(a, b) }"
 
 ZERO = ("pipeline", {"name": "zero"})
 KEEP = ("from_onnx", {"keep_params_in_input": True})
-# TVM 0.27's ExpandMatmulOfSum distributes over this sum, though it broadcasts.
+# The planted ExpandMatmulOfSum distributes over this sum, though it broadcasts.
 MATMUL_OF_SUM = """(float[3,3] x, float[3,3] a, float[3] b) => (float[3,3] y) {
     s = Add(a, b) y = MatMul(x, s) }"""
 
@@ -105,6 +109,25 @@ def record_in(path, model, engines, seed="seed"):
 
 
 def mutagraph(*arguments, cwd=None):
+    """Run the command line in this process, on warm engines. Not for use from two threads."""
+    command = ["mutagraph", *map(str, arguments)]
+    out = TextIOWrapper(BytesIO(), "utf-8")
+    err = TextIOWrapper(BytesIO(), "utf-8", "backslashreplace")
+    with (
+        patch.object(sys, "argv", command),
+        chdir(cwd or Path.cwd()),
+        redirect_stdout(out),
+        redirect_stderr(err),
+        pytest.raises(SystemExit) as ended,
+    ):
+        main()
+    out.seek(0)
+    err.seek(0)
+    return subprocess.CompletedProcess(command, ended.value.code, out.read(), err.read())
+
+
+def mutagraph_process(*arguments, cwd=None):
+    """The same in a new process, for tests of start-up, signals, terminals or concurrency."""
     command = [*MUTAGRAPH, *map(str, arguments)]
     return subprocess.run(command, cwd=cwd, capture_output=True, text=True, timeout=1200)
 

@@ -222,7 +222,7 @@ def test_a_script_that_fails_at_another_step_does_not_count_as_a_reproduction(pl
 
 
 def test_a_script_that_raises_another_error_at_the_same_step_is_no_reproduction(planted, tmp_path):
-    report = report_of(unary("Asin", "float16"), planted)
+    report = report_of(unary("Atanh"), planted)
     transcript = write_report(report, tmp_path, planted)
     other = replace(report.evidence, message="InternalError: CodeGenVM cannot emit this operator")
     assert reproduction(transcript, report.evidence) is Reproduction.SHOWN

@@ -25,7 +25,7 @@ from storage.records import (
     StoredCase,
     Suspect,
 )
-from tests.planting import write_patch
+from tests.planting import ERRORS, python_with, write_patch
 from tests.storage.holding import stopped_holder
 from tests.storage.stored import TVM, restore
 
@@ -152,7 +152,8 @@ def test_a_bug_of_a_patch_fails_a_second_call_too(db_copy, planted, tmp_path, mo
 
     monkeypatch.setattr("fuzzer.campaign.run.run_campaign", finds_nothing_more)
     patch = write_patch(tmp_path / "diff", ("import math", "import math", "import math, os"))
-    plan = Plan(tests=20, patch=patch, fail_on_new=True)
+    base = python_with(tmp_path, ERRORS)  # has 4 without the patch
+    plan = Plan(tests=20, python=str(base), patch=patch, fail_on_new=True)
     api.mark(2, "dismissed", db_copy)
     assert api.fuzz(plan, db_copy).new_bugs == (3,)
 
