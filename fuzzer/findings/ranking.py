@@ -2,12 +2,12 @@
 
 from collections.abc import Callable
 
+from fuzzer.triage.condition_kinds import Kind
 from fuzzer.vocabulary import Order, Status, Symptom, Verdict
 from storage.records import Brief
 
 _OPEN = (Status.REGRESSED, Status.NEW)
-# Maintainers care less about these, and have removed several NaN guards on purpose.
-_EXOTIC = {"values=NaN", "values=infinity", "values=extreme", "values=large", "empty"}
+_EXOTIC = {kind.key() for kind in Kind if kind.is_exotic}
 _VERDICTS: dict[str, int] = {verdict: verdict.rank for verdict in Verdict}
 _SYMPTOMS: dict[str, int] = {each: 0 if each.is_wrong_result else each.rank for each in Symptom}
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from fuzzer.graph.arguments import arguments, schema_of
 from fuzzer.graph.case import Case
+from fuzzer.triage.conditions import About, conditions
 from storage.records import Evidence
 
 MAX_QUOTE = 700
@@ -31,7 +32,8 @@ def spec_quotes(case: Case, evidence: Evidence) -> list[Quote]:
     texts = {a.name: a.description for a in arguments(case, node)}
     texts.update({output.name: output.description for output in schema.outputs[1:]})
     quotes = [Quote(f"{version}, {name}", _short(texts[name])) for name in texts if name in named]
-    if any(key.startswith("dtype=") for key in evidence.condition_keys):
+    dtypes = {key for key, each in conditions(case).items() if each.kind.about is About.DTYPE}
+    if not dtypes.isdisjoint(evidence.condition_keys):
         for constraint in schema.type_constraints[:1]:
             allowed = ", ".join(sorted(constraint.allowed_type_strs))
             quotes.append(Quote(f"{version}, type {constraint.type_param_str}", _short(allowed)))

@@ -19,7 +19,7 @@ from fuzzer.judge.failure import (
 from fuzzer.judge.limit_rule import BEYOND_A_LIMIT
 from fuzzer.judge.messages import first_sentence
 from fuzzer.shrink.size import STAND_INS, plain_values
-from fuzzer.triage.conditions import Condition, subject
+from fuzzer.triage.conditions import About, Condition, Kind
 from fuzzer.triage.places import Cause
 from fuzzer.triage.places.trigger import trigger_of
 from fuzzer.triage.signature import telling_operator
@@ -55,11 +55,11 @@ def title(diagnosis: Diagnosis, needed: Sequence[Condition], cause: Cause) -> st
         return f"{operator} differs in {diagnosis.topic}"
     if cause.headline:
         return cause.headline
-    others = [c.text for c in needed if c.key.startswith("node=") and c.text != operator]
+    others = [c.text for c in needed if c.kind is Kind.OTHER_NODE and c.text != operator]
     others = [] if cause.operator and cause.operator != telling_operator(failure) else others
     details = _details(failure, needed)
     if failure.symptom is Symptom.WRONG_VALUE and not others:
-        names_values = any(subject(each.key) == "values" for each in needed)
+        names_values = any(each.kind.about is About.VALUES for each in needed)
         details += [] if names_values else _odd_operands(failure.case)
         details = details or ["ordinary inputs"]
     words = [operator]
@@ -76,12 +76,13 @@ def title(diagnosis: Diagnosis, needed: Sequence[Condition], cause: Cause) -> st
 def _details(failure: Failure, needed: Sequence[Condition]) -> list[str]:
     """The most telling conditions, with the settings, dtypes, values and pipeline that it needs."""
     telling = trigger_of(failure.case, needed).conditions
-    keys = {each.key for each in needed}
+    # "run-time axes" says that axes is given.
+    said = {Kind.SETTING.key(c.subject) for c in needed if c.kind is Kind.RUN_TIME_SETTING}
     return [
         each.text
         for each in needed
-        if each in telling or ("=" in each.key and subject(each.key) != "node")
-        if f"run-time {each.key}" not in keys  # which says that it is given
+        if each in telling or each.kind.is_in_titles
+        if each.key not in said
     ]
 
 
@@ -91,8 +92,8 @@ def _of_a_step(diagnosis: Diagnosis, needed: Sequence[Condition]) -> str:
     if not diagnosis.verdict.is_worth_shrinking or diagnosis.topic:
         said = f": {diagnosis.topic}" if diagnosis.topic else f" declines{_quote(failure)}"
         return f"{failure.culprit}{said}"
-    earlier = [c.text for c in needed if subject(c.key) == "step"]
-    details = [c.text for c in needed if subject(c.key) not in ("step", "node")]
+    earlier = [c.text for c in needed if c.kind is Kind.EARLIER_STEP]
+    details = [c.text for c in needed if c.kind not in (Kind.EARLIER_STEP, Kind.OTHER_NODE)]
     operators = dict.fromkeys(n.op_type for n in failure.case.nodes if n.op_type not in STAND_INS)
     words = [failure.culprit or "", *([f"after {_listed(earlier)}"] if earlier else [])]
     words.append(_what(diagnosis))

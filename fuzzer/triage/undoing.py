@@ -1,6 +1,5 @@
 """Undoing conditions, which is how a failure is shown to need them."""
 
-import re
 from collections.abc import Callable
 
 from fuzzer.graph.case import Case
@@ -9,17 +8,8 @@ from fuzzer.judge.failure import Failure
 from fuzzer.judge.tester import Tester
 from fuzzer.judge.undefined import excuses
 from fuzzer.operators.preconditions import violations
-from fuzzer.triage.conditions import Condition, conditions, subject
+from fuzzer.triage.conditions import Condition, Kind, conditions
 from fuzzer.triage.signature import telling_operator
-
-# Each is true whenever its key is, and says less.
-IMPLIED = {
-    "values=infinity": {"values=extreme", "values=large", "values=negative"},
-    "values=extreme": {"values=large", "values=negative", "values=zero"},
-    "unnamed dim": {"open dim"},
-    "empty": {"shapes differ"},
-    "rank 0": {"shapes differ"},
-}
 
 
 def undo(case: Case, keys: frozenset[str], tester: Tester) -> Case:
@@ -44,12 +34,8 @@ def needed_conditions(
         )
         if next((cured for cured in outcomes if cured is not None), condition.firm):
             needed.append(condition)
-    keys = {condition.key for condition in needed}
-    implied = {weaker for key in keys for weaker in IMPLIED.get(key, ())}
-    if any(re.fullmatch(r"dtype=u?int\d+", key) for key in keys):
-        implied.add("dtype=integer")
-    implied.update(key.removeprefix("negative ") for key in keys if key.startswith("negative "))
-    implied.add(f"node={telling_operator(failure)}")
+    implied = {weaker.key(each.subject) for each in needed for weaker in each.kind.implies}
+    implied.add(Kind.OTHER_NODE.key(telling_operator(failure)))
     return [condition for condition in needed if condition.key not in implied]
 
 
@@ -65,7 +51,7 @@ def _is_cured(
     if failures is None:
         return None
     if any(each.is_refusal for each in failures):  # a schedule fits one shape of kernel
-        return subject(condition.key) == "step"
+        return condition.kind is Kind.EARLIER_STEP
     remaining = next((each for each in failures if each.explains(failure)), None)
     if remaining is None or is_another(remaining):
         return True

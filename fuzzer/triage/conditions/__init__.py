@@ -1,10 +1,11 @@
 """The closed vocabulary of what can be unusual about a case, each with the edit that undoes it."""
 
 from fuzzer.graph.case import Case
+from fuzzer.triage.condition_kinds import About, Group, Kind
 from fuzzer.triage.conditions import boundaries, recipe, settings, tensors, wiring
 from fuzzer.triage.conditions.condition import Condition, subject
 
-__all__ = ["Condition", "conditions", "subject"]
+__all__ = ["About", "Condition", "Group", "Kind", "conditions", "subject"]
 
 # In the order in which a title names them.
 _FINDERS = [

@@ -14,6 +14,7 @@ from fuzzer.graph.tensors import Array, cast
 from fuzzer.operators.dtypes import as_real, is_float
 from fuzzer.operators.families import members
 from fuzzer.operators.roles import Role
+from fuzzer.triage.condition_kinds import Kind
 from fuzzer.triage.conditions.condition import Condition, once
 
 
@@ -21,7 +22,7 @@ def tied_values(case: Case) -> Iterator[Condition]:
     floats = [leaf for leaf in value_leaves(case) if is_float(case.data(leaf).dtype)]
     if tied := [leaf for leaf in floats if _is_tied(case.data(leaf)).any()]:
         undo = once(with_data, case, tied, _off_the_tie)
-        yield Condition("tie", "values that hit a rounding tie", undo, firm=False)
+        yield Condition(Kind.TIE, "values that hit a rounding tie", undo, firm=False)
 
 
 def _is_tied(data: Array) -> Array:
@@ -46,10 +47,10 @@ def odd_resampling(case: Case) -> Iterator[Condition]:
         tied = [axis for axis, r in enumerate(ratios) if r.numerator % 2 == 0 and r.denominator > 1]
         if channels:
             undo = once(_not_resampled, case, node, channels)
-            yield Condition("channels", "a change of batch or channel size", undo)
+            yield Condition(Kind.RESIZED_CHANNELS, "a change of batch or channel size", undo)
         if tied and setting(case, node, "mode") == "nearest":
             undo = once(_not_resampled, case, node, tied)
-            yield Condition("tie", "sizes that hit a rounding tie", undo, firm=False)
+            yield Condition(Kind.TIE, "sizes that hit a rounding tie", undo, firm=False)
 
 
 def _not_resampled(case: Case, node: ir.Node, kept: list[int]) -> Case | None:

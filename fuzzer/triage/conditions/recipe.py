@@ -5,19 +5,20 @@ from typing import Any
 
 from fuzzer.graph.case import Case
 from fuzzer.recipes.steps import STEPS
+from fuzzer.triage.condition_kinds import Kind
 from fuzzer.triage.conditions.condition import Condition, once
-
-_NAMED = {"from_onnx": "kept parameters"}
 
 
 def other_actions(case: Case) -> Iterator[Condition]:
-    """But for legalising, which every kernel has been through."""
+    """The actions before the last. Legalising is left out, since every build does it."""
     recipe = case.recipe
     for number, name in enumerate(recipe.actions[:-1]):
         if not (name in STEPS and STEPS[name].legalises):
             undo = once(case.with_recipe, recipe.without_action(number))
-            key = f"step={name}" if name not in _NAMED else f"option {name}"
-            yield Condition(key, _NAMED.get(name, name), undo)
+            if name == "from_onnx":  # which is in a recipe only for its one option
+                yield Condition(Kind.OPTION, "kept parameters", undo, subject=name)
+            else:
+                yield Condition(Kind.EARLIER_STEP, name, undo, subject=name)
 
 
 def odd_options(case: Case) -> Iterator[Condition]:
@@ -25,7 +26,7 @@ def odd_options(case: Case) -> Iterator[Condition]:
         for name in step.odd_options:
             plainer = case.recipe.replacing(step, step.with_plain_option(name))
             text = f"{name}={_briefly(step.options[name])}"
-            yield Condition(f"option {name}", text, once(case.with_recipe, plainer))
+            yield Condition(Kind.OPTION, text, once(case.with_recipe, plainer), subject=name)
 
 
 def _briefly(value: Any) -> str:

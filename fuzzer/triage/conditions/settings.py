@@ -12,12 +12,13 @@ from fuzzer.graph.arguments import (
 )
 from fuzzer.graph.case import Case
 from fuzzer.graph.draft import Draft
-from fuzzer.graph.text import setting_text
+from fuzzer.graph.text import attribute_text, setting_text
 from fuzzer.operators import schemas
 from fuzzer.operators.dtypes import LARGE, as_real
 from fuzzer.operators.enums import enum_values
 from fuzzer.operators.roles import Role
-from fuzzer.triage.conditions.condition import Condition, once
+from fuzzer.triage.condition_kinds import Kind
+from fuzzer.triage.conditions.condition import Condition, Undo, once
 
 
 def _written(case: Case, argument: Argument, value: object) -> Case | None:
@@ -26,24 +27,38 @@ def _written(case: Case, argument: Argument, value: object) -> Case | None:
 
 def given_arguments(case: Case) -> Iterator[Condition]:
     for argument in arguments(case):
-        name, value = argument.name, argument.read(case)
-        if not argument.is_given or (argument.role is Role.DTYPE and not argument.optional):
+        if not argument.is_given:
             continue
-        undo = once(_written, case, argument, None) if argument.optional else tuple
-        if not argument.is_attribute:
-            if argument.optional:
-                is_empty = value == []
-                text = f"an empty {name}" if is_empty else f"{name} given"
-                yield Condition(f"{name}=empty" if is_empty else name, text, undo, firm=is_empty)
-        elif value != schemas.default(argument.schema, name):
-            text = setting_text(argument.node, argument.node.attributes[name])
-            if argument.role is Role.ENUM and not argument.optional:
-                others = [v for v in enum_values(argument.schema, name) if v != value]
-                undo = partial(map, partial(_written, case, argument), others)
-            if argument.role in (Role.ENUM, Role.FLAG):
-                yield Condition(text, text, undo)
-            elif argument.optional and argument.role is not Role.OTHER:
-                yield Condition(name, text, undo, firm=name != "num_outputs")
+        if argument.is_attribute:
+            yield from _given_attribute(case, argument)
+        elif argument.optional:
+            name, undo = argument.name, once(_written, case, argument, None)
+            if argument.read(case) == []:
+                yield Condition(Kind.EMPTY_OPERAND, f"an empty {name}", undo, subject=name)
+            else:
+                yield Condition(Kind.SETTING, f"{name} given", undo, firm=False, subject=name)
+
+
+def _given_attribute(case: Case, argument: Argument) -> Iterator[Condition]:
+    name, value = argument.name, argument.read(case)
+    is_choice = argument.role in (Role.ENUM, Role.FLAG)
+    is_setting = argument.optional and argument.role is not Role.OTHER
+    if not (is_choice or is_setting) or value == schemas.default(argument.schema, name):
+        return
+    undo = once(_written, case, argument, None) if argument.optional else tuple
+    if argument.role is Role.ENUM and not argument.optional:
+        others = [v for v in enum_values(argument.schema, name) if v != value]
+        undo = partial(map, partial(_written, case, argument), others)
+    attribute = argument.node.attributes[name]
+    text = setting_text(argument.node, attribute)
+    if is_choice:
+        yield Condition(Kind.CHOICE, text, undo, subject=name, value=attribute_text(attribute))
+    else:
+        yield Condition(Kind.SETTING, text, undo, firm=name != "num_outputs", subject=name)
+
+
+def _of_numbers(kind: Kind, adjective: str, argument: Argument, undo: Undo) -> Condition:
+    return Condition(kind, f"{adjective} {argument.name}", undo, firm=False, subject=argument.name)
 
 
 def negative_settings(case: Case) -> Iterator[Condition]:
@@ -54,19 +69,15 @@ def negative_settings(case: Case) -> Iterator[Condition]:
         if (numbers := np.array(value)).dtype.kind in "if" and np.any(numbers < 0):
             others = [np.where(numbers < 0, other, numbers).tolist() for other in (0, 1, -numbers)]
             undo = partial(map, partial(_written, case, argument), others)
-            yield Condition(
-                f"negative {argument.name}", f"negative {argument.name}", undo, firm=False
-            )
+            yield _of_numbers(Kind.NEGATIVE_SETTING, "negative", argument, undo)
 
 
 def fractional_factors(case: Case) -> Iterator[Condition]:
     for argument in arguments(case):
         factors = argument.read(case) if argument.role is Role.PER_AXIS else None
         if factors and np.any(np.array(factors) % 1):
-            text = f"fractional {argument.name}"
-            yield Condition(
-                text, text, once(_written, case, argument, np.ceil(factors).tolist()), False
-            )
+            undo = once(_written, case, argument, np.ceil(factors).tolist())
+            yield _of_numbers(Kind.FRACTIONAL_SETTING, "fractional", argument, undo)
 
 
 def extreme_settings(case: Case) -> Iterator[Condition]:
@@ -75,8 +86,8 @@ def extreme_settings(case: Case) -> Iterator[Condition]:
         numbers = np.array(value if isinstance(value, list | int) else [])
         if numbers.dtype.kind == "i" and (is_huge := np.abs(as_real(numbers)) >= LARGE).any():
             smaller = np.where(is_huge, np.sign(numbers) * (LARGE // 10), numbers).tolist()
-            text = f"huge {argument.name}"
-            yield Condition(text, text, once(_written, case, argument, smaller), firm=False)
+            undo = once(_written, case, argument, smaller)
+            yield _of_numbers(Kind.HUGE_SETTING, "huge", argument, undo)
 
 
 def optional_outputs(case: Case) -> Iterator[Condition]:
@@ -88,4 +99,4 @@ def optional_outputs(case: Case) -> Iterator[Condition]:
         ]
         used = [(name, out) for name, out in given if out.uses() or out.is_graph_output()]
         for name, _ in (used or given)[-1:]:
-            yield Condition("optional output", f"the {name} output")
+            yield Condition(Kind.OPTIONAL_OUTPUT, f"the {name} output")

@@ -14,6 +14,7 @@ from fuzzer.graph.case import Case
 from fuzzer.graph.draft import Draft
 from fuzzer.graph.extents import (
     LARGE_EXTENT,
+    SMALL_EXTENTS,
     Dim,
     dim_groups,
     dims,
@@ -41,6 +42,7 @@ from fuzzer.operators.dtypes import (
     is_integer,
     is_number,
 )
+from fuzzer.triage.condition_kinds import Kind
 from fuzzer.triage.conditions.condition import Condition, once
 
 
@@ -48,37 +50,46 @@ def odd_dtypes(case: Case) -> Iterator[Condition]:
     for dtype in computed_dtypes(case):
         to_float = once(with_dtype, case, dtype, FLOAT32)
         if is_integer(dtype):
-            yield Condition("dtype=integer", "integers", to_float, firm=False)
+            yield Condition(Kind.INTEGERS, "integers", to_float, firm=False)
         if dtype not in (FLOAT32, INT32):
             plainer = [INT32, INT64, FLOAT32] if is_integer(dtype) else [FLOAT32]
             undo = partial(
                 map, partial(with_dtype, case, dtype), [d for d in plainer if d != dtype]
             )
-            kind = re.sub(r"_e\dm\d(fn$)?", "", dtype.name)  # float8s that are encoded alike
-            yield Condition(f"dtype={kind}", str(dtype), undo, firm=False)
+            kind = Kind.INTEGER_DTYPE if is_integer(dtype) else Kind.OTHER_DTYPE
+            name = re.sub(r"_e\dm\d(fn$)?", "", dtype.name)  # float8s that are encoded alike
+            yield Condition(kind, str(dtype), undo, firm=False, value=name)
     for argument, leaf in leaf_operands(case):
         if not argument.role.carries_values and case.data(leaf).dtype == INT32:
             undo_type = once(with_data, case, [leaf], partial(cast, dtype=INT64))
-            yield Condition("index type", f"int32 {argument.name}", undo_type, firm=False)
+            yield Condition(Kind.INDEX_TYPE, f"int32 {argument.name}", undo_type, firm=False)
 
 
 def odd_shapes(case: Case) -> Iterator[Condition]:
     if opened := open_dims(case):
         undo = once(with_static_dims, case, [dim for dim, _ in opened])
-        yield Condition("open dim", "a symbolic dim", undo)
+        yield Condition(Kind.OPEN_DIM, "a symbolic dim", undo)
         if unnamed := [dim for dim, name in opened if name is None]:
-            yield Condition("unnamed dim", "unnamed dims", once(_named, case, unnamed))
-    for extent, key, text in ((0, "empty", "an empty tensor"), (1, "size 1", "a dim of size 1")):
-        if chosen := [dim for dim in dims(case) if dim.extent == extent]:
-            groups = [chosen, *(g for g in dim_groups(case) if g[0].extent == extent == 0)]
-            undo = partial(map, partial(with_extent, case, extent=2), groups)
-            yield Condition(key, text, undo, firm=extent == 0)
-    if large := [dim for dim in dims(case) if dim.extent > LARGE_EXTENT]:
-        undo = partial(map, partial(with_extent, case, large), (4, 5, 6))
-        yield Condition("large", f"an extent of {max(d.extent for d in large):,}", undo, firm=False)
+            yield Condition(Kind.UNNAMED_DIM, "unnamed dims", once(_named, case, unnamed))
+    all_dims = dims(case)
+    if empty := [dim for dim in all_dims if dim.extent == 0]:
+        yield Condition(Kind.EMPTY, "an empty tensor", partial(_not_empty, case, empty))
+    if ones := [dim for dim in all_dims if dim.extent == 1]:
+        undo = once(with_extent, case, ones, 2)
+        yield Condition(Kind.SIZE_ONE, "a dim of size 1", undo, firm=False)
+    if large := [dim for dim in all_dims if dim.extent > LARGE_EXTENT]:
+        undo = partial(map, partial(with_extent, case, large), SMALL_EXTENTS)
+        text = f"an extent of {max(dim.extent for dim in large):,}"
+        yield Condition(Kind.LARGE_EXTENT, text, undo, firm=False)
     if scalars := [leaf for leaf in tensor_leaves(case) if case.data(leaf).ndim == 0]:
         undo = once(with_data, case, scalars, np.atleast_1d)
-        yield Condition("rank 0", "rank 0", undo, firm=False)
+        yield Condition(Kind.RANK_ZERO, "rank 0", undo, firm=False)
+
+
+def _not_empty(case: Case, empty: list[Dim]) -> Iterator[Case | None]:
+    """With all the empty dims grown, and then with only some."""
+    for group in [empty, *(group for group in dim_groups(case) if group[0].extent == 0)]:
+        yield with_extent(case, group, 2)
 
 
 def _named(case: Case, unnamed: list[Dim]) -> Case | None:
@@ -96,11 +107,10 @@ def shape_relations(case: Case) -> Iterator[Condition]:
                 tensors, key=lambda pair: (case.data(pair[1]).size, case.data(pair[1]).ndim)
             )
             (small, _), (large, widest) = by_size[0], by_size[-1]
-            text = f"{small.name} smaller than {large.name}"
+            is_variadic = small.name == large.name
+            text = "broadcasting" if is_variadic else f"{small.name} smaller than {large.name}"
             undo = once(_same_shapes, case, [leaf for _, leaf in tensors], case.data(widest).shape)
-            yield Condition(
-                "shapes differ", text if small.name != large.name else "broadcasting", undo, False
-            )
+            yield Condition(Kind.SHAPES_DIFFER, text, undo, firm=False)
 
 
 def _same_shapes(case: Case, leaves: list[ir.Value], shape: tuple[int, ...]) -> Case | None:
@@ -117,34 +127,39 @@ def _same_shapes(case: Case, leaves: list[ir.Value], shape: tuple[int, ...]) -> 
     return refitted(draft)
 
 
-def _is_extreme(data: Array) -> Array:
-    lowest, highest = extremes(data.dtype)
-    return np.asarray((as_real(data) <= lowest) | (as_real(data) >= highest))
+def _is_extreme(real: Array, dtype: np.dtype) -> Array:
+    lowest, highest = extremes(dtype)
+    return np.asarray((real <= lowest) | (real >= highest))
 
 
-_VALUE_CLASSES: list[tuple[str, str, Callable[[Array], Array]]] = [
-    ("NaN", "NaN", lambda data: np.isnan(as_real(data))),
-    ("infinity", "infinity", lambda data: np.isinf(as_real(data))),
-    ("extreme", "the dtype's extreme value", _is_extreme),
-    ("large", "large values", lambda data: np.abs(as_real(data)) >= LARGE),
-    ("zero", "zero", lambda data: as_real(data) == 0),
-    ("negative", "negative values", lambda data: as_real(data) < 0),
+# Each selects cells, given the values as float64 and their own dtype.
+_Select = Callable[[Array, np.dtype], Array]
+_VALUE_CLASSES: list[tuple[Kind, str, _Select]] = [
+    (Kind.NAN, "NaN", lambda real, _: np.isnan(real)),
+    (Kind.INFINITY, "infinity", lambda real, _: np.isinf(real)),
+    (Kind.EXTREME_VALUES, "the dtype's extreme value", _is_extreme),
+    (Kind.LARGE_VALUES, "large values", lambda real, _: np.abs(real) >= LARGE),
+    (Kind.ZERO, "zero", lambda real, _: real == 0),
+    (Kind.NEGATIVE, "negative values", lambda real, _: real < 0),
 ]
 
 
 def odd_values(case: Case) -> Iterator[Condition]:
-    leaves = [leaf for leaf in value_leaves(case) if is_number(case.data(leaf).dtype)]
-    for key, text, select in _VALUE_CLASSES:
-        if holders := [leaf for leaf in leaves if select(case.data(leaf)).any()]:
-            chosen = np.concatenate([as_real(d)[select(d)] for d in map(case.data, holders)])
-            text = "infinity" if np.isinf(chosen).all() else text  # as the reader will see it
-            replace = partial(_made_finite if key == "infinity" else _made_ordinary, select)
-            yield Condition(f"values={key}", text, once(with_data, case, holders, replace), False)
+    held = {leaf: case.data(leaf) for leaf in value_leaves(case)}
+    reals = {leaf: as_real(data) for leaf, data in held.items() if is_number(data.dtype)}
+    for kind, text, select in _VALUE_CLASSES:
+        cells = {leaf: real[select(real, held[leaf].dtype)] for leaf, real in reals.items()}
+        if holders := [leaf for leaf, chosen in cells.items() if chosen.size]:
+            if all(np.isinf(cells[leaf]).all() for leaf in holders):
+                text = "infinity"  # as the reader will see it
+            replace = partial(_made_finite if kind is Kind.INFINITY else _made_ordinary, select)
+            yield Condition(kind, text, once(with_data, case, holders, replace), firm=False)
 
 
-def _made_ordinary(select: Callable[[Array], Array], data: Array) -> Array:
-    return with_cells(data, select(data), counting(data.shape, data.dtype))
+def _made_ordinary(select: _Select, data: Array) -> Array:
+    return with_cells(data, select(as_real(data), data.dtype), counting(data.shape, data.dtype))
 
 
-def _made_finite(select: Callable[[Array], Array], data: Array) -> Array:
-    return with_cells(data, select(data), np.clip(as_real(data), *extremes(data.dtype)))
+def _made_finite(select: _Select, data: Array) -> Array:
+    real = as_real(data)
+    return with_cells(data, select(real, data.dtype), np.clip(real, *extremes(data.dtype)))

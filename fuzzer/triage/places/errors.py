@@ -15,6 +15,7 @@ from fuzzer.judge.messages import (
     without_quotations,
 )
 from fuzzer.judge.strays import Astray
+from fuzzer.triage.conditions import Kind
 from fuzzer.triage.places.inquiry import Cause, Inquiry, among, is_shared, site
 from fuzzer.triage.places.meanings import BROADCASTING
 from fuzzer.triage.places.passes import pass_that_matters
@@ -56,7 +57,7 @@ def refused_call(inquiry: Inquiry) -> Cause | None:
     span, check = inquiry.last_converter, _check(inquiry)
     if not (span and check and _is_refused_call(inquiry)):
         return None
-    if inquiry.needs("open dim", "unnamed dim") and "/relax/op/" in check.file:
+    if inquiry.needs(Kind.OPEN_DIM, Kind.UNNAMED_DIM) and "/relax/op/" in check.file:
         why = "Relax's type inference refuses a symbolic dim, and takes the call with a number."
         place = place_of_check(check, Layer.OPERATOR, why)
         return Cause(place, (name_in_cpp(check), "symbolic"))
@@ -77,7 +78,7 @@ def unknown_broadcast(inquiry: Inquiry) -> Cause | None:
     unknown = next((each for each in inquiry.strays if each.how is Astray.UNKNOWN_SHAPE), None)
     if not (unknown and name.removeprefix("relax.") in BROADCASTING):
         return None
-    if unknown.node.op_type == "If" or not inquiry.needs("open dim", "unnamed dim"):
+    if unknown.node.op_type == "If" or not inquiry.needs(Kind.OPEN_DIM, Kind.UNNAMED_DIM):
         return None
     why = f"Relax infers no shape where {name} broadcasts a symbolic dim, and cannot lower it then."
     headline = "A symbolic dim that may be 1 cannot be broadcast against another size"

@@ -10,7 +10,7 @@ from fuzzer.graph.draft import Draft
 from fuzzer.graph.names import symbols, with_plain_names
 from fuzzer.judge.strays import Astray, Stray, misreads_dims
 from fuzzer.operators.schemas import parameter
-from fuzzer.triage.conditions import subject
+from fuzzer.triage.conditions import About
 from fuzzer.triage.places.inquiry import Cause, Inquiry, site
 from fuzzer.triage.places.source import functions_around, place_of_line, text_of
 from fuzzer.triage.places.trigger import first_twin
@@ -46,7 +46,8 @@ def ignored_argument(inquiry: Inquiry) -> Cause | None:
     source = "".join({f.text for line in span.lines for f in functions_around(line)[:1]})
     own = {a.name: a for a in arguments(inquiry.case) if a.node.op_type == span.name}
     for condition in inquiry.needed:
-        if (argument := own.get(name := subject(condition.key))) is None or not argument.is_given:
+        argument = own.get(name := condition.subject)
+        if condition.kind.about is not About.GIVEN_ARGUMENT or not (argument and argument.is_given):
             continue
         cured = inquiry.trace_without(condition)
         if cured and cured.module and cured.module == inquiry.trace.module:

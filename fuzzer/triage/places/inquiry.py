@@ -14,7 +14,7 @@ from fuzzer.judge.failure import Failure
 from fuzzer.judge.strays import Stray, strays
 from fuzzer.judge.tester import Tester
 from fuzzer.operators.families import WRITTEN_ALIKE, family
-from fuzzer.triage.conditions import Condition
+from fuzzer.triage.conditions import Condition, Kind
 from fuzzer.triage.places.source import (
     Function,
     functions_around,
@@ -64,8 +64,8 @@ class Inquiry:
         fault = self.failure.evidence
         return (fault.frames or self.trace.stuck) if isinstance(fault, Fault) else ()
 
-    def needs(self, *keys: str) -> bool:
-        return any(condition.key in keys for condition in self.needed)
+    def needs(self, *kinds: Kind) -> bool:
+        return any(condition.kind in kinds for condition in self.needed)
 
     @cached_property
     def trigger(self) -> Trigger:

@@ -16,6 +16,7 @@ from fuzzer.judge.tolerance import (
     EXACT,
 )
 from fuzzer.operators.dtypes import as_real, extremes, is_number
+from fuzzer.triage.conditions import About
 from fuzzer.triage.places.importer import converter_chooses_wrongly, wrong_shape
 from fuzzer.triage.places.inquiry import Cause, Inquiry, among, is_shared, site
 from fuzzer.triage.places.passes import pass_that_matters
@@ -82,7 +83,7 @@ def converter_or_kernel(inquiry: Inquiry, call: str | None = None) -> Cause:
         place = among(kernels or [nowhere], "The evidence does not tell where the fault is.")
         return Cause(place, (inquiry.failure.operator, "result", *trigger.words))
     converter = converter_chooses_wrongly(inquiry, span, "")
-    needs_values = any(each.key.startswith("values=") for each in inquiry.needed)
+    needs_values = any(each.kind.about is About.VALUES for each in inquiry.needed)
     is_of_kernel = needs_values or not inquiry.failure.symptom.is_wrong_result
     ranked = [*kernels[:2], converter.place] if is_of_kernel else [converter.place, *kernels]
     return Cause(among(ranked, _CANNOT_TELL), (span.name, "result", *trigger.words))

@@ -1,19 +1,23 @@
 """Evidence that a fault lies in a pass, or in a step of a recipe."""
 
+from collections.abc import Sequence
+
 from fuzzer.execute.compiler import TvmPath
 from fuzzer.judge.messages import raising_frame
 from fuzzer.operators.families import family
 from fuzzer.recipes.steps import Form
 from fuzzer.shrink.size import STAND_INS
-from fuzzer.triage.conditions import subject
+from fuzzer.triage.conditions import Condition, Kind
 from fuzzer.triage.places.inquiry import Cause, Inquiry
 from fuzzer.triage.signature import Signature, telling_operator
-from fuzzer.vocabulary import Focus, Layer, Stage, Symptom, Verdict
+from fuzzer.vocabulary import Focus, Layer, Pipeline, Stage, Symptom, Verdict
 from storage.records import Place
 
 
 def needs_the_fused_pipeline(inquiry: Inquiry) -> Cause | None:
-    return pass_that_matters(inquiry, relax_only=True) if inquiry.needs("pipeline=fused") else None
+    if inquiry.needs(Kind.PIPELINE) and inquiry.case.pipeline is Pipeline.FUSED:
+        return pass_that_matters(inquiry, relax_only=True)
+    return None
 
 
 def pass_that_matters(inquiry: Inquiry, relax_only: bool) -> Cause | None:
@@ -28,13 +32,18 @@ def pass_that_matters(inquiry: Inquiry, relax_only: bool) -> Cause | None:
             continue
         if not tester.compare(valid, tvm.run_without_pass(valid.case, name, path)):
             why = f"TVM is right when {name} is left out."
-            # A wrong result goes by what the pass had to work on, and an error by what it needs.
-            is_silent = failure.symptom.is_wrong_result
-            words = inquiry.trigger.words
-            of_dtype = ["a dtype"] * any(word.startswith("dtype=") for word in words)
-            key = (name, telling_operator(failure), *of_dtype) if is_silent else (name, *words)
+            key = (name, *_what_a_pass_fails_on(inquiry))
             return Cause(_in_pass(inquiry, Layer.PASS, name, why), key)
     return None
+
+
+def _what_a_pass_fails_on(inquiry: Inquiry) -> tuple[str, ...]:
+    """An error goes by the conditions that it needs, and a wrong result by its operator."""
+    if not inquiry.failure.symptom.is_wrong_result:
+        return inquiry.trigger.words
+    operator = telling_operator(inquiry.failure)
+    needs_dtype = any(each.kind is Kind.OTHER_DTYPE for each in inquiry.trigger.conditions)
+    return (operator, "a dtype") if needs_dtype else (operator,)
 
 
 def culprit_of_the_recipe(inquiry: Inquiry, signature: Signature) -> Cause:
@@ -42,7 +51,8 @@ def culprit_of_the_recipe(inquiry: Inquiry, signature: Signature) -> Cause:
     layer = Layer.SCHEDULE if kind.focus is Focus.SCHEDULES else Layer.PASS
     layer = Layer.CODEGEN if kind.form is Form.SETTING else layer
     why = f"TVM is right with the recipe up to {culprit}, and wrong with it."
-    return Cause(_in_pass(inquiry, layer, culprit, why), (culprit, *_what_goes_wrong(signature)))
+    key = (culprit, *_what_goes_wrong(signature, inquiry.needed))
+    return Cause(_in_pass(inquiry, layer, culprit, why), key)
 
 
 def _in_pass(inquiry: Inquiry, layer: Layer, name: str, why: str) -> Place:
@@ -54,16 +64,17 @@ def _in_pass(inquiry: Inquiry, layer: Layer, name: str, why: str) -> Place:
     return Place(layer, None, name, None, why)
 
 
-def _what_goes_wrong(signature: Signature) -> tuple[str, ...]:
+def _what_goes_wrong(signature: Signature, needed: Sequence[Condition]) -> tuple[str, ...]:
     """An error goes by its check. A wrong result goes by what the step had to work on."""
     is_told_apart = signature.symptom.is_error or signature.verdict is not Verdict.BUG
     if signature.holds_for_any_graph and not is_told_apart:
         # Memory that was never written gives wrong values, a spoilt second call or a crash.
         when = "as it compiles" if signature.identity == Stage.COMPILE else "as it runs"
-        return when, "after others" * signature.follows_other_actions
+        follows_others = any(each.kind is Kind.EARLIER_STEP for each in needed)
+        return (when, "after others") if follows_others else (when,)
     if signature.identity and signature.symptom is not Symptom.CRASH:
         return (signature.identity_on_any_build,)
-    nodes = {key.removeprefix("node=") for key in signature.conditions if subject(key) == "node"}
+    nodes = {each.subject for each in needed if each.kind is Kind.OTHER_NODE}
     operators = {family(each) for each in {signature.operator, *nodes} - {*STAND_INS}}
-    options = (key for key in signature.conditions if key.startswith(("option", "step=")))
-    return (*sorted(operators), *sorted(options))
+    telling = (Kind.OPTION, Kind.EARLIER_STEP, Kind.OPTIONAL_OUTPUT)
+    return (*sorted(operators), *sorted(each.key for each in needed if each.kind in telling))

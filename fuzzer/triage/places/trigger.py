@@ -1,32 +1,26 @@
 """The conditions that tell one fault of a function from another, without the incidental ones."""
 
-import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from fuzzer.graph.arguments import arguments
 from fuzzer.graph.case import Case
 from fuzzer.operators.schemas import are_twins, is_required
-from fuzzer.triage.conditions import Condition, subject
+from fuzzer.triage.conditions import About, Condition, Group
 
 EMPTY, EXTREME = "empty", "extreme values"
 
-# Most telling first. A pattern for the keys, and the word that they share, if they do.
-_KINDS = [
-    (r"empty", EMPTY),
-    (r"(negative|fractional|huge) \w+|tie|channels|optional output|repeated operand|\w+=empty", ""),
-    (r"choice", ""),  # an enum or a flag that the model need not set
-    (r"values=(NaN|infinity|extreme|large)", EXTREME),
-    (r"large", ""),
-    (r"values=(zero|negative)", "not positive"),
-    (r"open dim|unnamed dim|run-time \w+", "not known until run time"),
-    (r"setting", ""),
-    (r"rank 0|shapes differ", "shapes"),
-    (r"size 1", ""),
-    (r"dtype=(u?int\d+|integer)|index type", "integers"),
-    (r"dtype=.*|constant operand|Constant node|old opset|names", ""),
-]
-_NARROW_FLOAT = r"dtype=(bfloat16|float[48].*)"  # each has conversions of its own
+# The conditions of these groups are ways to bring out one fault, so a key has one word for them.
+_SHARED_WORDS = {
+    Group.EMPTY: EMPTY,
+    Group.EXTREME_VALUES: EXTREME,
+    Group.NOT_POSITIVE: "not positive",
+    Group.RUN_TIME: "not known until run time",
+    Group.SHAPES: "shapes",
+    Group.INTEGERS: "integers",
+}
+_OF_SETTINGS = (Group.CHOICE, Group.SETTING)
+_NARROW_FLOATS = ("bfloat16", "float8", "float4")  # each has conversions of its own
 
 
 class Trigger(NamedTuple):
@@ -36,25 +30,30 @@ class Trigger(NamedTuple):
 
 
 def trigger_of(case: Case, needed: Sequence[Condition]) -> Trigger:
-    """The most telling kind of condition that a failure needs."""
+    """The most telling group of conditions that a failure needs."""
     operators = {each.name: each.node.op_type for each in arguments(case)}
+    optional = [each for each in needed if not _is_required(each, operators.get(each.subject, ""))]
+    group = min((each.kind.group for each in optional if each.kind.group), default=None)
+    if group is None:
+        return Trigger((), ())
+    met = [each for each in optional if each.kind.group is group]
+    narrow = [each for each in needed if _is_narrow_float(each)]
+    if group in _SHARED_WORDS:
+        words = {_SHARED_WORDS[group]}
+    elif group in _OF_SETTINGS:
+        words = {first_twin(case, each.subject) for each in met}
+    else:
+        words = {each.key for each in met}
+    words.update(each.key for each in narrow)
+    return Trigger(tuple(sorted(words)), tuple({*met, *narrow}), group in _OF_SETTINGS)
 
-    def kind(key: str) -> str:
-        name = subject(key)
-        if name not in operators or key.endswith("=empty") or re.fullmatch(r"dtype=.*", key):
-            return key
-        if is_required(operators[name], name):
-            return ""
-        return "setting" if key == name else "choice"
 
-    narrow = [each for each in needed if re.fullmatch(_NARROW_FLOAT, each.key)]
-    for pattern, word in _KINDS:
-        if met := [each for each in needed if re.fullmatch(pattern, kind(each.key))]:
-            is_of_settings = pattern in ("choice", "setting")
-            own = (first_twin(case, subject(c.key)) if is_of_settings else c.key for c in met)
-            words = {*([word] if word else own), *(each.key for each in narrow)}
-            return Trigger(tuple(sorted(words)), tuple({*met, *narrow}), is_of_settings)
-    return Trigger((), ())
+def _is_required(condition: Condition, operator: str) -> bool:
+    return condition.kind.group in _OF_SETTINGS and is_required(operator, condition.subject)
+
+
+def _is_narrow_float(condition: Condition) -> bool:
+    return condition.kind.about is About.DTYPE and condition.value.startswith(_NARROW_FLOATS)
 
 
 def first_twin(case: Case, name: str) -> str:
