@@ -36,7 +36,7 @@ def opened(path: AnyPath, create: bool = False, upgrade: bool = False) -> Iterat
 
 
 def _note(message: str) -> None:
-    """On stderr, unless the program has set logging up otherwise."""
+    """Log a warning, which goes to stderr unless the program has set logging up otherwise."""
     logging.getLogger("mutagraph").warning("note: %s", printable(message))
 
 
@@ -47,7 +47,7 @@ def reading(path: AnyPath) -> Iterator[Transaction]:
 
 
 def chosen(transaction: Transaction, ids: Sequence[int] | None) -> list[Finding]:
-    """None stands for all, the most fileable first."""
+    """The findings with these ids. None stands for all, the most fileable first."""
     if ids is None:
         ranked = sorted(
             findings.briefs(transaction, FindingFilter()), key=SORT_KEYS[Order.FILEABLE]

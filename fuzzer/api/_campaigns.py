@@ -43,7 +43,7 @@ def fuzz(plan: Plan, db: AnyPath = DEFAULT_DB, observer: Observer | None = None)
 
 
 def _of_the_patch(ids: Sequence[int], plan: Plan, db: AnyPath) -> tuple[int, ...]:
-    """With a patch the base is at hand, and it knows better than the database what is new."""
+    """Those of the findings on which TVM does better without the patch."""
     from fuzzer.execute.engines import Engines
     from fuzzer.findings.recheck import better_on
 

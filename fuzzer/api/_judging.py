@@ -34,7 +34,7 @@ INTERRUPTED = "The search was interrupted, so there may be more."
 
 @dataclass(frozen=True)
 class Result:
-    """Of a whole model, or of one of its blockers."""
+    """The result for a whole model, or for one of its blockers."""
 
     checked: Checked
     judgement: Judgement
@@ -104,7 +104,7 @@ class Judging:
         return _with_discovery(model, found)
 
     def blockers(self, model: Result) -> Iterator[Result]:
-        """The worst first. After Ctrl-C, those found so far, and then the interruption."""
+        """Yield the blockers, worst first. After Ctrl-C, yield those found so far, then raise."""
         if model.diagnosis is None:
             yield model
             return
@@ -138,7 +138,7 @@ class Judging:
     def report_each_blocker(
         self, model: Result, destination: Destination, original: bool
     ) -> Iterator[Checked]:
-        """The summary is written with each, so that it is there whenever the user stops."""
+        """Write each report and renew the summary, so that stopping early leaves a whole one."""
         rows, checked, folder = [], model.checked, None
         public: dict[str, bytes] = {}
         private: dict[str, bytes] = {}

@@ -81,5 +81,5 @@ def details_object(details: Details) -> dict[str, Any]:
 
 
 def plain(value: object) -> str:
-    """What JSON has no type for: a time or a path."""
+    """A time or a path as text, since JSON has no type for them."""
     return value.isoformat(timespec="seconds") if isinstance(value, datetime) else str(value)

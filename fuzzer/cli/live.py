@@ -26,7 +26,7 @@ BAR_WIDTH = 40
 
 @contextmanager
 def watching(is_patient: bool = False) -> Iterator[Observer]:
-    """A patient log has no progress in it until the command turns out to be slow."""
+    """Show progress. With `is_patient`, a log gets none until the command turns out slow."""
     if not err.is_terminal or err.is_dumb_terminal:
         with closing(_Log(is_patient)) as log:
             yield log

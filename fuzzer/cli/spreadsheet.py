@@ -22,7 +22,7 @@ def write_csv(findings: Sequence[Finding]) -> None:
 
 
 def _cell(value: object) -> object:
-    """A spreadsheet would run a cell that starts like a formula."""
+    """A cell's text, escaped if a spreadsheet would run it as a formula."""
     if isinstance(value, list):
         value = "; ".join(value)
     if not isinstance(value, str):

@@ -37,7 +37,7 @@ def print_summary(
 
 
 def print_news(new_bugs: Sequence[Finding], regressed: Sequence[Finding]) -> None:
-    """All that `--fail-on-new` fails on."""
+    """Print the findings that make `--fail-on-new` fail."""
     for heading, findings in (("New", new_bugs), ("Regressed", regressed)):
         if findings:
             out.print(f"\n{heading}:")
@@ -99,7 +99,7 @@ def print_reach(status: CampaignStatus) -> None:
         }
     )
     numbers = (
-        Column(name, justify="right") for name in ("Proposed", "Valid", "Tests", "Paid", "Bugs")
+        Column(name, justify="right") for name in ("Proposed", "Valid", "Tests", "New", "Bugs")
     )
     table = table_of(Column("Mutator"), *numbers)
     for name, its in sorted(status.mutators.items(), key=lambda item: -item[1].bugs):

@@ -20,7 +20,7 @@ MOST_LISTED = 5
 
 
 def print_checked(result: Checked, is_all: bool, is_first: bool) -> None:
-    """What holds for the whole model comes with its first result."""
+    """Print one result. Notes on the whole model are printed only with its first."""
     facts = [result.symptom, result.operator and f"in {result.culprit or result.operator}"]
     where = (
         f" ({' '.join(filter(None, facts))}, {result.pipeline} pipeline)" if result.symptom else ""
@@ -31,7 +31,7 @@ def print_checked(result: Checked, is_all: bool, is_first: bool) -> None:
         result.caveat if result.verdict is Verdict.AGREES else result.reason,
         is_first and _untested_note(result),
         result.nodes and f"{counted(len(result.nodes), 'node')}: {some(result.nodes, MOST_LISTED)}",
-        *result.changes * is_first,
+        *(result.changes if is_first else ()),
         is_first
         and result.inputs
         and f"Generated inputs: {some(result.inputs, MOST_LISTED, '; ')}",
@@ -60,9 +60,11 @@ def print_findings(findings: Sequence[Finding]) -> None:
     table = table_of(number, Column("Verdict"), Column("Hits", justify="right"), title)
     for finding in findings:
         evidence = finding.evidence
-        more = len(finding.affects) - 1
-        notes = [f" (+{counted(more, 'operator')})"] * bool(more)
-        notes += [f" [{finding.status}]"] * (finding.status != "new")
+        notes = []
+        if more := len(finding.affects) - 1:
+            notes.append(f" (+{counted(more, 'operator')})")
+        if finding.status != "new":
+            notes.append(f" [{finding.status}]")
         same = (link.state for link in finding.upstream if link.relation == Relation.SAME)
         notes += [f" [{state} upstream]" for state in islice(same, 1)]
         described = Text.assemble(text(evidence.title), text("".join(notes), "dim"))
@@ -76,10 +78,10 @@ def print_listing(listing: Listing) -> None:
     if listing.findings:
         print_findings(listing.findings)
     cut_off = listing.total - len(listing.findings)
-    left_out = [f"{cut_off:,} more like these"] * bool(cut_off)
+    left_out = [f"{cut_off:,} more like these"] if cut_off else []
     left_out += [f"{count:,} {verdict}" for verdict, count in sorted(listing.folded.items())]
     if left_out:
-        gap = "\n" * bool(listing.findings)
+        gap = "\n" if listing.findings else ""
         out.print(
             f"{gap}Not shown: {', '.join(left_out)}. Pass --all or --verdict.", soft_wrap=False
         )
@@ -89,7 +91,7 @@ def print_details(details: Details) -> None:
     finding, evidence, origin = details.finding, details.finding.evidence, details.finding.origin
     out.print(text(f"#{finding.id} {evidence.title}", "bold"))
     out.print(Padding(text(details.graph), (1, 0, 1, 2), expand=False), soft_wrap=False)
-    seed = f"{origin.seed}{', which passes unmutated' * origin.seed_passes}"
+    seed = f"{origin.seed}, which passes unmutated" if origin.seed_passes else origin.seed
     print_facts(
         {
             "Expected": evidence.expected,

@@ -64,13 +64,13 @@ def without_notes(case: Case) -> Case:
 
 
 def is_common_word(word: str) -> bool:
-    """A letter or a word of ONNX's spec, with a small number or none, says nothing of a model."""
+    """Whether it is a letter or a word of ONNX's spec, perhaps with a small number."""
     stem = re.sub(r"[0-9]{1,3}$", "", word).lower()
     return (len(stem) <= 1 and stem.isascii()) or stem in _common_words()
 
 
 def private_words(case: Case) -> list[str]:
-    """Those in the names of its graphs, nodes, values and dims that its author chose."""
+    """The words that the author chose, in the names of graphs, nodes, values and dims."""
     return [word for word in _words_in_names(case) if not is_common_word(word)]
 
 
@@ -149,7 +149,7 @@ def _words_in_names(case: Case) -> list[str]:
 
 
 def _parts(message: Any) -> Iterator[Any]:
-    """The message, and then all that it holds once the caller is done with it."""
+    """A protobuf message and all within it. Each may be edited before its parts are read."""
     yield message
     for field, held in message.ListFields():
         if field.message_type:

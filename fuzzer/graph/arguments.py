@@ -66,7 +66,7 @@ def formal_arguments(node: ir.Node, schema: OpSchema | None) -> list[Argument]:
 
 @cache
 def _declared(schema: OpSchema, given: int) -> list[_Declaration]:
-    """Kept, since a schema copies its lists out of C++ at every look."""
+    """A schema's arguments. Cached, since a schema copies its lists from C++ at every look."""
     declared: list[_Declaration] = []
     for position in range(max(len(schema.inputs), given) if schema.inputs else 0):
         formal = schemas.parameter(schema.inputs, position)

@@ -167,7 +167,7 @@ def _case(model: onnx.ModelProto, input_sets: list[InputSet]) -> Case:
 
 
 def _made_runnable(model: onnx.ModelProto) -> tuple[onnx.ModelProto, list[str]]:
-    changes = ["Local functions were inlined, since TVM imports none."] * bool(model.functions)
+    changes = ["Local functions were inlined, since TVM imports none."] if model.functions else []
     model = with_functions_inlined(model)
     if operator := foreign_operator(plainly_spelt(model)):
         raise ValueError(f"{operator!r} is not a standard ONNX operator, and only those are tested")

@@ -94,12 +94,12 @@ def _generated(case: Case, for_values: Generator, for_indices: Generator) -> Cas
 
 
 def _leaves(case: Case) -> list[ir.Value]:
-    """Numbered as the shrinker numbers them when it counts."""
+    """The leaves, in the order in which the shrinker numbers them."""
     return list(dict.fromkeys([*value_leaves(case), *case.leaves]))
 
 
 def _is_plain(data: Array, number: int, is_setting: bool = False) -> bool:
-    """Generated, but for a few round numbers. Integer settings, such as axes, are the graph."""
+    """Whether data is generated but for a few round numbers. Integer settings always are."""
     if is_setting and data.dtype.kind in "iub":
         return True
     if is_setting and is_float(data.dtype):
@@ -187,7 +187,7 @@ def _counting(data: Array, number: int) -> Array:
 
 
 def _of_numbers(generator: Generator) -> Generator:
-    """Strings and complex numbers can only count."""
+    """The generator, falling back on counting for strings and complex numbers."""
     return lambda data, n: (generator if _is_real(data) else _counting)(data, n)
 
 

@@ -46,7 +46,7 @@ def generate(case: Case, extents: Mapping[str, int] | None = None) -> InputSet:
 
 
 def dim_names(model: onnx.ModelProto) -> list[str]:
-    """Those that the inputs have, and the terms of those that are expressions."""
+    """The names of the inputs' dims, and the terms of those that are expressions."""
     dims = (dim for info in model.graph.input for dim in _declared(info)[1] or ())
     names = [dim for dim in dims if isinstance(dim, str)]
     return list(dict.fromkeys([*names, *(term for name in names for term in terms_of(name))]))
@@ -120,7 +120,7 @@ def verify(model: onnx.ModelProto, inputs: InputSet) -> None:
 
 
 def dim_with_two_sizes(case: Case) -> str | None:
-    """ONNX Runtime does not check that dims of one name are equal."""
+    """A named dim to which the inputs give two sizes. ONNX Runtime does not check that."""
     for inputs in case.input_sets:
         sizes: dict[str, int] = {}
         for info in case.proto.graph.input:

@@ -46,7 +46,7 @@ def with_kind(case: Case, leaves: Iterable[ir.Value], kind: Kind) -> Case | None
 
 
 def with_constant_settings(case: Case) -> Case | None:
-    """None if it has no axes or the like that are passed at run time."""
+    """The case with run-time axes and the like made constants. None if it has none."""
     settings = [value for value in case.graph.inputs if role_of(case, value).is_setting]
     return with_kind(case, settings, Kind.CONSTANT) if settings else None
 

@@ -7,10 +7,11 @@ import onnx_ir as ir
 from fuzzer.errors import first_line
 from fuzzer.graph.spellings import plainly_spelt
 from fuzzer.operators.schemas import NEWEST_OPSET, version_at
+from fuzzer.text.plural import some
 
 
 def lowered(written: onnx.ModelProto) -> onnx.ModelProto | None:
-    """None if there is no need."""
+    """The model at the newest opset that ONNX Runtime runs. None if its own is no newer."""
     model = plainly_spelt(written)
     own = next((each for each in model.opset_import if not each.domain), None)
     if own is None or own.version <= NEWEST_OPSET:
@@ -30,8 +31,7 @@ def lowered(written: onnx.ModelProto) -> onnx.ModelProto | None:
 
 
 def _refusal(operators: list[str], opset: int, reason: str) -> ValueError:
-    named = ", ".join(operators[:5]) + ", ..." * (len(operators) > 5)
     return ValueError(
-        f"{named} at opset {opset} cannot be lowered to {NEWEST_OPSET}, the newest that "
-        f"ONNX Runtime runs: {reason}"
+        f"{some(operators, 5)} at opset {opset} cannot be lowered to {NEWEST_OPSET}, "
+        f"the newest that ONNX Runtime runs: {reason}"
     )

@@ -47,7 +47,7 @@ def plausible(
 
 
 def _uses(value: ir.Value) -> Iterator[tuple[ir.Node, int]]:
-    """Also those of the same values further on."""
+    """The readers of a value, also beyond nodes that only pass it on."""
     pending = [value]
     while pending:
         for node, position in pending.pop().uses():
@@ -57,7 +57,7 @@ def _uses(value: ir.Value) -> Iterator[tuple[ir.Node, int]]:
 
 
 def _rows_of_tables(uses: list[tuple[ir.Node, int]]) -> int | None:
-    """Of the smallest that it is an index into."""
+    """The number of rows in the smallest table that Gather indexes with the value."""
     rows = []
     for node, position in uses:
         shape = table.shape if (table := node.inputs[0]) is not None else None
@@ -73,7 +73,7 @@ def _is_a_switch(uses: list[tuple[ir.Node, int]]) -> bool:
 
 
 def _bounds_a_range(uses: list[tuple[ir.Node, int]]) -> bool:
-    """As in `arange(n) < lengths`."""
+    """Whether the value is compared with a Range, as in `arange(n) < lengths`."""
     compared = (x for node, _ in uses if node.op_type in members("comparison") for x in node.inputs)
     for value in compared:
         while value is not None and (node := value.producer()) is not None:

@@ -12,7 +12,7 @@ PERIODS_TRIED = 64
 
 
 def first_period(data: Array) -> Array | None:
-    """None if the tensor is small, or does not repeat."""
+    """The slice that a large tensor repeats along its longest axis, if there is one."""
     if data.size <= LEAST_ELEMENTS or data.dtype.kind in "OSU":
         return None
     axis = int(np.argmax(data.shape))

@@ -23,7 +23,8 @@ def short_attribute(data: Array) -> ir.Attr | None:
     kind = {"int64": "int", "float32": "float"}.get(data.dtype.name)
     if kind is None or data.ndim > 1 or not data.size:
         return None
-    return ir.convenience.convert_attribute(f"value_{kind}{'s' * data.ndim}", data.tolist())
+    name = f"value_{kind}s" if data.ndim else f"value_{kind}"
+    return ir.convenience.convert_attribute(name, data.tolist())
 
 
 def as_ir_tensor(data: Array) -> ir.TensorProtocol:

@@ -8,8 +8,8 @@ from fuzzer.graph.cuts import Values, ending_at, freeze, isolate, read_outputs
 from fuzzer.graph.draft import Draft
 from fuzzer.judge.compare import compare
 from fuzzer.judge.failure import Failure, Mismatch
-from fuzzer.judge.strays import misreads_dims
 from fuzzer.judge.tester import Tester
+from fuzzer.judge.wrong_imports import misreads_dims
 from fuzzer.recipes.recipe import NO_RECIPE
 from fuzzer.vocabulary import Pipeline, Symptom
 

@@ -30,7 +30,7 @@ class Diagnosis:
     topic: str = ""  # what is unspecified or disputed, in words that hold for any model
 
     def confirmed_by(self, failure: Failure) -> "Diagnosis":
-        """The reason quotes TVM's message, which may differ there, as a time limit does."""
+        """This diagnosis for the confirming failure, with that one's message in the reason."""
         old, new = self.failure.message, failure.message
         reason = self.reason.replace(old, new) if old and new else self.reason
         return replace(self, failure=failure, reason=reason)
@@ -50,7 +50,7 @@ class VerdictContext:
 
     @property
     def mismatch(self) -> Mismatch | None:
-        """With the oracle's output. What a call has overwritten needs no witness."""
+        """How an output differs from the oracle's. None for a fault, or for overwritten memory."""
         evidence = self.failure.evidence
         return evidence if isinstance(evidence, Mismatch) and not evidence.damage else None
 
@@ -68,7 +68,7 @@ class VerdictContext:
         return outputs[self.mismatch.position] if outputs and self.mismatch else None
 
     def reference_gives(self, output: Output) -> bool:
-        """The reference is careless about dtypes, so they count only where they are the issue."""
+        """Whether the reference gives this output. Its dtypes count only for a wrong dtype."""
         reference = self.reference
         if reference is None:
             return False

@@ -80,7 +80,7 @@ class _LargeModel:
 
     @cached_property
     def _own_values(self) -> Values | None:
-        """All of TVM's, from one build."""
+        """Every tensor as TVM computes it, from one build."""
         assert self._parts is not None
         self.progress("Following TVM's values through the model")
         forms, outputs = self._parts.imports.forms, {o.name for o in self.case.proto.graph.output}
@@ -145,7 +145,7 @@ def confirmed_failures(
 
 
 def _of_the_missing_operator(failure: Failure, tester: Tester) -> Failure | None:
-    """The importer names these before it converts anything, so their settings do not matter."""
+    """The failure of one node alone, if the error names its operator as missing."""
     case, message = failure.case, failure.message or ""
     named = re.findall(r"\w+", message) if lacks_operator_or_dtype(message) else []
     node = next((each for each in case.main_nodes if each.op_type in named), None)
@@ -159,7 +159,10 @@ def _of_the_missing_operator(failure: Failure, tester: Tester) -> Failure | None
 def _by_trying_each_kind(
     failure: Failure, parts: Parts, tester: Tester, progress: Progress
 ) -> Diagnosis | None:
-    """A node with a wrong shape or dtype makes a later one raise an error that is not its own."""
+    """Test one node of each kind alone, those with a wrong import first.
+
+    A node with a wrong shape or dtype makes a later one raise an error that is not its own.
+    """
     kinds = parts.kinds()
     is_at_import = failure.stage is Stage.IMPORT and failure.symptom.is_error
     kinds = [part for part in kinds if part.is_stuck or not is_at_import]

@@ -21,7 +21,7 @@ def is_out_of_memory(message: str | None) -> bool:
 
 
 def may_only_need_more(context: VerdictContext) -> Diagnosis | Failure | None:
-    """The failure is the same one, in a case that is small enough to call it a bug."""
+    """Disputed if a large case meets a limit, unless a small copy of it meets the limit too."""
     failure, tester = context.failure, context.tester
     if not (failure.symptom is Symptom.TIMEOUT or is_out_of_memory(failure.message)):
         return None

@@ -22,7 +22,10 @@ FURTHER_THAN_THE_ORACLE = 4
 
 
 def loss_explains_it(context: VerdictContext) -> Diagnosis | Failure | None:
-    """The failure is the same one, on values that are within the step's range."""
+    """Unspecified if a step's lower precision explains the wrong values.
+
+    If the failure remains on values within the step's range, that failure is returned.
+    """
     case, mismatch, tester = context.case, context.mismatch, context.tester
     if mismatch is None or context.failure.symptom is Symptom.WRONG_DTYPE:
         return None
@@ -50,7 +53,7 @@ def loss_explains_it(context: VerdictContext) -> Diagnosis | Failure | None:
 def _moves_as_far(
     case: Case, mismatch: Mismatch, lossy: LossyNodes, values: Values, tester: Tester
 ) -> bool:
-    """Whether each wrong cell does in the oracle, when the lossy nodes' operands are nudged."""
+    """Whether the oracle's wrong cells move as far when the lossy nodes' operands are nudged."""
     actual, expected = mismatch.actual, mismatch.expected
     nudged, steps = _with_factors(case, lossy, values)
     if not (nudged and is_tensor(actual) and is_tensor(expected)):
@@ -83,7 +86,7 @@ def _moves_as_far(
 def _with_factors(
     case: Case, lossy: LossyNodes, values: Values
 ) -> tuple[Case | None, dict[str, float]]:
-    """Each float operand is multiplied by a new input, which may be so far from 1."""
+    """Multiply each float operand by a new input. Also returns how far from 1 each may be."""
     draft, steps = Draft(case), {}
     for node, loss in lossy.items():
         for argument, operand in operands(case, node):
@@ -108,5 +111,5 @@ def _leaves_the_range(lossy: LossyNodes, values: Values) -> bool:
 
 
 def _between_a_half_and_one(data: Array) -> Array:
-    """In size. Signs stay, and so do most differences between cells."""
+    """Scale each value to that size. Signs stay, and so do most differences between cells."""
     return cast(np.frexp(np.nan_to_num(as_real(data), nan=1))[0], data.dtype)

@@ -75,7 +75,7 @@ def offending_call(message: str) -> str | None:
 
 
 def relax_operator(message: str) -> str | None:
-    """The first that a message names."""
+    """The first Relax operator that a message names."""
     found = re.search(r"\brelax\.(?:[a-z]+\.)?[a-z_\d]+\b", readable(message))
     return found[0] if found else None
 
@@ -85,7 +85,7 @@ def is_about_operators(frame: Frame) -> bool:
 
 
 def raising_frame(frames: Sequence[Frame]) -> Frame | None:
-    """The line that threw if that is telling, or else the innermost that is about operators."""
+    """The line that raised, if in C++ or Relax, or else the innermost of an operator's code."""
     known = [frame for frame in frames if frame.line and not frame.file.endswith(".pxi")]
     if known and not known[-1].is_python:
         return known[-1]

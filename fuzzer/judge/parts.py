@@ -32,7 +32,7 @@ class Part:
 
     operator: str
     build: Callable[[], Case | None]
-    is_stuck: bool  # it raised or went astray as it was imported
+    is_stuck: bool  # its import raised or gave a wrong value
     alike: list[list[int]] = field(default_factory=list)  # for each such node, its part's nodes
 
 
@@ -52,7 +52,7 @@ class Parts:
         return Parts(case, values, imports) if imports else None
 
     def kinds(self) -> list[Part]:
-        """Those that are stuck first, and else in the model's order."""
+        """One part for each kind of node: those with a wrong import first, then in order."""
         found: dict[Hashable, Part] = {}
         stuck = set(self.imports.stuck)
         for position, node in enumerate(self.case.proto.graph.node):
@@ -61,12 +61,13 @@ class Parts:
                 kind = position in stuck, self._kind(nodes, leaves)
                 part = Part(node.op_type, partial(self.part, position), position in stuck)
                 found.setdefault(kind, part).alike.append(nodes)
-        has_odd_dims = any(not (name or "").isidentifier() for _, name in open_dims(self.case))
-        of_inputs = [Part("Identity", self._inputs_alone, is_stuck=True)] * has_odd_dims
-        return of_inputs + sorted(found.values(), key=lambda part: not part.is_stuck)
+        parts = sorted(found.values(), key=lambda part: not part.is_stuck)
+        if any(not (name or "").isidentifier() for _, name in open_dims(self.case)):
+            parts.insert(0, Part("Identity", self._inputs_alone, is_stuck=True))
+        return parts
 
     def part(self, position: int, instead: Values | None = None) -> Case | None:
-        """`instead` holds other data for some values."""
+        """The node at this position as a case. `instead` holds other data for some values."""
         nodes, leaves = self._members(position)
         excerpt, symbols = Excerpt(self.case), _Symbols()
         for name, held in leaves.items():
@@ -111,7 +112,7 @@ class Parts:
         return tuple(described)
 
     def _inputs_alone(self) -> Case | None:
-        """With their dims as they are written."""
+        """A case that only returns the model's inputs, with their dims as they are written."""
         excerpt, graph = Excerpt(self.case), self.case.proto.graph
         for info in graph.input:
             copy = onnx.helper.make_node("Identity", [info.name], [f"{info.name}_out"])

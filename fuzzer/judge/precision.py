@@ -65,7 +65,7 @@ def is_ill_conditioned(case: Case, mismatch: Mismatch, tester: Tester) -> bool:
 
 
 def fails_grossly_on_ordinary_values(case: Case, mismatch: Mismatch, tester: Tester) -> bool:
-    """Then neither rounding nor the size of the values can be to blame."""
+    """Whether TVM is far off on 1, 2 and 3, which neither rounding nor overflow explains."""
     draft = Draft(case)
     for leaf in value_leaves(case):
         data, is_position = case.data(leaf), role_of(case, leaf) is Role.COORDINATES
@@ -140,7 +140,7 @@ def ignores_the_stash_type(failure: Failure, mismatch: Mismatch, tester: Tester)
 
 
 def _is_much_nearer(wider: Array, mismatch: Mismatch, case: Case) -> bool:
-    """For an operator that the oracle runs in one precision only, where both may underflow."""
+    """Whether TVM's result in wider floats is much nearer the oracle's in each wrong cell."""
     actual, expected = np.asarray(mismatch.actual), np.asarray(mismatch.expected)
     wrong = differing_cells(actual, expected, mismatch.tolerance)
     with np.errstate(all="ignore"):

@@ -17,7 +17,7 @@ from fuzzer.vocabulary import Focus, Verdict
 
 
 def step_is_refused(context: VerdictContext) -> Diagnosis | None:
-    """By the step itself; or, for a schedule, by the build, which checks some things only then."""
+    """Unsupported if the step declines the model, or if the build declines a schedule."""
     failure, fault = context.failure, context.failure.evidence
     if not (failure.culprit and isinstance(fault, Fault)):
         return None
@@ -50,14 +50,14 @@ def asks_for_what_is_not_there(context: VerdictContext) -> Diagnosis | None:
 
 
 def _binds_the_actual_sizes(case: Case) -> bool:
-    """And each only once: after that, the model no longer has the name."""
+    """Whether the recipe binds each symbolic dim at most once, and to the size that it has."""
     bound = [each for step in case.recipe for each in step.options.get("binding_map", {}).items()]
     sizes = {(name, dim.extent) for dim, name in open_dims(case)} if bound else set()
     return len(set(bound)) == len(bound) and sizes.issuperset(bound)
 
 
 def _needs_a_known_length(case: Case, fault: Fault) -> bool:
-    """The schedule only marks the loop, and the pass that carries out the mark checks it."""
+    """Whether the pass that unrolls or vectorises has raised on a loop of unknown length."""
     check = raising_frame(fault.frames)
     if check is None or not check.file.endswith(f"/{case.recipe.culprit}_loop.cc"):
         return False
@@ -69,7 +69,10 @@ def _needs_a_known_length(case: Case, fault: Fault) -> bool:
 
 
 def _asks_for_a_missing_kernel(step: Step, fault: Fault) -> bool:
-    """Where the pass spreads a layout to another operator, the choice and the fault are its own."""
+    """Whether the recipe names a layout for which the operator has no kernel.
+
+    A layout that the pass spreads to another operator is the pass's own choice, and its fault.
+    """
     if fault.ending is not Ending.RAISED or fault.step == step.name:
         return False
     for operator, layouts in step.options.get("desired_layouts", {}).items():

@@ -17,7 +17,7 @@ _RANK = re.compile(r"len\((?!inputs\))|ndim|rank")
 
 
 def is_declined(failure: Failure, tester: Tester) -> bool:
-    """TVM must raise on purpose, and about a limit of its own, not a fault of the model."""
+    """Whether TVM raises on purpose, about a limit of its own and not a fault of the model."""
     fault, message = failure.evidence, failure.message or ""
     if not (isinstance(fault, Fault) and is_raised_on_purpose(fault)):
         return False
@@ -30,7 +30,7 @@ def is_declined(failure: Failure, tester: Tester) -> bool:
 
 
 def is_raised_on_purpose(fault: Fault) -> bool:
-    """By a check in C++, or by a `raise` or `assert` in the code of an operator or a step."""
+    """Whether a check in C++ raised it, or a `raise` or `assert` of an operator or a step."""
     if fault.ending is not Ending.RAISED:
         return False
     if not fault.frames or not (last := fault.frames[-1]).is_python:
@@ -57,7 +57,7 @@ def _statements(file: str) -> dict[int, ast.stmt]:
 
 
 def _limits_a_rank(check: ast.stmt) -> bool:
-    """Such as `len(scales) == 4`. The model is valid, so the number is TVM's own limit."""
+    """Whether a check is like `len(scales) == 4`, which on a valid model is TVM's own limit."""
     match getattr(check, "test", None):
         case ast.Compare(left=left, comparators=[ast.Constant(value=int(rank))]):
             return rank > 1 and bool(_RANK.search(ast.unparse(left)))
@@ -65,7 +65,7 @@ def _limits_a_rank(check: ast.stmt) -> bool:
 
 
 def _needs_open_dims(failure: Failure, tester: Tester) -> bool:
-    """A check that the same model passes with numbers for its dims asks for those numbers."""
+    """Whether the model passes once its symbolic dims are declared as numbers."""
     opened = [dim for dim, _ in open_dims(failure.case)]
     return bool(opened) and tester.test(with_static_dims(failure.case, opened)) == []
 

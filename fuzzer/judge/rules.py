@@ -121,13 +121,13 @@ def oracle_is_not_stable(context: VerdictContext) -> Diagnosis | None:
 
 
 def _allows_several_results(context: VerdictContext) -> bool:
-    """Once the preconditions have not excused it, TVM's result is known to be none of them."""
+    """Whether the spec allows several results. An earlier rule excuses TVM for any of them."""
     offered = excuses(context.failure, context.calls, violations)
     return any(each.violation.allows for each in offered)
 
 
 def stash_type_is_ignored(context: VerdictContext) -> Diagnosis | None:
-    """The reference ignores it too, and rounding is no excuse where the spec names the dtype."""
+    """A bug, though the reference ignores it too: the spec names the dtype to compute in."""
     failure, mismatch = context.failure, context.mismatch
     if failure.symptom is not Symptom.WRONG_VALUE or mismatch is None:
         return None

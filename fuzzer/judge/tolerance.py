@@ -76,7 +76,7 @@ def rounding_of_sums(case: Case) -> float:
 
 
 def lossy_nodes(case: Case) -> LossyNodes:
-    """Those whose results a step of the recipe may change, each with the greatest such loss."""
+    """The nodes whose precision a step of the recipe may lower, each with its greatest loss."""
     losses = (step.kind.loss for step in case.recipe if step.kind.loss)
     found: LossyNodes = {}
     for loss in sorted(losses, key=lambda each: tolerance_of(np.dtype(each.dtype))):
@@ -142,7 +142,7 @@ def _rounding_of_a_sum(case: Case, node: ir.Node) -> float:
 
 
 def _terms(case: Case, node: ir.Node) -> float:
-    """About how many are added for one cell of the result. An open dim counts as 1."""
+    """About how many terms are added for one cell of the result. An open dim counts as 1."""
 
     def extents(value: ir.Value | None) -> list[int]:
         return [extent or 1 for extent in shape_of(case, value) or ()] or [1]

@@ -29,7 +29,7 @@ class Excuse:
 def excuse_or_remainder(
     context: VerdictContext, violations_of: Callable[[Call], Iterable[Violation]]
 ) -> Excuse | Failure | None:
-    """The failure is what is left in a case that is free of a violation."""
+    """An excuse that holds, or else the same failure in the case freed of a violation."""
     case, untested = context.case, None
     offered = list(excuses(context.failure, context.calls, violations_of))
     for excuse in sorted(offered, key=lambda each: not each.violation.covers_the_node):
@@ -52,7 +52,7 @@ def excuse_or_remainder(
 def _tested_on(
     freed: Case | None, context: VerdictContext, excuse: Excuse
 ) -> Excuse | Failure | None:
-    """The excuse holds if the failure goes. None if there is no such case to try."""
+    """The excuse if the failure is gone from `freed`, else the failure. None if untestable."""
     if not context.repairs_left:  # the caller only wants to keep clear of what is undefined
         return excuse
     valid = context.tester.oracle.accept(freed)
@@ -62,7 +62,7 @@ def _tested_on(
 
 
 def _tested_without_the_node(context: VerdictContext, excuse: Excuse) -> Excuse | Failure:
-    """One undefined node excuses no fault of another."""
+    """Cut the undefined node out, since it excuses no fault of another node."""
     case, own = context.case, context.case.twin(excuse.node)
     if len(case.nodes) == 1 or own is None or not context.repairs_left:
         return excuse
@@ -81,7 +81,7 @@ def excuses(
     calls: Iterable[tuple[ir.Node, Call]],
     violations_of: Callable[[Call], Iterable[Violation]],
 ) -> Iterator[Excuse]:
-    """Those that could cover such a failure, whether or not they are earned."""
+    """The violations that could excuse such a failure. None has been tested yet."""
     for node, call in calls:
         for violation in violations_of(call):
             if violation.values_only and failure.symptom is not Symptom.WRONG_VALUE:
@@ -91,7 +91,7 @@ def excuses(
 
 
 def _is_in_the_data(case: Case, node: ir.Node, violation: Violation) -> bool:
-    """Of the inputs, which TVM has not seen before it runs."""
+    """Whether a violation lies only in input values, which TVM cannot see before it runs."""
     inputs = case.input_sets[0]
     names = {at: name_of(node.inputs[at]) if isinstance(at, int) else "" for at in violation.repair}
     return bool(names) and all(
@@ -101,7 +101,7 @@ def _is_in_the_data(case: Case, node: ir.Node, violation: Violation) -> bool:
 
 
 def _changed(case: Case, node: ir.Node, changes: Changes) -> Case | None:
-    """The node may be of a copy of the case, in which a branch is inlined."""
+    """The case with a node's arguments changed. The node may belong to a copy of the case."""
     own = case.twin(node)
     if own is None or own.op_type != node.op_type:
         return None
@@ -124,7 +124,7 @@ def _changed(case: Case, node: ir.Node, changes: Changes) -> Case | None:
 
 
 def _is_the_other_reading(context: VerdictContext, excuse: Excuse) -> bool | None:
-    """None if neither ONNX Runtime nor the reference can say what that reading gives."""
+    """Whether TVM's result fits another reading of the spec. None if no oracle can tell."""
     mismatch, oracle = context.mismatch, context.tester.oracle
     if not (excuse.violation.reading and mismatch):
         return False

@@ -56,7 +56,8 @@ def through_sequence(case: Case, node: ir.Node, rng: Random) -> Case | None:
     if isinstance(value.type, ir.SequenceType):
         sequence = value
     elif shape_of(case, value) and rng.random() < 0.5:
-        sizes = [draft.add_constant("split", np.int64(rng.randint(1, 3)))] * rng.randrange(2)
+        size = draft.add_constant("split", np.int64(rng.randint(1, 3)))
+        sizes = [size] if rng.randrange(2) else []
         sequence = draft.add_node("SplitToSequence", [value, *sizes])
     else:
         sequence = draft.add_node("SequenceConstruct", [value] * rng.randint(1, 3))

@@ -202,7 +202,12 @@ def with_extreme_entry(value: Any, argument: Argument, rng: Random) -> Any:
 
 def kinds_proposed(role: Role) -> list[str]:
     """The kinds of number, as traits name them, that a setting of this role can have."""
-    kinds = ["one", "above one"] + ["zero"] * (role not in (Role.SPATIAL, Role.STEPS))
-    kinds += ["negative"] * (role in (*_SIGNED, Role.AXIS, Role.AXES, Role.SHAPE, Role.FACTOR))
-    kinds += ["fractional"] * (role in (Role.PER_AXIS, Role.FACTOR, Role.REGION))
-    return kinds + ["extreme"] * (role in _HAVE_EXTREMES)
+    is_possible = {
+        "one": True,
+        "above one": True,
+        "zero": role not in (Role.SPATIAL, Role.STEPS),
+        "negative": role in (*_SIGNED, Role.AXIS, Role.AXES, Role.SHAPE, Role.FACTOR),
+        "fractional": role in (Role.PER_AXIS, Role.FACTOR, Role.REGION),
+        "extreme": role in _HAVE_EXTREMES,
+    }
+    return [kind for kind in is_possible if is_possible[kind]]

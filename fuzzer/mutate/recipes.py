@@ -26,7 +26,7 @@ _COMPANIONS = [
 
 
 def prepared_for(name: str, case: Case, rng: Random) -> Case | None:
-    """With what the step works on, where growing does not give that. None if it needs nothing."""
+    """The case mutated so that the step has something to work on. None if it needs nothing."""
     mutator = next((m for m in WEIGHTS if m.__name__ == STEPS[name].prepared_by), None)
     prepared = mutator(case, rng.choice(case.nodes), rng) if mutator and case.nodes else None
     return prepared.with_input_sets(prepared.input_sets[0]) if prepared else None
@@ -41,7 +41,7 @@ def draw_recipe(name: str, case: Case, rng: Random) -> Recipe:
         cores = [Step.of("target", {"num-cores": 2})] if kind.form is Form.META_SCHEDULE else []
         return Recipe.of([*cores, _ZERO if rng.random() < 0.9 else _LEGALISE, own])
     if kind.form is Form.SETTING:
-        return Recipe.of([own, *[_ZERO] * rng.randrange(2)])
+        return Recipe.of([own, _ZERO] if rng.randrange(2) else [own])
     has_parameters = bool(case.proto.graph.initializer)
     keeps = kind.needs_parameters or (has_parameters and rng.random() < KEPT_PARAMETERS_SHARE)
     steps = [own]
@@ -50,7 +50,7 @@ def draw_recipe(name: str, case: Case, rng: Random) -> Recipe:
         longer = [*steps[:at], _drawn(other, case, rng), *steps[at:]]
         if not unpromised_order(Recipe.of(longer), keeps):
             steps = longer
-    return Recipe.of([_KEEP_PARAMETERS] * keeps + steps)
+    return Recipe.of([_KEEP_PARAMETERS, *steps] if keeps else steps)
 
 
 def _drawn(name: str, case: Case, rng: Random) -> Step:

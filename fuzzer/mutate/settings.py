@@ -81,7 +81,7 @@ def _with_followers(case: Case, chosen: list[Argument]) -> list[Argument]:
 def _write_proposals(
     draft: Draft, chosen: list[Argument], rng: Random, trait: str = ""
 ) -> Case | None:
-    """The first gets the `trait`, if there is one."""
+    """Write a proposed value for each argument. The first has `trait`, if one is given."""
     case, node = draft.case, chosen[0].node
     settings = {
         a.name: setting(case, node, a.name) for a in arguments(case, node) if a.role.is_setting

@@ -49,13 +49,13 @@ class _Chain:
         return self.add("Shape", helper)
 
     def extent(self, extent: int) -> ir.Value:
-        """A scalar."""
+        """A scalar that is read from a shape."""
         return self.add(
             "Gather", self.shape_of_input([extent, 2]), self.constant(self.rng.choice([0, -2]))
         )
 
     def extents(self, extents: list[int]) -> ir.Value:
-        """A vector, spelled in one of the ways that exporters have."""
+        """A vector that is read from shapes, spelled in one of the ways that exporters have."""
         style, count = self.rng.randrange(5), len(extents)
         if style < 4 and min(extents) > 0 and math.prod(extents) <= MAX_HELPER_ELEMENTS:
             if style < 2:
@@ -89,7 +89,7 @@ def could_come_from_shape(data: Array) -> bool:
 
 
 def computed_from_shape(case: Case, argument: Argument, rng: Random) -> Case | None:
-    """With its old values, or with others: the importer cannot check the range of a symbol."""
+    """Compute an operand from a Shape, at times with new values that TVM cannot check."""
     assert argument.operand is not None
     node, data = argument.node, case.data(argument.operand)
     chain = _Chain(Draft(case), node, rng)

@@ -29,7 +29,7 @@ EXTENTS = [2, 2, 2, 3, 3, 3, 4, 4, 5, 5, 6, 7, 8, 9, 10, 12, 16, 17, 20, 30]
 
 
 def size_one_dim(case: Case, node: ir.Node, rng: Random) -> Case | None:
-    """Shrink a dim to 1: in one operand that is a broadcast, in all of them a corner."""
+    """Shrink a dim to 1, in one operand so that it is broadcast, or in all of them."""
     group = some_dims(case, node, rng)
     return with_extent(case, group, 1) if group else None
 
@@ -127,7 +127,7 @@ def some_dims(case: Case, node: ir.Node, rng: Random) -> tuple[Dim, ...]:
 
 
 def grown(case: Case, group: tuple[Dim, ...], extent: int, rng: Random) -> Case | None:
-    """With new values, since repeated ones would hide a mix-up of cells."""
+    """Resize these dims. Grown data is drawn anew, since repeats would hide mixed-up cells."""
     draft = crop(Draft(case), group, extent)
     for dim in group:
         if extent > dim.extent and role_of(case, dim.leaf) is Role.DATA:

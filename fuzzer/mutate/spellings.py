@@ -130,9 +130,11 @@ def redraw_equation(case: Case, node: ir.Node, rng: Random) -> Case | None:
     unused = rng.sample(rng.choice([string.ascii_lowercase, string.ascii_letters]), 26)
     letters = {extent: [unused.pop(), unused.pop()] for shape in shapes for extent in shape}
     terms = ["".join(rng.choice(letters[extent]) for extent in shape) for shape in shapes]
-    ellipsis = "..." * (rng.random() < 0.25)
+    ellipsis = "..." if rng.random() < 0.25 else ""
     terms = [ellipsis + term[1:] if ellipsis else term for term in terms]
     used = sorted(set("".join(terms)) - {"."})
     result = ellipsis + "".join(rng.sample(used, rng.randint(0, len(used))))
-    equation = rng.choice([",", ", "]).join(terms) + f"->{result}" * (rng.random() < 0.8)
+    equation = rng.choice([",", ", "]).join(terms)
+    if rng.random() < 0.8:
+        equation += f"->{result}"
     return Draft(case).write(equations[0], equation).finish()

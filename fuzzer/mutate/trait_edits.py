@@ -37,7 +37,7 @@ class Edit(NamedTuple):
 
 
 def trait_edits(case: Case, node: ir.Node, rng: Random) -> Iterator[Edit]:
-    """Some are for traits that the node has already. None is made until it is called."""
+    """An edit for each trait, even one that the node has. Each runs only when it is called."""
     own_names = _argument_names(node.op_type, case.opset)
     for opset in schemas.opsets(node.op_type):
         version = schemas.version_at(node.op_type, opset)
@@ -70,7 +70,7 @@ def trait_edits(case: Case, node: ir.Node, rng: Random) -> Iterator[Edit]:
 
 @cache
 def _argument_names(operator: str, opset: int) -> tuple[list[str], list[str]] | None:
-    """Most versions only add dtypes. One with other arguments needs code of its own."""
+    """A version's attributes and inputs. Where they differ, TVM needs other code for it."""
     schema = schemas.schema(operator, opset)
     return (sorted(schema.attributes), [each.name for each in schema.inputs]) if schema else None
 
@@ -129,7 +129,7 @@ def _of_shape(case: Case, argument: Argument, leaf: ir.Value, rng: Random) -> It
         yield Edit(f"{name} rank {rank - 1}", lower if argument.position else both, weight)
 
     def group(axis: int) -> tuple[Dim, ...]:
-        """The widest is the likeliest to be valid, and the narrowest is a broadcast."""
+        """Dims to change together: mostly the widest group, which is likeliest to be valid."""
         groups = [g for g in dim_groups(case) if any((d.leaf, d.axis) == (leaf, axis) for d in g)]
         aligned = [g for g in groups if len({dim.leaf for dim in g}) == len(g)]
         return rng.choice([*aligned[:1] * 3, *aligned[-1:], *groups[:1]] or [()])

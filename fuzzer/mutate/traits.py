@@ -30,7 +30,8 @@ def traits_of(case: Case, node: ir.Node) -> set[str]:
     found = {f"version {version_at(node.op_type, case.opset)}", f"pipeline {case.pipeline}"}
     found.add(f"{sum(bool(output.name) for output in node.outputs)} outputs")
     given = [value for value in node.inputs if value is not None]
-    found.update(["repeated operand"] * (len(set(given)) < len(given)))
+    if len(set(given)) < len(given):
+        found.add("repeated operand")
     for argument in arguments(case, node):
         if not argument.is_given:
             found.add(f"no {argument.name}")
@@ -52,7 +53,7 @@ def traits_of_value(argument: Argument, value: Any) -> Iterator[str]:
 
 
 def kind_of(trait: str) -> str:
-    """What it has in common with traits of other operators, such as "open" or "float16"."""
+    """What a trait shares with those of other operators, such as "open" or "float16"."""
     if "=" in trait:
         return "value"
     words = trait.split()
@@ -62,7 +63,7 @@ def kind_of(trait: str) -> str:
 
 
 def subject_of(trait: str) -> str:
-    """A node has one trait of a subject at a time, mostly: one version, or one value of `mode`."""
+    """What a trait is about, such as the version or `mode`. A node mostly has one of each."""
     return re.split(r"=| (?=\S+$)", trait.removeprefix("no "))[0]
 
 
@@ -91,6 +92,6 @@ def _of_operand(case: Case, argument: Argument, value: ir.Value) -> Iterator[str
 
 
 def _is_cropped(case: Case, indices: Argument) -> bool:
-    """They differ from the data on more axes than the one that they point along."""
+    """Whether the indices differ from the data on more axes than the one they point along."""
     own, data = shape_of(case, indices.operand) or (), data_shape(case, indices.node) or ()
     return len(own) == len(data) and sum(a != b for a, b in zip(own, data, strict=True)) > 1

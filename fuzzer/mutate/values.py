@@ -66,7 +66,7 @@ def redraw_indices(case: Case, node: ir.Node, rng: Random) -> Case | None:
 
 
 def with_more_input_sets(case: Case, rng: Random, odd_values: bool = True) -> Case:
-    """Another input set costs a thousandth of a compile, so each mutant runs on several."""
+    """Add input sets, since running one costs a thousandth of a compile."""
     names = [
         name_of(leaf)
         for leaf in value_leaves(case)
@@ -87,7 +87,7 @@ def with_more_input_sets(case: Case, rng: Random, odd_values: bool = True) -> Ca
     ]
     more = [
         {**first, **{name: fill(first[name], rng) for name in chosen}}
-        for fill, chosen in ordinary + odd * odd_values
+        for fill, chosen in (ordinary + odd if odd_values else ordinary)
         if chosen
     ]
     return case.with_input_sets(*case.input_sets, *more)

@@ -49,6 +49,7 @@ def swap_for_sibling(case: Case, node: ir.Node, rng: Random) -> Case | None:
 
 
 def change_pipeline(case: Case, node: ir.Node, rng: Random) -> Case | None:
-    has_parameters = bool(case.graph.initializers)
-    choices = [Pipeline.FUSED, Pipeline.FUSED, *[Pipeline.KEEP_PARAMS] * has_parameters]
+    choices = [Pipeline.FUSED, Pipeline.FUSED]
+    if case.graph.initializers:
+        choices.append(Pipeline.KEEP_PARAMS)
     return case.with_pipeline(rng.choice(choices))

@@ -74,7 +74,7 @@ class Call:
         return {"auto_pad": None, "ceil_mode": None, "pads": np.r_[before, total - before].tolist()}
 
     def changed(self, **values: Array) -> Changes:
-        """Each by name, whether this version has it as an operand or an attribute."""
+        """New values by argument name, for an operand or an attribute as this version has it."""
         positions = {operand.name: operand.position for operand in self.operands}
         return {
             positions.get(name, name): value if name in positions else value.tolist()

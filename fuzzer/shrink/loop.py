@@ -19,7 +19,7 @@ DEFAULT_BUDGET = 1000
 
 
 def passes(evaluate: Evaluate) -> list[Pass]:
-    """Those that make every later test cheaper come first."""
+    """The shrink passes. Those that make every later test cheaper come first."""
     evaluate = lru_cache(maxsize=1)(evaluate)  # several passes ask about the same case
 
     def between_nodes(case: Case) -> Values:

@@ -63,7 +63,7 @@ def inline_branches(case: Case) -> Proposals:
 
 
 def use_stand_ins(case: Case) -> Proposals:
-    """Where any node would do, such as one to fuse with, make it the same dull node every time."""
+    """Where any node would do, such as one to fuse with, always use the same simple one."""
     for node in case.nodes if len(case.nodes) > 1 else []:
         for operand in dict.fromkeys(node.inputs) if node.op_type not in STAND_INS else []:
             if operand is not None and node.outputs[0].name:
@@ -74,7 +74,7 @@ def use_stand_ins(case: Case) -> Proposals:
 
 
 def feed_stand_ins(case: Case, values: Values) -> Proposals:
-    """The same, where the node's values matter too: the stand-in is fed their negation."""
+    """Replace a node by a Neg of a new input that gives the same values."""
     for node in case.main_nodes[:-1]:
         data = values.get(name_of(node.outputs[0]))
         if node.op_type not in STAND_INS and data is not None and data.dtype.kind in "if":

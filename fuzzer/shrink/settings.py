@@ -21,7 +21,8 @@ def drop_optional_arguments(case: Case) -> Proposals:
     for node in case.nodes:
         given = [a for a in arguments(case, node) if a.optional and a.is_given]
         attributes = [argument for argument in given if argument.is_attribute]
-        for dropped in [attributes] * (len(attributes) > 2) + [[argument] for argument in given]:
+        alone = [[argument] for argument in given]
+        for dropped in [attributes, *alone] if len(attributes) > 2 else alone:
             draft = Draft(case)
             for argument in dropped:
                 draft.write(argument, None)

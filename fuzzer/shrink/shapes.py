@@ -50,14 +50,16 @@ def drop_leading_ones(case: Case) -> Proposals:
 
 
 def give_scalars_an_axis(case: Case) -> Proposals:
-    """Rank 0 is a corner, so it stays only where it matters."""
+    """Give scalars rank 1, so that rank 0 stays only where the failure needs it."""
     scalars = [leaf for leaf in tensor_leaves(case) if case.data(leaf).ndim == 0]
-    for leaves in [scalars] * (len(scalars) > 1) + [[leaf] for leaf in scalars]:
-        yield with_data(case, leaves, np.atleast_1d)
+    if len(scalars) > 1:
+        yield with_data(case, scalars, np.atleast_1d)
+    for leaf in scalars:
+        yield with_data(case, [leaf], np.atleast_1d)
 
 
 def shorten_extents(case: Case) -> Proposals:
-    """Keep the head or the tail of some dims. An empty dim is a corner, so it gets a cell."""
+    """Keep the head or the tail of some dims. An empty dim gets one cell instead."""
     for group in dim_groups(case):
         old = group[0].extent
         if old == 0:
@@ -71,7 +73,7 @@ def shorten_extents(case: Case) -> Proposals:
 
 
 def _round_extents_below(extent: int) -> list[int]:
-    """One at a time would take thousands of steps, and limits lie at powers of two."""
+    """Extents to try in place of a large one. TVM's limits lie at powers of two."""
     power = 1 << (extent - 1).bit_length() - 1
     return [power, power + 1, extent - extent // 8]
 
@@ -93,6 +95,6 @@ def shorten_extents_with_settings(case: Case) -> Proposals:
 
 
 def make_every_extent_small(case: Case) -> Proposals:
-    """A real model's weights make every other step slow, so try to be rid of them at a stroke."""
+    """Shorten all large dims at once, since a real model's weights make every test slow."""
     if case.elements > MANY_ELEMENTS:
         yield with_small_tensors(case)

@@ -15,7 +15,7 @@ MAX_RUNS = 16
 
 
 def count_everywhere(case: Case) -> Proposals:
-    """Most faults show on any values, and counting shows them on any crop too."""
+    """Fill every tensor with 1, 2, 3 and so on, since most faults show on any values."""
     draft = Draft(case)
     for name, (_, plain) in plain_values(case).items():
         draft.set_data(case.values[name], plain)

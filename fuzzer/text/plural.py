@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 
 def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'s' * (number != 1)}"
+    return f"1 {noun}" if number == 1 else f"{number:,} {noun}s"
 
 
 def some(items: Sequence[str], shown: int, separator: str = ", ") -> str:
     """The first few, and how many more there are."""
-    rest = [f"and {len(items) - shown:,} more"] * (len(items) > shown)
+    rest = [f"and {len(items) - shown:,} more"] if len(items) > shown else []
     return separator.join([*items[:shown], *rest])

@@ -11,8 +11,8 @@ from fuzzer.judge.diagnose import cheapest_tester
 from fuzzer.judge.failure import Failure
 from fuzzer.judge.limit_rule import beyond_a_limit
 from fuzzer.judge.rules import give_hasty_verdict, give_verdict
-from fuzzer.judge.strays import origin
 from fuzzer.judge.tester import Tester
+from fuzzer.judge.wrong_imports import origin
 from fuzzer.shrink.loop import DEFAULT_BUDGET, shrink
 from fuzzer.shrink.size import size
 from fuzzer.triage.conditions import Condition

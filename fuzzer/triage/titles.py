@@ -87,7 +87,7 @@ def _details(failure: Failure, needed: Sequence[Condition]) -> list[str]:
 
 
 def _of_a_step(diagnosis: Diagnosis, needed: Sequence[Condition]) -> str:
-    """The culprit comes first, and then the operators that it goes wrong on."""
+    """The title for a recipe's failure: the culprit, and the operators that it fails on."""
     failure = diagnosis.failure
     if not diagnosis.verdict.is_worth_shrinking or diagnosis.topic:
         said = f": {diagnosis.topic}" if diagnosis.topic else f" declines{_quote(failure)}"
@@ -110,7 +110,7 @@ def _what(diagnosis: Diagnosis) -> str:
 
 
 def _odd_operands(case: Case) -> list[str]:
-    """The shrinker has made every value plain that it could, so those that are left matter."""
+    """The operands whose values the shrinker could not make plain, so that they matter."""
     names = {name for name, pair in plain_values(case).items() if not np.array_equal(*pair)}
     odd = [(a.name, case.data(leaf)) for a, leaf in leaf_operands(case) if leaf.name in names]
     return [

@@ -65,7 +65,7 @@ def take_aim(seeds: Sequence[Seed], comparison: Comparison, rng: Random, progres
 
 
 def _operators_of(seeds: Sequence[Seed]) -> tuple[str, ...]:
-    """A seed of several adds them only if none of them reaches the change alone."""
+    """The operators to fuzz. A seed adds its own only if no smaller seed has added one."""
     found: set[str] = set()
     for seed in sorted(seeds, key=lambda each: len(each.operators)):
         if found.isdisjoint(seed.operators) and not seed.case.recipe:

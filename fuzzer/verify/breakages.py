@@ -33,7 +33,7 @@ class Breakages:
         return len(self.found) >= MOST_BREAKAGES
 
     def consider(self, failures: Sequence[Failure]) -> bool:
-        """For failures of one case on the changed TVM. True if any is a new breakage."""
+        """Look for breakages among one case's failures on the changed TVM. True if any is new."""
         comparison, count = self._comparison, len(self.found)
         if not failures or self.are_enough or not comparison.may_affect(failures[0].case):
             return False
@@ -59,7 +59,7 @@ class Breakages:
                 self._keep_if_new(outcome)
 
     def _keep_if_new(self, found: Discovery) -> None:
-        """The smallest case, in fresh forks of both TVMs, has the last word."""
+        """Keep a breakage if its smallest case fails worse on the changed TVM than on the base."""
         failure = found.diagnosis.failure
         before = self._comparison.on_base(failure)
         if (

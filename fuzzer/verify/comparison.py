@@ -34,7 +34,7 @@ class Comparison:
 
     @cached_property
     def removed_actions(self) -> set[str]:
-        """A build leaves these out, which would look like a cure."""
+        """The steps that only the base has. A build skips them, which would look like a cure."""
         return self.changed.tvm.missing_actions - self.base.tvm.missing_actions
 
     @cached_property
@@ -51,7 +51,7 @@ class Comparison:
 
     @property
     def has_missed_the_change(self) -> bool:
-        """So far. A new function that nothing calls cannot have broken anything."""
+        """Whether the change edits a function, and no test so far has run changed code."""
         reached = self.changed.tvm.lines_reached
         is_edited = any(each.edits_a_function for each in self.files)
         was_run = self.has_other_libraries or any(each.was_run(reached) for each in self.files)
@@ -59,7 +59,7 @@ class Comparison:
 
     @property
     def path(self) -> TvmPath:
-        """The fast path leaves out parts of the build."""
+        """The fast path, unless the change may lie in a part of the build that it skips."""
         return TvmPath.FAST if self.shows_in_modules else TvmPath.STOCK
 
     def fingerprint(self, engines: Engines, case: Case) -> int | str:
@@ -67,7 +67,7 @@ class Comparison:
         return gist(made.message) if isinstance(made, Fault) else made
 
     def may_affect(self, case: Case) -> bool:
-        """What it cannot affect is never put down to the change, however erratic its result."""
+        """Whether the change can alter this case's result. If not, it is never blamed for it."""
         if not self.shows_in_modules:
             return True
         return self.fingerprint(self.base, case) != self.fingerprint(self.changed, case)

@@ -34,7 +34,7 @@ class Cure:
     _changes: list[str] = field(default_factory=list)
 
     def judge(self) -> tuple[Effect, tuple[str, ...]]:
-        """With what remains, or how it fails now."""
+        """The change's effect on the finding, with notes on what remains or fails otherwise."""
         fails_on_base = [self._replay(variant) for variant in self.variants.each]
         if not self._lacks_a_step:  # or they would pass for that reason
             for near in self.variants.neighbours(self.comparison.changed.oracle):
@@ -53,7 +53,7 @@ class Cure:
         return variant.seen_by(Tester(base, path)), variant.seen_by(Tester(changed, path))
 
     def _replay(self, variant: Variant) -> bool:
-        """False if the base does not show it."""
+        """Run one variant on both TVMs and note the outcome. False if the base lacks it."""
         title = variant.evidence.title
         if (valid := self.comparison.changed.oracle.accept(variant.case)) is None:
             self.not_replayed.append(f"ONNX Runtime rejects the case of: {title}")
@@ -108,12 +108,12 @@ class Cure:
 
 
 def _stops_earlier(after: Failure, before: Failure) -> bool:
-    """So it is the change that declines it, and no old limit that the failure used to hide."""
+    """Whether TVM now fails at an earlier stage, which no formerly hidden limit explains."""
     return [*Stage].index(after.stage) < [*Stage].index(before.stage)
 
 
 def _is_as_before(after: Failure | None, before: Failure) -> bool:
-    """One wrong result in place of another is a change."""
+    """Whether it still fails, and for a wrong result, with the same wrong values."""
     if after and isinstance(after.evidence, Mismatch) and isinstance(before.evidence, Mismatch):
         return not compare(after.evidence.actual, before.evidence.actual, before.evidence.tolerance)
     return after is not None

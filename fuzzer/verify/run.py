@@ -33,7 +33,7 @@ MOST_REPLAYED = {TvmPath.FAST: 800, TvmPath.STOCK: 250}  # seeds: about a minute
 
 @dataclass(frozen=True)
 class Stored:
-    """What a database adds."""
+    """The findings and the corpus that a database adds to a verification."""
 
     findings: Mapping[int, Variants]
     are_named: bool  # so each is replayed in full, even if it does not reach the change
@@ -89,7 +89,7 @@ class Verifier:
             yield f"Mutagraph itself failed {counted(own_errors, 'time')}; the notes say where."
 
     def _seeds(self, stored: Stored) -> list[Seed]:
-        """A seed that passes its axes at run time is mostly declined, so it comes repaired too."""
+        """The seeds, also with constant settings and kept parameters, and the stored cases."""
         seeds = builtin_seeds(self._observer)
         repaired = ((seed, with_constant_settings(seed.case)) for seed in seeds)
         seeds = [*seeds, *(replace(seed, case=case) for seed, case in repaired if case)]

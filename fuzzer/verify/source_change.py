@@ -32,7 +32,7 @@ class FileChange:
         return self.path in self.names
 
     def was_run(self, reached: set[Line]) -> bool:
-        """Any new line, or where there are none, any definition that has changed."""
+        """Whether a test has run a new line or, if there is none, any changed definition."""
         numbers = {line.number for line in reached if line.file == self.file}
         return bool(numbers & self.lines if self.lines else numbers)
 
@@ -44,7 +44,7 @@ class FileChange:
 
 
 def changed_files(base: Path, changed: Path) -> list[FileChange]:
-    """Both are folders of the package `tvm`."""
+    """The Python files whose code differs between two folders of the package `tvm`."""
     paths = {str(file.relative_to(root)) for root in (base, changed) for file in root.rglob("*.py")}
     texts = ((path, _text(base / path), _text(changed / path)) for path in sorted(paths))
     found = (_compared(path, changed, old, new) for path, old, new in texts if old != new)

@@ -39,7 +39,7 @@ class Drawing:
 
 
 def draw(case: Case, blamed_operator: str) -> Drawing | str:
-    """Or why there is no drawing."""
+    """The graph laid out, or else the reason why it cannot be drawn."""
     if case.node_count > MAX_NODES:
         return f"it has more than {MAX_NODES} nodes"
     try:

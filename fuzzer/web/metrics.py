@@ -41,7 +41,9 @@ def exposition(status: CampaignStatus) -> bytes:
     by("verdict", Gauge, "findings", "Findings, without duplicates", verdicts)
     by("cache", Gauge, "cache_hit_ratio", "Hits of the fast path's caches", status.cache_hit_rates)
     one(Gauge, "running", "1 while a campaign runs", status.running)
-    one(Gauge, "workers", "Workers of the running campaign", status.workers * status.running)
+    one(
+        Gauge, "workers", "Workers of the running campaign", status.workers if status.running else 0
+    )
     one(Gauge, "triage_waiting", "Failures that wait for triage", status.waiting)
     if status.last_finding:
         when = status.last_finding.timestamp()

@@ -18,8 +18,8 @@ from fuzzer.judge.tester import Tester
 from fuzzer.patching.diff import read_patch
 from fuzzer.patching.linked_copy import python_with_sources
 from fuzzer.triage.job import minimise
-from fuzzer.triage.places.inquiry import Inquiry
-from fuzzer.triage.places.standing import Standing, standing_of
+from fuzzer.triage.places.call_check import CallOutcome, check_call
+from fuzzer.triage.places.search import PlaceSearch
 from seeds import OWN_GRAPHS
 from tests.planting import IMPORTER, INSTALLED, write_patch
 from tests.support import SCATTER_ADD, case, record_in, unary
@@ -131,7 +131,7 @@ def test_converters_that_another_file_wraps_are_placed(tmp_path):
 
 
 def test_a_finding_is_kept_when_the_search_for_its_place_fails(planted, tmp_path, monkeypatch):
-    monkeypatch.setattr(Inquiry, "trace", property(lambda _: [][0]))
+    monkeypatch.setattr(PlaceSearch, "trace", property(lambda _: [][0]))
     record_in(tmp_path / "db", case(SCATTER_ADD), planted)
     [finding] = api.findings(tmp_path / "db")
     assert finding.evidence.title == "ScatterElements gives wrong values with reduction=add"
@@ -158,7 +158,7 @@ def test_a_case_that_kills_tvm_as_it_is_lowered_keeps_the_trace_of_its_import(tm
     with Engines(patch=patch) as engines:
         tester = Tester(engines, TvmPath.FAST)
         assert engines.tvm.trace(model) is None
-        spans = Inquiry(tester.test(model)[0], [], tester).trace.spans
+        spans = PlaceSearch(tester.test(model)[0], [], tester).trace.spans
     assert "Tan" in [span.name for span in spans]
 
 
@@ -173,6 +173,6 @@ def test_shrinking_keeps_a_misread_dim(engines):
 def test_no_call_of_a_model_that_passes_is_taken_for_wrong(tester):
     passing = [c for c in map(load_case, case_paths(OWN_GRAPHS)) if tester.test(c) == []]
     calls = [k for c in passing for k in tester.engines.tvm.run_calls(c, TvmPath.FAST).calls]
-    standings = [standing_of(call, tester.oracle) for call in calls]
-    assert [c.name for c, s in zip(calls, standings, strict=True) if s is Standing.WRONG] == []
-    assert standings.count(Standing.RIGHT) > 0.8 * len(calls) > 50
+    outcomes = [check_call(call, tester.oracle) for call in calls]
+    assert [c.name for c, s in zip(calls, outcomes, strict=True) if s is CallOutcome.WRONG] == []
+    assert outcomes.count(CallOutcome.RIGHT) > 0.8 * len(calls) > 50

@@ -15,7 +15,7 @@ REDUCTIONS = "ReduceSum ReduceSum ReduceMean ReduceMax ReduceMin ReduceProd ArgM
 
 
 def _matmul(s: Site, x: ir.Value, shape: Shape) -> ir.Value:
-    """By a matrix, a vector or a batch; from the right, or less often from the left."""
+    """Multiply by a matrix, a vector or a batch: from the right, or less often the left."""
     batch = s.rng.choice([(), (), (), shape[:-2] or (s.extent(),)])
     free = [s.extent()] if batch or s.rng.random() < 0.75 else []
     if s.rng.random() < 0.8:

@@ -59,7 +59,7 @@ class Grower:
         return self._grown(self.oracle.accept(first), rng.choice(SIZES) - 1, rng)
 
     def around(self, seed: Valid, rng: Random) -> Valid | None:
-        """So that the seed's operator, whichever it is, comes after one of those favoured."""
+        """Grow nodes before and after a seed, so that its operator follows a favoured one."""
         case = seed.case
         while self.habits.favoured[:1] == ["Conv"] and 0 < (rank := widest_rank(case)) < IMAGE_RANK:
             raised = self.oracle.accept(with_axis(case, rng.randint(0, rank)))
@@ -157,7 +157,7 @@ def _floats(case: Case, values: Sequence[ir.Value]) -> list[ir.Value]:
 
 
 def _known_shape(case: Case, value: ir.Value) -> Shape | None:
-    """If it is static, not empty, and of a rank that every table has something for."""
+    """A value's shape, if it is static, not empty and of rank 5 at most."""
     shape = shape_of(case, value)
     extents = tuple(extent for extent in shape or () if extent)
     return extents if extents == shape and len(extents) < 6 else None

@@ -12,7 +12,7 @@ Producer = Callable[[Site, Shape], ir.Value]
 
 
 def _transpose(s: Site, shape: Shape) -> ir.Value:
-    """Of the last two axes, of all by default, or of any."""
+    """Transpose the last two axes, or all by default, or by any permutation."""
     axes = [*range(len(shape))]
     order = s.rng.choice([[*axes[:-2], *axes[:-3:-1]], axes[::-1], s.rng.sample(axes, len(axes))])
     source = s.leaf([shape[order.index(axis)] for axis in axes])

@@ -76,7 +76,7 @@ def _negative_axes_are_documented(call: Call) -> Iterator[Violation]:
         is_allowed = "negative" in attributes[name].description.lower() or call.operator == "TopK"
         axes = np.array(call.get(name) or 0)
         if np.any(axes < 0) and not is_allowed:
-            rank = call[0].ndim + axes.size * (call.operator == "Unsqueeze")
+            rank = call[0].ndim + (axes.size if call.operator == "Unsqueeze" else 0)
             repair = call.changed(**{name: np.where(axes < 0, axes + rank, axes)})
             yield Violation("a negative axis before opset 11", repair)
 

@@ -28,7 +28,7 @@ class Violation:
 
     @property
     def covers_the_node(self) -> bool:
-        """ONNX defines nothing about it."""
+        """Whether ONNX defines nothing at all about the node's result."""
         return not (self.repair or self.reading or self.allows)
 
 
@@ -38,7 +38,7 @@ Check = Callable[[Call], Iterator[Violation]]
 def in_cells(
     topic: str, operand: Operand, cells: Any, values_only: bool = False
 ) -> Iterator[Violation]:
-    """One that is repaired by putting ordinary values in these cells, if there are any."""
+    """A violation if any of these cells is set. Its repair puts ordinary values there."""
     if np.any(cells):
         data = operand.data
         ordinary = (np.arange(1, data.size + 1) % 3 + 1).reshape(data.shape).astype(data.dtype)

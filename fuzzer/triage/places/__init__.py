@@ -15,7 +15,7 @@ from fuzzer.judge.messages import operator_frame
 from fuzzer.judge.tester import Tester
 from fuzzer.triage.conditions import Condition
 from fuzzer.triage.places import errors, importer, kernels, passes
-from fuzzer.triage.places.inquiry import Cause, Inquiry, is_shared
+from fuzzer.triage.places.search import Cause, PlaceSearch, is_shared
 from fuzzer.triage.places.source import functions_around, place_of_line, statement_at
 from fuzzer.triage.signature import Signature
 from fuzzer.vocabulary import Symptom
@@ -44,7 +44,7 @@ _RULES = [
 def cause_of(diagnosis: Diagnosis, needed: Sequence[Condition], tester: Tester) -> Cause:
     signature = Signature.of(diagnosis, needed)
     try:
-        cause = _placed(signature, Inquiry(diagnosis.failure, needed, tester))
+        cause = _placed(signature, PlaceSearch(diagnosis.failure, needed, tester))
     except MutagraphError:
         raise
     except Exception as error:  # noqa: BLE001 - TVM's code can be anything, and the bug is certain
@@ -55,24 +55,24 @@ def cause_of(diagnosis: Diagnosis, needed: Sequence[Condition], tester: Tester) 
     return replace(cause, key=(diagnosis.verdict, diagnosis.topic, *cause.key))
 
 
-def _placed(signature: Signature, inquiry: Inquiry) -> Cause:
-    failure = inquiry.failure
+def _placed(signature: Signature, search: PlaceSearch) -> Cause:
+    failure = search.failure
     if failure.culprit:
-        return passes.culprit_of_the_recipe(inquiry, signature)
+        return passes.culprit_of_the_recipe(search, signature)
     if not signature.verdict.is_worth_shrinking:
-        return _where_declined(inquiry, signature.identity_on_any_build)
+        return _where_declined(search, signature.identity_on_any_build)
     if failure.symptom is not Symptom.TIMEOUT:
-        inquiry.tester = cheapest_tester(failure, inquiry.tester)
-    found = next(filter(None, (rule(inquiry) for rule in _RULES)), None)
-    return found or kernels.converter_or_kernel(inquiry)
+        search.tester = cheapest_tester(failure, search.tester)
+    found = next(filter(None, (rule(search) for rule in _RULES)), None)
+    return found or kernels.converter_or_kernel(search)
 
 
-def _where_declined(inquiry: Inquiry, identity: str) -> Cause:
-    """A converter's line declines one thing. The importer's own lines decline many."""
-    frame = operator_frame(inquiry.frames if inquiry.failure.symptom.is_error else ())
+def _where_declined(search: PlaceSearch, identity: str) -> Cause:
+    """The line that declines. A line that all operators share is keyed by its message."""
+    frame = operator_frame(search.frames if search.failure.symptom.is_error else ())
     if frame is None:
         nowhere = Place(None, None, None, None, "It is no bug, so no place was looked for.")
         return Cause(nowhere, (identity,))
     place = place_of_line(line := Line(frame.file, frame.line), "This line declines the model.")
-    is_own = frame is inquiry.frames[-1] and not any(map(is_shared, functions_around(line)))
+    is_own = frame is search.frames[-1] and not any(map(is_shared, functions_around(line)))
     return Cause(place, (place.function or "", statement_at(line)) if is_own else (identity,))

@@ -8,22 +8,22 @@ from fuzzer.operators.families import family
 from fuzzer.recipes.steps import Form
 from fuzzer.shrink.size import STAND_INS
 from fuzzer.triage.conditions import Condition, Kind
-from fuzzer.triage.places.inquiry import Cause, Inquiry
+from fuzzer.triage.places.search import Cause, PlaceSearch
 from fuzzer.triage.signature import Signature, telling_operator
 from fuzzer.vocabulary import Focus, Layer, Pipeline, Stage, Symptom, Verdict
 from storage.records import Place
 
 
-def needs_the_fused_pipeline(inquiry: Inquiry) -> Cause | None:
-    if inquiry.needs(Kind.PIPELINE) and inquiry.case.pipeline is Pipeline.FUSED:
-        return pass_that_matters(inquiry, relax_only=True)
+def needs_the_fused_pipeline(search: PlaceSearch) -> Cause | None:
+    if search.needs(Kind.PIPELINE) and search.case.pipeline is Pipeline.FUSED:
+        return pass_that_matters(search, relax_only=True)
     return None
 
 
-def pass_that_matters(inquiry: Inquiry, relax_only: bool) -> Cause | None:
+def pass_that_matters(search: PlaceSearch, relax_only: bool) -> Cause | None:
     """The last pass without which the case is right. Those before it only prepare its work."""
-    tester, failure = inquiry.tester, inquiry.failure
-    tvm, valid = tester.engines.tvm, tester.oracle.accept(inquiry.case)
+    tester, failure = search.tester, search.failure
+    tvm, valid = tester.engines.tvm, tester.oracle.accept(search.case)
     if valid is None or failure.symptom is Symptom.TIMEOUT:
         return None
     path = TvmPath.FAST if relax_only and tester.path is TvmPath.FAST else TvmPath.STOCK
@@ -32,32 +32,32 @@ def pass_that_matters(inquiry: Inquiry, relax_only: bool) -> Cause | None:
             continue
         if not tester.compare(valid, tvm.run_without_pass(valid.case, name, path)):
             why = f"TVM is right when {name} is left out."
-            key = (name, *_what_a_pass_fails_on(inquiry))
-            return Cause(_in_pass(inquiry, Layer.PASS, name, why), key)
+            key = (name, *_what_a_pass_fails_on(search))
+            return Cause(_in_pass(search, Layer.PASS, name, why), key)
     return None
 
 
-def _what_a_pass_fails_on(inquiry: Inquiry) -> tuple[str, ...]:
+def _what_a_pass_fails_on(search: PlaceSearch) -> tuple[str, ...]:
     """An error goes by the conditions that it needs, and a wrong result by its operator."""
-    if not inquiry.failure.symptom.is_wrong_result:
-        return inquiry.trigger.words
-    operator = telling_operator(inquiry.failure)
-    needs_dtype = any(each.kind is Kind.OTHER_DTYPE for each in inquiry.trigger.conditions)
+    if not search.failure.symptom.is_wrong_result:
+        return search.trigger.words
+    operator = telling_operator(search.failure)
+    needs_dtype = any(each.kind is Kind.OTHER_DTYPE for each in search.trigger.conditions)
     return (operator, "a dtype") if needs_dtype else (operator,)
 
 
-def culprit_of_the_recipe(inquiry: Inquiry, signature: Signature) -> Cause:
-    culprit, kind = signature.culprit or "", inquiry.case.recipe.steps[-1].kind
+def culprit_of_the_recipe(search: PlaceSearch, signature: Signature) -> Cause:
+    culprit, kind = signature.culprit or "", search.case.recipe.steps[-1].kind
     layer = Layer.SCHEDULE if kind.focus is Focus.SCHEDULES else Layer.PASS
     layer = Layer.CODEGEN if kind.form is Form.SETTING else layer
     why = f"TVM is right with the recipe up to {culprit}, and wrong with it."
-    key = (culprit, *_what_goes_wrong(signature, inquiry.needed))
-    return Cause(_in_pass(inquiry, layer, culprit, why), key)
+    key = (culprit, *_what_goes_wrong(signature, search.needed))
+    return Cause(_in_pass(search, layer, culprit, why), key)
 
 
-def _in_pass(inquiry: Inquiry, layer: Layer, name: str, why: str) -> Place:
-    """The line that raised counts only if it is in the pass's own file."""
-    frame, name = raising_frame(inquiry.frames), name.removesuffix("Inner")  # as users know it
+def _in_pass(search: PlaceSearch, layer: Layer, name: str, why: str) -> Place:
+    """A place in a pass, with the line that raised if that is in the pass's own file."""
+    frame, name = raising_frame(search.frames), name.removesuffix("Inner")  # as users know it
     stem = frame.short_file.rpartition("/")[2].partition(".")[0] if frame else ""
     if frame and stem.replace("_", "") in name.lower().replace("_", ""):
         return Place(layer, frame.short_file, name, frame.line, why)
@@ -65,7 +65,7 @@ def _in_pass(inquiry: Inquiry, layer: Layer, name: str, why: str) -> Place:
 
 
 def _what_goes_wrong(signature: Signature, needed: Sequence[Condition]) -> tuple[str, ...]:
-    """An error goes by its check. A wrong result goes by what the step had to work on."""
+    """The rest of a step's key: an error's site, or the operators of a wrong result."""
     is_told_apart = signature.symptom.is_error or signature.verdict is not Verdict.BUG
     if signature.holds_for_any_graph and not is_told_apart:
         # Memory that was never written gives wrong values, a spoilt second call or a crash.

@@ -29,7 +29,7 @@ class Function(NamedTuple):
 
 @cache
 def functions_around(line: Line) -> list[Function]:
-    """The outermost first."""
+    """The functions that hold a line, the outermost first."""
     return [each for each in functions_in(line.file) if each.first <= line.number <= each.last]
 
 
@@ -65,7 +65,7 @@ def place_of_check(frame: Frame, layer: Layer, why: str) -> Place:
 
 
 def name_in_cpp(frame: Frame) -> str:
-    """A frame of C++ has the whole signature, with its template's arguments."""
+    """A C++ function's name, without its signature, namespaces and template arguments."""
     signature = frame.function
     while (plainer := re.sub(r"<[^<>]*>", "", signature)) != signature:
         signature = plainer

@@ -1,4 +1,4 @@
-"""Where the importer goes astray: what it makes of each value, against ONNX Runtime's."""
+"""The values that TVM imports wrongly, found by comparing each with ONNX Runtime's."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -22,8 +22,8 @@ from fuzzer.judge.witnesses import fits
 from fuzzer.vocabulary import Stage
 
 
-class Astray(StrEnum):
-    """In the words of a sentence: "it returns ..."."""
+class Mistake(StrEnum):
+    """What a converter returns in place of the right value. Cause keys hold these names."""
 
     NO_VALUE = "nothing for one of its outputs"
     NO_SEQUENCE = "no sequence where one belongs"
@@ -37,28 +37,28 @@ class Astray(StrEnum):
     @property
     def may_be_harmless(self) -> bool:
         """Some converters cope with these."""
-        return self in (Astray.SCALAR, Astray.UNKNOWN_SHAPE)
+        return self in (Mistake.SCALAR, Mistake.UNKNOWN_SHAPE)
 
 
 @dataclass(frozen=True)
-class Stray:
+class WrongImport:
     value: ir.Value
     node: ir.Node
-    how: Astray
+    mistake: Mistake
 
 
-def strays(case: Case, trace: Trace, expected: Values) -> Iterator[Stray]:
+def wrong_imports(case: Case, trace: Trace, expected: Values) -> Iterator[WrongImport]:
     """In the order of import, so the nodes of a branch come before their If."""
     for node in _in_order(case.graph):
         outputs = [value for value in node.outputs if value.name]
         span = trace.span_that_made(name_of(outputs[0])) if outputs else None
         for value in outputs:
             if (made := trace.values.get(name_of(value))) is None:
-                how = Astray.NO_VALUE if span and span.has_returned else None
+                mistake = Mistake.NO_VALUE if span and span.has_returned else None
             else:
-                how = _compared(case, value, made, expected) if is_read(value) else None
-            if how:
-                yield Stray(value, node, how)
+                mistake = _compared(case, value, made, expected) if is_read(value) else None
+            if mistake:
+                yield WrongImport(value, node, mistake)
 
 
 def misreads_dims(failure: Failure, tester: Tester) -> bool:
@@ -77,7 +77,7 @@ def misreads_dims(failure: Failure, tester: Tester) -> bool:
 
 
 def origin(failure: Failure, tester: Tester) -> str:
-    """What goes astray first. A late check raises in the same words for many of those."""
+    """The first wrong import, which tells apart late errors that have the same message."""
     case = failure.case
     if failure.culprit or not failure.symptom.is_error or failure.stage is Stage.IMPORT:
         return ""
@@ -85,9 +85,9 @@ def origin(failure: Failure, tester: Tester) -> str:
         return "dims"
     if (trace := tester.engines.tvm.trace(case, lowers=False)) is None:
         return ""
-    found = strays(case, trace, tester.oracle.values(case))
-    stray = next((each for each in found if each.how is not Astray.SCALAR), None)
-    return f"{stray.node.op_type} {stray.how}" if stray else ""
+    found = wrong_imports(case, trace, tester.oracle.values(case))
+    wrong = next((each for each in found if each.mistake is not Mistake.SCALAR), None)
+    return f"{wrong.node.op_type} {wrong.mistake}" if wrong else ""
 
 
 def _has_empty_input(case: Case) -> bool:
@@ -102,24 +102,24 @@ def _in_order(graph: ir.Graph) -> Iterator[ir.Node]:
         yield node
 
 
-def _compared(case: Case, value: ir.Value, made: Imported, expected: Values) -> Astray | None:
+def _compared(case: Case, value: ir.Value, made: Imported, expected: Values) -> Mistake | None:
     if isinstance(value.type, ir.SequenceType):
         # What is not spelt out will do as the model's result, but other converters index it.
         will_do = made.kind == "sequence" or (made.kind == "tuple" and not value.uses())
-        return None if will_do else Astray.NO_SEQUENCE
+        return None if will_do else Mistake.NO_SEQUENCE
     if not isinstance(value.type, ir.TensorType):
         return None
     if made.kind not in ("tensor", "shape", "scalar"):
-        return Astray.NO_TENSOR
+        return Mistake.NO_TENSOR
     if (right := expected.get(name_of(value))) is not None:
         if made.shape is not None and not fits(tuple(made.shape), right.shape):
-            return Astray.SHAPE
+            return Mistake.SHAPE
         if made.dtype and made.dtype != right.dtype.name and right.dtype.isbuiltin == 1:
-            return Astray.DTYPE
+            return Mistake.DTYPE
         if made.data is not None and compare(
             made.data, right, max(loosest_tolerance(case), Tolerance())
         ):
-            return Astray.VALUE
+            return Mistake.VALUE
     if made.kind == "scalar":
-        return Astray.SCALAR
-    return Astray.UNKNOWN_SHAPE if made.kind == "tensor" and made.shape is None else None
+        return Mistake.SCALAR
+    return Mistake.UNKNOWN_SHAPE if made.kind == "tensor" and made.shape is None else None

@@ -11,8 +11,8 @@ from fuzzer.execute.traces import Line, Span, SpanKind, Trace
 from fuzzer.graph.case import Case
 from fuzzer.graph.cuts import Values
 from fuzzer.judge.failure import Failure
-from fuzzer.judge.strays import Stray, strays
 from fuzzer.judge.tester import Tester
+from fuzzer.judge.wrong_imports import Mistake, WrongImport, wrong_imports
 from fuzzer.operators.families import WRITTEN_ALIKE, family
 from fuzzer.triage.conditions import Condition, Kind
 from fuzzer.triage.places.source import (
@@ -49,7 +49,7 @@ class Cause:
 
 
 @dataclass
-class Inquiry:
+class PlaceSearch:
     failure: Failure
     needed: Sequence[Condition]
     tester: Tester
@@ -76,7 +76,7 @@ class Inquiry:
         return self.trace_of(self.case)
 
     def trace_of(self, case: Case | None) -> Trace:
-        """Of the import alone, if TVM dies as it lowers the case."""
+        """A case's trace. It covers only the import if TVM dies as it lowers the case."""
         if (valid := self.tester.oracle.accept(case)) is None:
             return NO_TRACE
         tvm = self.tester.engines.tvm
@@ -87,11 +87,18 @@ class Inquiry:
         return self.tester.oracle.values(self.case)
 
     @cached_property
-    def strays(self) -> list[Stray]:
-        return list(strays(self.case, self.trace, self.expected))
+    def wrong_imports(self) -> list[WrongImport]:
+        return list(wrong_imports(self.case, self.trace, self.expected))
+
+    def first_import_with(self, mistake: Mistake) -> WrongImport | None:
+        return next((each for each in self.wrong_imports if each.mistake is mistake), None)
+
+    @property
+    def first_harmful_import(self) -> WrongImport | None:
+        return next((each for each in self.wrong_imports if not each.mistake.may_be_harmless), None)
 
     def trace_without(self, condition: Condition) -> Trace | None:
-        """Where undoing it cures the failure."""
+        """The trace with a condition undone. None unless that cures the failure."""
         if condition not in self._cured:
             self._cured[condition] = self.trace_of(self._cure(condition))
         return self._cured[condition] if self._cured[condition].spans else None
@@ -103,13 +110,13 @@ class Inquiry:
 
     @cached_property
     def own_lines(self) -> set[Line]:
-        """Those that only the failing case runs."""
+        """The lines of TVM that the failing case runs, and no cured case does."""
         cured = [trace.lines for each in self.needed if (trace := self.trace_without(each))]
         return self.trace.lines.difference(*cured) if cured else set()
 
     @cached_property
     def last_converter(self) -> Span | None:
-        """The one that raised, or else that of the node that the failure was blamed on."""
+        """The converter that raised, or else that of the node that the failure is blamed on."""
         spans = [span for span in self.trace.spans if span.kind is SpanKind.NODE]
         if spans and not spans[-1].has_returned:
             return spans[-1]
@@ -117,7 +124,7 @@ class Inquiry:
         return next((span for span in reversed(spans) if span.name == operator), None)
 
     def kernel_lines(self, name: str | None = None) -> list[Line]:
-        """Of one Relax operator or of all. A converter may call TOPI itself, for a `call_tir`."""
+        """The lines that lower one Relax operator or all. A `call_tir` is a converter's own."""
         own = name in (None, "relax.call_tir")
         return [
             line
@@ -145,7 +152,7 @@ class Inquiry:
         return [next((line for line in its if line in self.own_lines), its[-1]) for its in ranked]
 
     def kernel_places(self, call: str | None) -> list[Place]:
-        """The likeliest first. The Relax operator itself stands for whatever it has in C++."""
+        """Places in a Relax operator's kernel, the likeliest first. Its name stands for C++."""
         lines = self.likeliest_lines(self.kernel_lines(call))
         hands_on = [line for line in lines if _only_hands_on(line)]
         in_cpp = [Place(Layer.OPERATOR, None, call, None, "")] if call else []
@@ -153,7 +160,7 @@ class Inquiry:
         return [*own, *in_cpp, *(place_of_line(line, "") for line in hands_on)]
 
     def converter_place(self, span: Span, why: str) -> Place:
-        """By the operator's name alone, if code outside the importer has converted it."""
+        """A converter's likeliest line, or its operator if other code has converted it."""
         lines = self.likeliest_lines(line for line in span.lines if is_importer(line.file))
         if not lines or (span.has_returned and is_shared(functions_around(lines[0])[0])):
             return Place(Layer.IMPORTER, None, span.name, None, why)
@@ -161,13 +168,13 @@ class Inquiry:
 
 
 def site(place: Place, with_siblings: bool = True) -> str:
-    """A converter in all its versions, or a function by itself."""
+    """A place's name in a key: a converter's class, for all its versions, or a function."""
     owner = (place.function or "").partition(".")[0]
     return family(owner) if with_siblings and owner in WRITTEN_ALIKE else owner
 
 
 def among(candidates: Sequence[Place], why: str) -> Place:
-    """The first, with all of them named if there is a choice."""
+    """The first candidate, which names the others if there are several."""
     names = tuple(dict.fromkeys(each.function for each in candidates if each.function))
     return replace(candidates[0], why=why, candidates=names[:4] if len(names) > 1 else ())
 
@@ -177,6 +184,6 @@ def is_shared(function: Function) -> bool:
 
 
 def _only_hands_on(line: Line) -> bool:
-    """To C++, or to a function that it was given."""
+    """Whether a line only calls C++, or a function that it was given."""
     around = functions_around(line)
     return is_shared(around[0]) or around[-1].name.endswith("call_te") or "cpp." in text_of(line)

@@ -21,17 +21,17 @@ from fuzzer.triage.places.meanings import MEANINGS, AsOnnx, LeftOpen
 OPSET = 22
 
 
-class Standing(Enum):
+class CallOutcome(Enum):
     RIGHT = auto()
     WRONG = auto()
     LEFT_OPEN = auto()
     UNKNOWN = auto()
 
 
-def standing_of(
+def check_call(
     call: RelaxCall, oracle: Oracle, shape: Any = None, is_exact: bool = False
-) -> Standing:
-    """`shape` is what Relax has inferred, where that is not the result's."""
+) -> CallOutcome:
+    """Compare a call's result with its meaning. `shape` is the inferred one, if it differs."""
     results = call.result if isinstance(call.result, list) else [call.result]
     try:
         with np.errstate(all="ignore"):
@@ -39,11 +39,11 @@ def standing_of(
             pairs = zip(results, meant if isinstance(meant, list) else [meant], strict=False)
             rounded = [(got, _rounded(its, np.asarray(got).dtype)) for got, its in pairs]
     except LeftOpen:
-        return Standing.LEFT_OPEN
+        return CallOutcome.LEFT_OPEN
     except (LookupError, TypeError, ValueError, AttributeError):  # such as a symbolic operand
-        return Standing.UNKNOWN
+        return CallOutcome.UNKNOWN
     differs = any(compare(got, right, EXACT if is_exact else Tolerance()) for got, right in rounded)
-    return Standing.WRONG if differs or _changes_dtype(call) else Standing.RIGHT
+    return CallOutcome.WRONG if differs or _changes_dtype(call) else CallOutcome.RIGHT
 
 
 def _meant(call: RelaxCall, oracle: Oracle, shape: Any) -> Any:
@@ -68,7 +68,7 @@ def _widened(operand: Any) -> Any:
 
 
 def _rounded(values: Any, dtype: np.dtype) -> Array:
-    """A narrow float with no infinity saturates."""
+    """The values in this dtype. A narrow float, which may have no infinity, saturates."""
     rounded = cast(values, dtype)
     if is_float(dtype) and dtype.itemsize == 1:
         return cast(np.clip(values, *extremes(dtype)), dtype)
@@ -76,7 +76,7 @@ def _rounded(values: Any, dtype: np.dtype) -> Array:
 
 
 def _computed(node: AsOnnx, call: RelaxCall, oracle: Oracle) -> Array | None:
-    """In the dtypes that TVM had, since ONNX Runtime has few kernels for doubles."""
+    """An oracle's result for the node, in TVM's dtypes: ONNX Runtime has few double kernels."""
     own = [*call.operands, *node.operands[len(call.operands) :]]
     given = {
         f"x{position}": cast(data, its.dtype) if is_tensor(its) else data
