@@ -58,7 +58,7 @@ def grow(db: Path, size: int) -> None:
         for finding in islice(cycle(originals), max(size - len(originals), 0)):
             copy = findings.add(transaction, finding.tvm_build)
             for row in signatures.of_finding(transaction, finding.id):
-                entry = Entry(row.evidence, row.origin, signatures.exhibit(transaction, row.id))
+                entry = Entry(row.evidence, row.origin, signatures.example(transaction, row.id))
                 added = signatures.add(transaction, copy, entry)
                 if row.is_lead:
                     signatures.set_lead(transaction, copy, added.id)

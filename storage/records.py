@@ -101,8 +101,8 @@ class Neighbour:
 
 
 @dataclass(frozen=True)
-class Exhibit:
-    """What lets a signature be shown where no TVM is at hand."""
+class Example:
+    """A signature's failing case and its results, so that it can be shown without running TVM."""
 
     smallest: StoredCase
     original: StoredCase
@@ -117,7 +117,7 @@ class Entry:
 
     evidence: Evidence
     origin: Origin
-    exhibit: Exhibit
+    example: Example
 
 
 @dataclass(frozen=True)

@@ -1,4 +1,4 @@
-"""The signatures of findings, with their exhibits."""
+"""The signatures of findings, with their examples."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import asdict
@@ -11,7 +11,7 @@ from storage.records import (
     Cells,
     Entry,
     Evidence,
-    Exhibit,
+    Example,
     Neighbour,
     Origin,
     StoredCase,
@@ -33,19 +33,19 @@ _ONE = signatures.update().where(signatures.c.id == sa.bindparam("signature"))
 
 def add(db: Transaction, finding_id: int, entry: Entry) -> StoredSignature:
     """With no hits yet."""
-    evidence, origin, exhibit = entry.evidence, entry.origin, entry.exhibit
+    evidence, origin, example = entry.evidence, entry.origin, entry.example
     values = {**asdict(evidence), **asdict(origin), "finding_id": finding_id, "is_lead": False}
     row = db.execute(signatures.insert().values(hits=0).returning(signatures), values).one()
-    cases = {False: exhibit.smallest, True: exhibit.original}
+    cases = {False: example.smallest, True: example.original}
     db.execute(
         examples.insert().values(signature_id=row.id),
         [{"is_original": is_original, **asdict(case)} for is_original, case in cases.items()],
     )
-    cells = exhibit.cells and asdict(exhibit.cells)
+    cells = example.cells and asdict(example.cells)
     db.execute(exhibits.insert(), {"signature_id": row.id, "cells": cells, "survey": None})
-    if exhibit.survey is not None:
-        set_survey(db, row.id, exhibit.survey)
-    add_versions(db, [(row.id, version) for version in exhibit.versions])
+    if example.survey is not None:
+        set_survey(db, row.id, example.survey)
+    add_versions(db, [(row.id, version) for version in example.versions])
     return record(StoredSignature, row, evidence=evidence, origin=origin)
 
 
@@ -100,12 +100,12 @@ def _select(db: Transaction, *conditions: sa.ColumnElement[bool]) -> list[Stored
     ]
 
 
-def exhibit(db: Transaction, signature_id: int) -> Exhibit:
+def example(db: Transaction, signature_id: int) -> Example:
     cases = sa.select(examples).filter_by(signature_id=signature_id).order_by("is_original")
     smallest, original = (record(StoredCase, row) for row in db.execute(cases))
     row = db.execute(sa.select(exhibits).filter_by(signature_id=signature_id)).one()
     versions = sa.select(failing_versions.c.version).filter_by(signature_id=signature_id)
-    return Exhibit(
+    return Example(
         smallest,
         original,
         row.cells and _cells(**row.cells),
@@ -118,8 +118,8 @@ def _cells(expected: list[str], actual: list[str], differs: list[bool], **place:
     return Cells(expected=(*expected,), actual=(*actual,), differs=(*differs,), **place)
 
 
-def lead_exhibit(db: Transaction, finding_id: int) -> Exhibit:
-    return exhibit(db, lead_of(db, finding_id).id)
+def lead_example(db: Transaction, finding_id: int) -> Example:
+    return example(db, lead_of(db, finding_id).id)
 
 
 def set_survey(db: Transaction, signature_id: int, survey: Sequence[Neighbour]) -> None:

@@ -70,14 +70,14 @@ def show(finding_id: int, db: AnyPath = DEFAULT_DB) -> Details:
 
     with reading(db) as transaction:
         finding = one(transaction, finding_id)
-        exhibit = signatures.lead_exhibit(transaction, finding_id)
+        example = signatures.lead_example(transaction, finding_id)
         its = signatures.of_finding(transaction, finding_id)
         return Details(
             finding,
-            case_text(restored(exhibit.smallest)),
+            case_text(restored(example.smallest)),
             tuple(signature.evidence.title for signature in its if not signature.is_lead),
             History.of(replays.of_finding(transaction, finding_id)),
-            exhibit,
+            example,
             tuple(marks.of_finding(transaction, finding_id)),
             tuple(marks.duplicates_of(transaction, finding_id)),
         )
@@ -96,7 +96,7 @@ def survey(
     with opened(db) as database:
         with database.reading() as transaction:
             finding = one(transaction, finding_id)
-            stored = signatures.lead_exhibit(transaction, finding_id).survey
+            stored = signatures.lead_example(transaction, finding_id).survey
         if stored is not None or not finding.evidence.is_shrunk:
             return stored
         with started(python, patch, None) as engines:

@@ -41,7 +41,7 @@ def regroup(
         for done, row in enumerate(rows):
             step("Placing signatures", done, len(rows))
             with database.reading() as transaction:
-                case = restored(signatures.exhibit(transaction, row.id).smallest)
+                case = restored(signatures.example(transaction, row.id).smallest)
             if evidence := placed_again(row.evidence, case, engines):
                 placed[row.id] = evidence
         with database.writing() as transaction:

@@ -1,4 +1,4 @@
-"""Findings as JSON objects. The keys are a promise to users: only add to them."""
+"""Findings as JSON objects. The manual lists their keys."""
 
 import json
 from dataclasses import asdict

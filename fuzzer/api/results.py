@@ -7,7 +7,7 @@ from typing import Any
 
 from fuzzer.findings.history import History
 from fuzzer.vocabulary import Pipeline, Reproduction, Symptom, Verdict
-from storage.records import Exhibit, Finding, Mark, StoredIncident, TvmBuild, UpstreamLink
+from storage.records import Example, Finding, Mark, StoredIncident, TvmBuild, UpstreamLink
 
 
 @dataclass(frozen=True)
@@ -45,7 +45,7 @@ class Details:
     graph: str
     variants: tuple[str, ...]  # the titles of its other signatures
     history: History
-    exhibit: Exhibit
+    exhibit: Example
     marks: tuple[Mark, ...]
     duplicates: tuple[int, ...]  # that fold into it
 

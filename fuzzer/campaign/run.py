@@ -82,7 +82,7 @@ def _run(
     opening = Opening(
         address,
         plan.workers or (None if address else len(os.sched_getaffinity(0))),
-        _requirement(tvm, settings) if address else None,
+        Requirement(software_with(tvm), software_of, (python, patch)) if address else None,
         pickle.dumps(partial(worker, settings, seeds)),
     )
 
@@ -110,12 +110,6 @@ def _run(
 def _giving_up(plan: Plan, stop: StopRequest) -> Callable[[], bool]:
     deadline = time.monotonic() + (math.inf if plan.seconds is None else plan.seconds)
     return lambda: stop.is_set or time.monotonic() > deadline
-
-
-def _requirement(tvm: TvmBuild, settings: WorkerSettings) -> Requirement:
-    # An older release takes no patch, and should still be able to say what it is.
-    arguments = (settings.python, settings.patch) if settings.patch else (settings.python,)
-    return Requirement(software_with(tvm), software_of, arguments)
 
 
 def _mention_unplaced(db: Database, tvm: TvmBuild, observer: Observer) -> None:

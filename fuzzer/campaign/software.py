@@ -1,4 +1,4 @@
-"""What must be the same on every node. Other releases call this too, so its name has to stay."""
+"""The software that must be the same on every node."""
 
 from importlib.metadata import version
 
@@ -17,6 +17,6 @@ def software_with(tvm: TvmBuild) -> dict[str, str]:
     }
 
 
-def software_of(python: str | None, patch: Patch | None = None) -> dict[str, str]:
+def software_of(python: str | None, patch: Patch | None) -> dict[str, str]:
     with Engines(python, patch=patch) as engines:
         return software_with(engines.tvm.identity)

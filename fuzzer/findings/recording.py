@@ -91,12 +91,12 @@ def complete_survey(
     """Make and store a finding's survey, if it lacks one, is shrunk, and is of this TVM."""
     with db.reading() as transaction:
         lead = signatures.lead_of(transaction, finding.id)
-        exhibit = signatures.exhibit(transaction, lead.id)
+        example = signatures.example(transaction, lead.id)
     can_be_made = lead.evidence.is_shrunk and finding.tvm_build == engines.tvm.identity.build
-    if exhibit.survey is not None or not can_be_made:
-        return exhibit.survey
+    if example.survey is not None or not can_be_made:
+        return example.survey
     tester = Tester(engines, TvmPath.FAST)
-    neighbours = survey_of(restored(exhibit.smallest), lead.evidence.symptom, tester)
+    neighbours = survey_of(restored(example.smallest), lead.evidence.symptom, tester)
     if not db.is_read_only:
         with db.writing() as transaction:
             signatures.set_survey(transaction, lead.id, neighbours)

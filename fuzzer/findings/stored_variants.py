@@ -11,5 +11,5 @@ def stored_variants(db: Transaction, finding_id: int) -> Variants:
     ids = [finding_id, *marks.duplicates_of(db, finding_id)]
     rows = (row for each in ids for row in signatures.of_finding(db, each))
     return Variants(
-        [Variant(row.evidence, restored(signatures.exhibit(db, row.id).smallest)) for row in rows]
+        [Variant(row.evidence, restored(signatures.example(db, row.id).smallest)) for row in rows]
     )

@@ -18,7 +18,7 @@ from fuzzer.triage.job import minimise
 from fuzzer.vocabulary import Symptom
 from storage import findings, replays, signatures
 from storage.database import Database
-from storage.records import Exhibit, Finding, TvmBuild
+from storage.records import Example, Finding, TvmBuild
 
 
 def stored_report(finding: Finding, db: Database, engines: Engines) -> Report:
@@ -40,26 +40,26 @@ def stored_report(finding: Finding, db: Database, engines: Engines) -> Report:
 
 def draft_files(finding: Finding, db: Database, oracle: Oracle) -> dict[str, bytes]:
     """By their names within a report folder."""
-    report, exhibit, tvm = _as_stored(finding.id, db)
-    return drafted_files(report, oracle, tvm, exhibit.survey or ())
+    report, example, tvm = _as_stored(finding.id, db)
+    return drafted_files(report, oracle, tvm, example.survey or ())
 
 
-def _as_stored(finding_id: int, db: Database) -> tuple[Report, Exhibit, TvmBuild]:
+def _as_stored(finding_id: int, db: Database) -> tuple[Report, Example, TvmBuild]:
     with db.reading() as transaction:
         [finding] = findings.by_ids(transaction, [finding_id])
-        exhibit = signatures.lead_exhibit(transaction, finding_id)
+        example = signatures.lead_example(transaction, finding_id)
         lead, *others = stored_variants(transaction, finding_id).each
         history = History.of(replays.of_finding(transaction, finding_id))
         [tvm] = (each for each in replays.tvms(transaction) if each.build == finding.tvm_build)
     report = Report(
         finding.evidence,
         lead.case,
-        restored(exhibit.original),
+        restored(example.original),
         finding.affects,
         history,
-        exhibit.cells,
+        example.cells,
         other_variants=others,
         finding=finding,
         upstream=finding.upstream,
     )
-    return report, exhibit, tvm
+    return report, example, tvm

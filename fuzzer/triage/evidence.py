@@ -14,7 +14,7 @@ from fuzzer.operators.schemas import version_at
 from fuzzer.triage.discovery import Discovery
 from fuzzer.triage.signature import Signature
 from fuzzer.vocabulary import Symptom, Verdict
-from storage.records import Cells, Entry, Evidence, Exhibit, Origin
+from storage.records import Cells, Entry, Evidence, Example, Origin
 
 CELLS_KEPT = 128
 
@@ -66,14 +66,14 @@ def evidence_of(discovery: Discovery) -> Evidence:
 
 def entry_of(discovery: Discovery, origin: Origin) -> Entry:
     failure, operator = discovery.diagnosis.failure, discovery.signature.operator
-    exhibit = Exhibit(
+    example = Example(
         stored(failure.case),
         stored(discovery.original),
         _cells(failure),
         survey=None,
         versions=() if failure.culprit else (version_at(operator, failure.case.opset),),
     )
-    return Entry(evidence_of(discovery), origin, exhibit)
+    return Entry(evidence_of(discovery), origin, example)
 
 
 def _cells(failure: Failure) -> Cells | None:

@@ -54,14 +54,14 @@ def suspect(diagnosis: Diagnosis, origin: Origin, purpose: Purpose = Purpose.TRI
 def survey_request(signature_id: int, entry: Entry) -> Suspect:
     evidence = entry.evidence
     priority = _priority(Purpose.SURVEY, Verdict(evidence.verdict), Symptom(evidence.symptom))
-    case, size = entry.exhibit.smallest, len(evidence.conditions)
+    case, size = entry.example.smallest, len(evidence.conditions)
     return Suspect(
         str(signature_id), evidence.symptom, priority, size, case, entry.origin, Purpose.SURVEY
     )
 
 
 def full_triage_request(entry: Entry) -> Suspect:
-    evidence, case = entry.evidence, entry.exhibit.smallest
+    evidence, case = entry.evidence, entry.example.smallest
     priority = _priority(Purpose.TRIAGE, Verdict(evidence.verdict), Symptom(evidence.symptom))
     key = " ".join([evidence.operator, evidence.symptom, *evidence.condition_keys])
     return Suspect(key, evidence.symptom, priority, 0, case, entry.origin, variety=IN_FULL)

@@ -19,7 +19,7 @@ from fuzzer.graph.tensors import counting
 from fuzzer.operators.dtypes import FLOAT32
 from storage import corpus, progress, signatures
 from storage.database import Database
-from storage.records import Entry, Exhibit, Feature, Reachable, Sample
+from storage.records import Entry, Example, Feature, Reachable, Sample
 from storage.tables import now
 from tests.support import case, mutagraph, objects, record_in, served, unary
 from tests.web.reading import ids_on
@@ -226,11 +226,11 @@ def test_a_wide_drawing_keeps_its_labels_and_a_large_case_offers_its_zip(
     with Database(db := tmp_path / "wide.db", create=True) as database:
         with Database(recorded) as source, source.reading() as transaction:
             lead = signatures.lead_of(transaction, 1)
-        exhibit = Exhibit(stored(wide), stored(wide), None, None, ())
+        example = Example(stored(wide), stored(wide), None, None, ())
         with database.writing() as transaction:
             registry = FindingRegistry(transaction, planted.tvm.identity)
             registry.enter(
-                transaction, Entry(replace(lead.evidence, is_shrunk=True), lead.origin, exhibit)
+                transaction, Entry(replace(lead.evidence, is_shrunk=True), lead.origin, example)
             )
     page.set_viewport_size({"width": 360, "height": 800})
     with served(db) as url:

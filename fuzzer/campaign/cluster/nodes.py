@@ -130,7 +130,8 @@ def _objection(inspection: Any, wanted: Requirement, worker_log: Path | None) ->
     except ray.exceptions.RayError as error:
         has_not_started = isinstance(error, ray.exceptions.RaySystemError)
         last_words = _last_words(worker_log) if worker_log and has_not_started else ""
-        return f"it cannot run this Mutagraph ({last_words or cause_of(error)})"
+        cause = last_words or cause_of(error)
+        return f"it cannot run this Mutagraph ({cause}); install the driver's release there"
     return "; ".join(
         f"it has {name} {found.get(name)}, and the driver {own}"
         for name, own in wanted.software.items()

@@ -136,7 +136,7 @@ def test_a_signal_ends_the_triage_at_once(run):
 def test_an_error_that_ends_the_campaign_does_not_hide_its_new_bug(run, tmp_path):
     [bug] = api.findings(stored := restore("0005", tmp_path), verdict="bug", limit=1)
     with Database(stored) as db, db.reading() as transaction:
-        entry = Entry(bug.evidence, bug.origin, signatures.lead_exhibit(transaction, bug.id))
+        entry = Entry(bug.evidence, bug.origin, signatures.lead_example(transaction, bug.id))
     outcome = run(Scripted(Batch(entries=[entry]), *[None] * 5), fail_on_new=True)
     assert outcome.new_bugs == (1,)
     assert outcome.doubts[0].startswith("workers keep dying")
