@@ -17,7 +17,7 @@ from benchmarks.scale import From
 from fuzzer import api
 from fuzzer.cli.options import Json
 from fuzzer.errors import UsageError
-from storage import findings, replays, signatures
+from storage import findings, sightings, signatures
 from storage.database import Database
 from storage.records import Entry, FindingFilter
 
@@ -51,19 +51,19 @@ def queries(
 
 
 def grow(db: Path, size: int) -> None:
-    with Database(db) as database, database.writing() as transaction:
+    with Database(db, upgrade=True) as database, database.writing() as transaction:
         originals = findings.by_ids(transaction, findings.all_ids(transaction))
         if not originals:
             raise UsageError("the database holds no finding to repeat")
         for finding in islice(cycle(originals), max(size - len(originals), 0)):
-            copy = findings.add(transaction, finding.tvm_build)
+            copy = findings.add(transaction)
             for row in signatures.of_finding(transaction, finding.id):
                 entry = Entry(row.evidence, row.origin, signatures.example(transaction, row.id))
-                added = signatures.add(transaction, copy, entry)
+                added = signatures.add(transaction, copy, row.tvm_build, entry)
                 if row.is_lead:
                     signatures.set_lead(transaction, copy, added.id)
-            for replay in replays.of_finding(transaction, finding.id):
-                replays.put(transaction, copy, replay)
+            for each in sightings.of_finding(transaction, finding.id):
+                sightings.put(transaction, copy, each.tvm.build, each.outcome)
 
 
 def _sql(db: Path, query: str) -> object:

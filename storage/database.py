@@ -30,7 +30,7 @@ from storage.older_formats import show_as_current
 from storage.saving import written_whole
 
 APPLICATION_ID = 0x4D555441  # "MUTA"
-REVISION = "0005"  # the newest migration; naming it here spares most commands Alembic's import
+REVISION = "0006"  # the newest migration; naming it here spares most commands Alembic's import
 USUAL_WAIT_SECONDS = 2  # for the write lock; a longer wait is announced, and can be given up
 POLL_SECONDS = 0.01
 

@@ -36,7 +36,7 @@ def conditions(wanted: FindingFilter, versions: Collection[str] = ()) -> Iterato
     if wanted.up_to is not None:
         yield findings.c.id <= wanted.up_to
     if wanted.is_current:
-        yield (findings.c.status != "dismissed") & (findings.c.tvm_build == _latest_tvm())
+        yield findings.c.status != "dismissed"
 
     is_own = wanted.status == "duplicate"
     holder = _MEMBER.c.id if is_own else sa.func.coalesce(_MEMBER.c.folded_into, _MEMBER.c.id)
@@ -53,6 +53,8 @@ def _terms(search: str | None) -> list[str]:
 
 
 def _on_any_signature(wanted: FindingFilter, versions: Collection[str]) -> Iterator[Condition]:
+    if wanted.is_current:
+        yield _PART.c.tvm_build == _latest_tvm()
     if wanted.opset is not None:
         hit, surveyed = failing_versions.c, surveyed_versions.c
         yield sa.exists().where(
@@ -77,6 +79,6 @@ def _latest_tvm() -> sa.ColumnElement[str]:
     """As in the view `operators`."""
     newest = (
         sa.select(table.c.tvm_build).order_by(table.c.id.desc()).limit(1).scalar_subquery()
-        for table in (runs, findings.alias())
+        for table in (runs, signatures.alias())
     )
     return sa.func.coalesce(*newest)

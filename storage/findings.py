@@ -32,17 +32,17 @@ _LEADS = findings.join(
 )
 
 
-def add(db: Transaction, tvm_build: str, first_seen: datetime | None = None) -> int:
-    row = findings.insert().values(tvm_build=tvm_build, first_seen=first_seen or now())
+def add(db: Transaction, first_seen: datetime | None = None) -> int:
+    row = findings.insert().values(first_seen=first_seen or now())
     return int(db.execute(row.returning(findings.c.id)).scalar_one())
 
 
 def copy(source: Transaction, target: Transaction, ids: Collection[int]) -> dict[int, int]:
     """With no signatures and no marks. Return the id of each copy."""
-    query = sa.select(*findings.c["id", "tvm_build", "first_seen"]).where(among(findings.c.id, ids))
+    query = sa.select(*findings.c["id", "first_seen"]).where(among(findings.c.id, ids))
     rows, newest = source.execute(query.order_by(findings.c.id)).all(), newest_id(target)
     if rows:
-        values = [{"tvm_build": row.tvm_build, "first_seen": row.first_seen} for row in rows]
+        values = [{"first_seen": row.first_seen} for row in rows]
         target.execute(findings.insert(), values)
     copies = (each for each in all_ids(target) if each > newest)
     return dict(zip((row.id for row in rows), copies, strict=True))
@@ -65,7 +65,8 @@ def newest_id(db: Transaction) -> int:
 def by_ids(db: Transaction, ids: Sequence[int]) -> list[Finding]:
     """In the order given."""
     own = (signatures.c[field.name] for field in (*fields(Evidence), *fields(Origin)))
-    query = sa.select(findings, *own, tvm_builds.c.version.label("tvm_version"))
+    tvm = signatures.c.tvm_build, tvm_builds.c.version.label("tvm_version")
+    query = sa.select(findings, *own, *tvm)
     rows = db.execute(query.select_from(_LEADS.join(tvm_builds)).where(among(findings.c.id, ids)))
     parts, known = _parts(db, ids), upstream.by_finding(db, ids)
     found = {

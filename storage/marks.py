@@ -70,13 +70,20 @@ def by_finding(db: Transaction, ids: Collection[int]) -> dict[int, list[Mark]]:
     return dict(histories)
 
 
-def newest_id(db: Transaction) -> int:
-    """It changes whenever any finding's status may have."""
-    return db.execute(sa.select(sa.func.max(marks.c.id))).scalar() or 0
-
-
 def with_status(db: Transaction, status: str) -> list[int]:
     return list(db.scalars(sa.select(findings.c.id).filter_by(status=status)))
+
+
+def status_of(db: Transaction, finding_id: int) -> str:
+    return str(db.scalar(sa.select(findings.c.status).filter_by(id=finding_id)))
+
+
+def originals_with_status(db: Transaction, ids: Collection[int], status: str) -> list[int]:
+    """Those of these findings that have this status. A duplicate stands for its original."""
+    member = findings.alias()
+    ends = sa.select(sa.func.coalesce(member.c.folded_into, member.c.id))
+    query = sa.select(findings.c.id).where(findings.c.id.in_(ends.where(among(member.c.id, ids))))
+    return list(db.scalars(query.filter_by(status=status)))
 
 
 def duplicates_of(db: Transaction, finding_id: int) -> list[int]:

@@ -12,6 +12,7 @@ class StoredCase:
     inputs: bytes  # an ONNX SequenceProto: input sets of tensors
     pipeline: str
     recipe: str = "[]"  # JSON
+    target: str = "llvm"
 
 
 @dataclass(frozen=True)
@@ -23,6 +24,9 @@ class TvmBuild:
     python: str
     system: str
     ffi: str = ""  # the version of apache-tvm-ffi
+    commit: str = ""  # this and its time in ISO 8601 are empty unless it is a git checkout
+    committed_at: str = ""
+    base: str = ""  # of a patched TVM, the build to which the patch was applied
 
 
 @dataclass(frozen=True)
@@ -74,8 +78,8 @@ class Evidence:
     mutagraph: str
     culprit: str | None = None  # the step or schedule primitive at fault
     recipe: str = "[]"  # JSON, as in a recipe file
-    place: Place | None = None  # this and the next are None until an old database is regrouped
-    cause: str | None = None  # equal for the signatures of one finding
+    place: Place | None = None  # None until a database of the first release is regrouped
+    cause: str = ""  # the key, which the signatures of one finding share on every build
 
 
 @dataclass(frozen=True)
@@ -124,6 +128,7 @@ class Entry:
 class StoredSignature:
     id: int
     finding_id: int
+    tvm_build: str
     is_lead: bool
     hits: int
     audited_hits: int  # the count at which a hit was last shrunk in full
@@ -154,7 +159,7 @@ class Finding:
     origin: Origin
     affects: tuple[str, ...]  # this, the hits and `last_seen` take in its duplicates
     hits: int
-    tvm_version: str
+    tvm_version: str  # this and the next are those of its lead signature
     tvm_build: str
     first_seen: datetime
     last_seen: datetime
@@ -220,7 +225,7 @@ class FindingFilter:
     file: str | None = None
     function: str | None = None
     culprit: str | None = None
-    is_current: bool = False  # on the latest TVM, and not dismissed
+    is_current: bool = False  # hit on the latest TVM, and not dismissed
     up_to: int | None = None  # the highest id, so that pages hold still
 
 
@@ -307,13 +312,21 @@ class Reachable:
     versions: tuple[str, ...]  # such as Add-14
 
 
+class Outcome(StrEnum):
+    FAILS = "fails"
+    PASSES = "passes"
+    FAILS_OTHERWISE = "fails otherwise"  # another fault hides whether this one is there
+    LACKS_THE_STEP = "lacks the step"  # the step at fault is missing, which says nothing of a fix
+    PARTLY_FIXED = "partly fixed"  # its own case passes, and a variant or a neighbour does not
+
+
 @dataclass(frozen=True)
-class Replay:
-    """How a finding's case did on one TVM."""
+class Sighting:
+    """How a finding does on one build of TVM."""
 
     tvm: TvmBuild
-    symptom: str | None  # None if it passes; or "lacks the step", or "partly fixed"
-    is_same_failure: bool
+    outcome: Outcome
+    hits: int = 0
 
 
 @dataclass(frozen=True)

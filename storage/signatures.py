@@ -23,7 +23,6 @@ from storage.tables import (
     examples,
     exhibits,
     failing_versions,
-    findings,
     signatures,
     surveyed_versions,
 )
@@ -31,11 +30,18 @@ from storage.tables import (
 _ONE = signatures.update().where(signatures.c.id == sa.bindparam("signature"))
 
 
-def add(db: Transaction, finding_id: int, entry: Entry) -> StoredSignature:
+def add(db: Transaction, finding_id: int, tvm_build: str, entry: Entry) -> StoredSignature:
     """With no hits yet."""
     evidence, origin, example = entry.evidence, entry.origin, entry.example
-    values = {**asdict(evidence), **asdict(origin), "finding_id": finding_id, "is_lead": False}
-    row = db.execute(signatures.insert().values(hits=0).returning(signatures), values).one()
+    values = {
+        **asdict(evidence),
+        **asdict(origin),
+        "finding_id": finding_id,
+        "tvm_build": tvm_build,
+    }
+    row = db.execute(
+        signatures.insert().values(hits=0, is_lead=False).returning(signatures), values
+    ).one()
     cases = {False: example.smallest, True: example.original}
     db.execute(
         examples.insert().values(signature_id=row.id),
@@ -66,34 +72,32 @@ def move(db: Transaction, finding_ids: Mapping[int, int]) -> None:
 
 
 def count_unplaced(db: Transaction, tvm_build: str) -> int:
-    query = sa.select(sa.func.count()).join_from(signatures, findings)
-    own = query.where(findings.c.tvm_build == tvm_build, signatures.c.cause.is_(None))
-    return db.execute(own).scalar_one()
+    unplaced = signatures.c.tvm_build == tvm_build, signatures.c.place.is_(None)
+    return db.execute(sa.select(sa.func.count()).where(*unplaced)).scalar_one()
+
+
+def on_every_tvm(db: Transaction) -> list[StoredSignature]:
+    return _select(db)
 
 
 def on_tvm(db: Transaction, tvm_build: str) -> list[StoredSignature]:
-    return _select(db, findings.c.tvm_build == tvm_build)
+    return _select(db, signatures.c.tvm_build == tvm_build)
 
 
 def of_finding(db: Transaction, finding_id: int) -> list[StoredSignature]:
     """The lead first."""
-    return sorted(_select(db, findings.c.id == finding_id), key=lambda row: not row.is_lead)
+    return sorted(
+        _select(db, signatures.c.finding_id == finding_id), key=lambda row: not row.is_lead
+    )
 
 
 def lead_of(db: Transaction, finding_id: int) -> StoredSignature:
-    [lead] = _select(db, findings.c.id == finding_id, signatures.c.is_lead)
+    [lead] = _select(db, signatures.c.finding_id == finding_id, signatures.c.is_lead)
     return lead
 
 
-def lead_with_status(db: Transaction, finding_id: int) -> tuple[Evidence, str] | None:
-    """None for a finding that has no signature yet."""
-    query = sa.select(signatures, findings.c.status).join(findings).where(signatures.c.is_lead)
-    row = db.execute(query.where(findings.c.id == finding_id)).first()
-    return None if row is None else (record(Evidence, row), row.status)
-
-
 def _select(db: Transaction, *conditions: sa.ColumnElement[bool]) -> list[StoredSignature]:
-    query = sa.select(signatures).join(findings).where(*conditions).order_by(signatures.c.id)
+    query = sa.select(signatures).where(*conditions).order_by(signatures.c.id)
     return [
         record(StoredSignature, row, evidence=record(Evidence, row), origin=record(Origin, row))
         for row in db.execute(query)

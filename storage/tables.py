@@ -105,6 +105,7 @@ def _case(nullable: bool = False) -> list[sa.Column[Any]]:
         sa.Column("model", sa.LargeBinary, nullable=nullable),
         sa.Column("inputs", sa.LargeBinary, nullable=nullable),
         _recipe(),
+        _required("target", SafeText, server_default="llvm"),
     ]
 
 
@@ -114,7 +115,10 @@ tvm_builds = sa.Table(
     _required("build", SafeText, primary_key=True),
     *(_required(name, SafeText) for name in ("version", "llvm", "onnx", "python", "system")),
     _required("first_seen", UtcTime, default=now),
-    _required("ffi", SafeText, server_default=""),
+    *(
+        _required(name, SafeText, server_default="")
+        for name in ("ffi", "commit", "committed_at", "base")
+    ),
 )
 
 # One row, which copies of a database share: the token of the hits that `hits_by_token` lacks.
@@ -128,7 +132,6 @@ findings = sa.Table(
     sa.Column("url", SafeText),
     sa.Column("duplicate_of", sa.Integer, _finding()),
     sa.Column("folded_into", sa.Integer, _finding(), index=True),  # where that chain ends
-    _tvm(),
     _required("first_seen", UtcTime, default=now),
     sqlite_autoincrement=True,
 )
@@ -165,7 +168,9 @@ signatures = sa.Table(
     sa.Column("culprit", SafeText),
     _recipe(),
     sa.Column("place", StoredPlace(none_as_null=True)),
-    sa.Column("cause", SafeText, index=True),
+    _required("cause", SafeText, index=True),
+    _tvm(),
+    sa.Index("ix_signatures_tvm_build", "tvm_build", "finding_id"),
     # The rows are wide, so what lists and totals need is repeated here.
     sa.Index(
         "ix_signatures_brief",
@@ -221,13 +226,13 @@ hits_by_token = sa.Table(
     _required("hits", sa.Integer),
 )
 
-replays = sa.Table(
-    "replays",
+# A sighting's hits are those of the finding's signatures on that build.
+sightings = sa.Table(
+    "sightings",
     metadata,
     _required("finding_id", sa.Integer, _finding(), primary_key=True),
     _tvm(primary_key=True),
-    sa.Column("symptom", SafeText),
-    _required("is_same_failure", sa.Boolean),
+    _required("outcome", SafeText),
 )
 
 upstream_cases = sa.Table(

@@ -7,7 +7,7 @@ from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from storage import replays, suspects
+from storage import builds, suspects
 from storage.database import Database
 from storage.files import beside
 from storage.records import Suspect, TvmBuild
@@ -19,7 +19,7 @@ def file_of(path: Path) -> Path:
 
 def keep(path: Path, tvm: TvmBuild, failures: Collection[Suspect]) -> None:
     with Database(file_of(path), create=True) as db, db.writing() as transaction:
-        replays.add_tvm(transaction, tvm)
+        builds.add(transaction, tvm)
         suspects.add(transaction, tvm.build, failures)
 
 
@@ -30,7 +30,7 @@ def taken(path: Path) -> Iterator[dict[TvmBuild, list[Suspect]]]:
         yield {}
         return
     with Database(file, create=True) as db, db.writing() as transaction:
-        kept = {tvm: suspects.on_tvm(transaction, tvm.build) for tvm in replays.tvms(transaction)}
+        kept = {tvm: suspects.on_tvm(transaction, tvm.build) for tvm in builds.known(transaction)}
     yield kept
     file.unlink()
     beside(file, "lock").unlink()

@@ -36,14 +36,16 @@ def by_finding(
     """Of all findings, or of these at least. An original has those of its duplicates too."""
     # With `findings` in the join, SQLite would pair every finding with every case of its build.
     own = signatures.c.finding_id.label("id")
-    build, original = (
-        sa.select(column).where(findings.c.id == signatures.c.finding_id).label(column.name)
-        for column in findings.c["tvm_build", "folded_into"]
+    original = (
+        sa.select(findings.c.folded_into)
+        .where(findings.c.id == signatures.c.finding_id)
+        .label("folded_into")
     )
     query = (
         sa.select(upstream_cases, own, original)
         .join(signatures, signatures.c.cause == upstream_cases.c.cause)
-        .where(build == upstream_cases.c.tvm_build)
+        # The concatenation keeps SQLite on the index of causes.
+        .where(signatures.c.tvm_build.concat("") == upstream_cases.c.tvm_build)
     )
     if ids is not None:
         query = query.where(among(own, ids) | among(original, ids))

@@ -49,9 +49,10 @@ def _of_the_patch(ids: Sequence[int], plan: Plan, db: AnyPath) -> tuple[int, ...
 
     with opened(db) as database, Engines(plan.python, plan.limits) as base:
         with database.reading() as transaction:
-            new = chosen(transaction, ids)
+            new, run = chosen(transaction, ids), storage.progress.last_run(transaction)
+        assert run is not None
         counted = [f.id for f in new if Verdict(f.evidence.verdict).counts_against_a_change]
-        return tuple(better_on(base, counted, database))
+        return tuple(better_on(base, counted, run.tvm_build, database))
 
 
 def status(db: AnyPath = DEFAULT_DB) -> CampaignStatus:

@@ -13,7 +13,7 @@ from fuzzer.findings.history import History, State
 from fuzzer.findings.marking import mark_finding
 from fuzzer.findings.ranking import SORT_KEYS
 from fuzzer.vocabulary import DEFAULT_DB, Order, Status, Verdict, word
-from storage import marks, replays, signatures
+from storage import marks, sightings, signatures
 from storage.filters import ids_in
 from storage.records import Finding, FindingFilter, Neighbour, PlaceTally
 
@@ -71,12 +71,14 @@ def show(finding_id: int, db: AnyPath = DEFAULT_DB) -> Details:
     with reading(db) as transaction:
         finding = one(transaction, finding_id)
         example = signatures.lead_example(transaction, finding_id)
+        # A later build shows the same variants again.
         its = signatures.of_finding(transaction, finding_id)
+        _, *variants = dict.fromkeys(row.evidence.title for row in its)
         return Details(
             finding,
             case_text(restored(example.smallest)),
-            tuple(signature.evidence.title for signature in its if not signature.is_lead),
-            History.of(replays.of_finding(transaction, finding_id)),
+            tuple(variants),
+            History.of(sightings.of_finding(transaction, finding_id)),
             example,
             tuple(marks.of_finding(transaction, finding_id)),
             tuple(marks.duplicates_of(transaction, finding_id)),
@@ -144,7 +146,7 @@ def recheck(
                 tvms.append(engines.tvm.identity)
         with database.writing() as transaction:
             for finding in chosen(transaction, [finding.id for finding in replayed]):
-                history = History.of(replays.of_finding(transaction, finding.id))
+                history = History.of(sightings.of_finding(transaction, finding.id))
                 if (new_status := history.status(Status(finding.status))) != finding.status:
                     note = f"by recheck on TVM {history.states[-1][0].version}"
                     mark_finding(transaction, finding.id, new_status, None, None, note)

@@ -5,7 +5,7 @@ from fuzzer.api.results import Regrouped
 from fuzzer.campaign.observer import Observer
 from fuzzer.errors import UsageError
 from fuzzer.vocabulary import DEFAULT_DB
-from storage import replays, signatures
+from storage import builds, signatures
 
 
 def regroup(
@@ -29,7 +29,7 @@ def regroup(
             rows = signatures.on_tvm(transaction, tvm.build)
             others = tuple(
                 f"{each.version} ({each.build})"
-                for each in replays.tvms(transaction)
+                for each in builds.known(transaction)
                 if each.build != tvm.build and signatures.on_tvm(transaction, each.build)
             )
         if others and not rows:

@@ -8,16 +8,16 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from datetime import datetime
 
-from fuzzer.findings.kinship import dismissed_in
+from fuzzer.findings.grouping import FindingIndex, dismissed_in, replaces_lead
+from fuzzer.findings.history import mark_regressions, oldest_first
 from fuzzer.findings.merged_marks import take_marks
-from fuzzer.findings.registry import FindingRegistry, clarity
 from fuzzer.triage.evidence import signature_of
 from fuzzer.triage.signature import Signature
 from fuzzer.vocabulary import Status
-from storage import findings, hits, marks, replays, signatures, upstream
+from storage import builds, findings, hits, marks, sightings, signatures, upstream
 from storage.copying import copy_signatures
 from storage.database import Transaction
-from storage.records import Evidence, Replay, StoredSignature, TvmBuild
+from storage.records import StoredSignature
 
 
 @dataclass(frozen=True)
@@ -30,26 +30,28 @@ class Contents:
     """All of a database that a merge compares. The cases stay in the file."""
 
     def __init__(self, db: Transaction) -> None:
-        self.db, self.tvms = db, replays.tvms(db)
-        self.rows = {tvm.build: signatures.on_tvm(db, tvm.build) for tvm in self.tvms}
-        self.hits, self.replays = hits.by_signature(db), replays.by_finding(db)
+        self.db, self.rows, self.hits = db, signatures.on_every_tvm(db), hits.by_signature(db)
         self.by_signature: dict[tuple[str, Signature], list[StoredSignature]] = defaultdict(list)
-        for build, rows in self.rows.items():
-            for row in rows:
-                self.by_signature[build, signature_of(row.evidence)].append(row)
+        for row in self.rows:
+            self.by_signature[_identity(row)].append(row)
 
     def hits_of(self, rows: Iterable[StoredSignature]) -> Counter[str]:
         return sum((self.hits[row.id] for row in rows), Counter())
 
 
+def _identity(row: StoredSignature) -> tuple[str, Signature]:
+    return row.tvm_build, signature_of(row.evidence)
+
+
 def merge(theirs: Contents, db: Transaction) -> Merged:
     ours = Contents(db)
-    for tvm, first_seen in theirs.tvms.items():
-        replays.add_tvm(db, tvm, first_seen)
+    for tvm, first_seen in builds.known(theirs.db).items():
+        builds.add(db, tvm, first_seen)
         upstream.add(db, tvm.build, upstream.matched_on(theirs.db, tvm.build))
     merged, narrower = _take_findings(theirs, ours)
-    _take_replays(theirs, ours, merged.ids)
-    _take_signatures(theirs, ours, merged)
+    unknown = [row for row in theirs.rows if _identity(row) not in ours.by_signature]
+    _take_sightings(theirs, db, unknown, merged.ids)
+    _take_signatures(theirs, ours, unknown, merged)
     take_marks(marks.by_finding(theirs.db, merged.ids.keys() - narrower), db, merged.ids)
     return merged
 
@@ -57,45 +59,47 @@ def merge(theirs: Contents, db: Transaction) -> Merged:
 def _take_findings(theirs: Contents, ours: Contents) -> tuple[Merged, set[int]]:
     """All are matched before any is entered, so that what is apart there is not joined here.
 
-    The set has those whose dismissal is for only a part of their finding here.
+    The set has the dismissed findings that are only a part of their finding here.
     """
-    kin: dict[int, int | None] = {}
-    dismissed, narrower = dismissed_in(theirs.db), set()
-    for tvm in theirs.tvms:
-        registry = FindingRegistry(ours.db, tvm)
-        groups: dict[int, list[Evidence]] = defaultdict(list)
-        for row in sorted(theirs.rows[tvm.build], key=lambda row: not row.is_lead):
-            groups[row.finding_id].append(row.evidence)
-        for there, group in groups.items():
-            kin[there] = registry.finding_of_kin(group, there in dismissed)
-            here = [ours.by_signature.get((tvm.build, signature_of(each))) for each in group]
-            if kin[there] is None and all(here):  # it would have no signature of its own
-                kin[there] = next(filter(None, here))[0].finding_id
-                narrower |= dismissed.keys() & {there}
-    new = findings.copy(theirs.db, ours.db, [there for there, here in kin.items() if not here])
-    ids = {there: kin[there] or new[there] for there in sorted(kin)}
+    groups: dict[int, list[StoredSignature]] = defaultdict(list)
+    for row in sorted(theirs.rows, key=lambda row: not row.is_lead):
+        groups[row.finding_id].append(row)
+    index, dismissed = FindingIndex(ours.db, ours.rows), dismissed_in(theirs.db)
+    joins: dict[int, int | None] = {}
+    narrower: set[int] = set()
+    for there, rows in groups.items():
+        group = [row.evidence for row in rows]
+        joins[there] = index.finding_for(group, rows[0].tvm_build, there in dismissed)
+        has_no_signature_of_its_own = all(_identity(row) in ours.by_signature for row in rows)
+        if joins[there] is None and has_no_signature_of_its_own:
+            joins[there] = ours.by_signature[_identity(rows[0])][0].finding_id
+            narrower |= dismissed.keys() & {there}
+    new = findings.copy(theirs.db, ours.db, [there for there, here in joins.items() if not here])
+    ids = {there: joins[there] or new[there] for there in sorted(joins)}
     return Merged(ids, (*new.values(),)), narrower
 
 
-def _take_replays(theirs: Contents, ours: Contents, ids: Mapping[int, int]) -> None:
-    tried = {(here, each.tvm.build) for here, its in ours.replays.items() for each in its}
-    offered = ((ids[there], each) for there, its in theirs.replays.items() for each in its)
-    replays.put_all(ours.db, [(n, each) for n, each in offered if (n, each.tvm.build) not in tried])
+def _take_sightings(
+    theirs: Contents, db: Transaction, unknown: list[StoredSignature], ids: Mapping[int, int]
+) -> None:
+    """Their hits on a later TVM can show that a finding which is fixed here has regressed."""
+    know_the_fix = {
+        *marks.with_status(theirs.db, Status.FIXED),
+        *marks.with_status(theirs.db, Status.REGRESSED),
+    }
+    for tvm in oldest_first(builds.known(db)):
+        hit = {row.finding_id for row in unknown if row.tvm_build == tvm.build}
+        mark_regressions(db, {ids[there] for there in hit - know_the_fix}, tvm)
+    sightings.copy_missing(theirs.db, db, ids)
 
 
-def _take_signatures(theirs: Contents, ours: Contents, merged: Merged) -> None:
-    unknown = [
-        row
-        for key, rows in theirs.by_signature.items()
-        if key not in ours.by_signature
-        for row in rows
-    ]
-    new_findings = set(merged.new)
-    homes = {row.id: merged.ids[row.finding_id] for row in sorted(unknown, key=lambda row: row.id)}
+def _take_signatures(
+    theirs: Contents, ours: Contents, unknown: list[StoredSignature], merged: Merged
+) -> None:
+    homes = {row.id: merged.ids[row.finding_id] for row in unknown}
     # A lead that is known here stays in its finding, so another may have to take its place.
     firsts = {homes[row.id]: row.id for row in sorted(unknown, key=lambda row: row.is_lead)}
-    leads = {firsts[home] for home in new_findings}
-    ids = copy_signatures(theirs.db, ours.db, homes, leads)
+    ids = copy_signatures(theirs.db, ours.db, homes, leads={firsts[home] for home in merged.new})
     more: dict[int, tuple[Counter[str], datetime]] = {
         ids[row.id]: (theirs.hits[row.id], row.last_seen) for row in unknown
     }
@@ -107,21 +111,12 @@ def _take_signatures(theirs: Contents, ours: Contents, merged: Merged) -> None:
     hits.add(ours.db, more)
     versions = signatures.all_versions(theirs.db)
     signatures.add_versions(ours.db, [(ids[there], version) for there, version in versions])
-    _let_the_clearest_lead(ours, {ids[row.id]: (homes[row.id], row.evidence) for row in unknown})
 
-
-def _let_the_clearest_lead(ours: Contents, joined: Mapping[int, tuple[int, Evidence]]) -> None:
-    """A finding that somebody has acted on keeps its title and its case."""
+    # A finding that somebody has acted on keeps its title and its case.
     untouched = set(marks.with_status(ours.db, Status.NEW))
-    leads: dict[int, tuple[TvmBuild, Evidence]] = {
-        row.finding_id: (tvm, row.evidence)
-        for tvm in ours.tvms
-        for row in ours.rows[tvm.build]
-        if row.is_lead and row.finding_id in untouched
-    }
-    for signature_id, (finding_id, evidence) in joined.items():
-        if finding_id in leads and clarity(evidence) < clarity(leads[finding_id][1]):
-            tvm, _ = leads[finding_id]
-            leads[finding_id] = tvm, evidence
-            signatures.set_lead(ours.db, finding_id, signature_id)
-            replays.put(ours.db, finding_id, Replay(tvm, evidence.symptom, is_same_failure=True))
+    leads = {r.finding_id: r for r in ours.rows if r.is_lead and r.finding_id in untouched}
+    for row in unknown:
+        home = homes[row.id]
+        if home in leads and replaces_lead(row.evidence, row.tvm_build, leads[home]):
+            leads[home] = row
+            signatures.set_lead(ours.db, home, ids[row.id])

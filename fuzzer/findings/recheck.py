@@ -5,16 +5,15 @@ from collections.abc import Callable, Sequence
 from fuzzer.errors import MutagraphError
 from fuzzer.execute.compiler import TvmPath
 from fuzzer.execute.engines import Engines
-from fuzzer.findings.history import State
-from fuzzer.findings.stored_variants import stored_variants
+from fuzzer.findings.stored_variants import stored_variants, variants_on
 from fuzzer.judge.failure import Failure
 from fuzzer.judge.tester import Tester
 from fuzzer.triage.idle_steps import is_switched_off
 from fuzzer.triage.variants import Variant, Variants
 from fuzzer.vocabulary import Symptom
-from storage import replays
+from storage import builds, sightings
 from storage.database import Database
-from storage.records import Finding, Replay
+from storage.records import Finding, Outcome
 
 Progress = Callable[[str, int, int], None]
 
@@ -28,22 +27,23 @@ def replay_all(
         progress(f"Replaying on TVM {tvm.version}", done, len(chosen))
         with db.reading() as transaction:
             variants = stored_variants(transaction, finding.id)
-        result = _replay(variants.lead, engines)
-        if result.symptom is None and (left := _what_remains(variants, engines)):
-            result, remains[finding.id] = Replay(tvm, State.PARTLY_FIXED, True), left
+        outcome = _replay(variants.lead, engines)
+        if outcome is Outcome.PASSES and (left := _what_remains(variants, engines)):
+            outcome, remains[finding.id] = Outcome.PARTLY_FIXED, left
         with db.writing() as transaction:
-            replays.put(transaction, finding.id, result)
+            builds.add(transaction, tvm)
+            sightings.put(transaction, finding.id, tvm.build, outcome)
     return remains
 
 
-def better_on(engines: Engines, finding_ids: Sequence[int], db: Database) -> list[int]:
-    """Those of the findings that have a variant on which this TVM does better."""
+def better_on(base: Engines, finding_ids: Sequence[int], patched: str, db: Database) -> list[int]:
+    """The findings with a case that failed on the build `patched`, and does better on its base."""
     with db.reading() as transaction:
-        variants = {each: stored_variants(transaction, each).each for each in finding_ids}
+        variants = {each: variants_on(transaction, each, patched) for each in finding_ids}
     return [
         finding_id
         for finding_id, its in variants.items()
-        if any(_is_better_on(engines, variant) for variant in its)
+        if any(_is_better_on(base, variant) for variant in its)
     ]
 
 
@@ -54,16 +54,15 @@ def _is_better_on(engines: Engines, variant: Variant) -> bool:
     )
 
 
-def _replay(lead: Variant, engines: Engines) -> Replay:
-    tvm = engines.tvm.identity
+def _replay(lead: Variant, engines: Engines) -> Outcome:
     if lead.case.recipe.culprit in engines.tvm.missing_actions:
-        return Replay(tvm, State.LACKS_THE_STEP, is_same_failure=False)
+        return Outcome.LACKS_THE_STEP
     failures = _failures(lead, engines)
     if lead.shown_by(failures):
-        return Replay(tvm, lead.evidence.symptom, is_same_failure=True)
-    if not failures and is_switched_off(lead.case, engines):
-        return Replay(tvm, State.LACKS_THE_STEP, is_same_failure=False)
-    return Replay(tvm, failures[0].symptom if failures else None, is_same_failure=False)
+        return Outcome.FAILS
+    if failures:
+        return Outcome.FAILS_OTHERWISE
+    return Outcome.LACKS_THE_STEP if is_switched_off(lead.case, engines) else Outcome.PASSES
 
 
 def _what_remains(variants: Variants, engines: Engines) -> str | None:

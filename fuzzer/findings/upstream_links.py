@@ -11,7 +11,7 @@ from fuzzer.triage.job import minimise
 from fuzzer.triage.work import cause_of_minimal_case
 from fuzzer.upstream.catalogue import KnownCase, shipped_catalogue
 from fuzzer.vocabulary import Verdict
-from storage import replays, upstream
+from storage import builds, upstream
 from storage.database import Database, Transaction
 from storage.records import Evidence, UpstreamCase, UpstreamLink
 
@@ -44,7 +44,7 @@ def try_shipped(
         causes[known.digest] = cause_of_minimal_case(known.case, tester)
     if causes:
         with db.writing() as transaction:
-            replays.add_tvm(transaction, engines.tvm.identity)
+            builds.add(transaction, engines.tvm.identity)
             store_causes(transaction, engines.tvm.identity.build, causes)
 
 
@@ -70,6 +70,6 @@ def try_users_own(
         cause = minimise(judged.diagnosis, case, engines).cause.text if judged.diagnosis else None
         tried.append(UpstreamCase(known.digest, name, cause, known.links))
     with db.writing() as transaction:
-        replays.add_tvm(transaction, tvm)
+        builds.add(transaction, tvm)
         upstream.keep_only(transaction, tvm.build, name, ())
         upstream.add(transaction, tvm.build, tried)

@@ -16,7 +16,7 @@ from fuzzer.report.issue import Report
 from fuzzer.triage.evidence import evidence_of
 from fuzzer.triage.job import minimise
 from fuzzer.vocabulary import Symptom
-from storage import findings, replays, signatures
+from storage import builds, findings, sightings, signatures
 from storage.database import Database
 from storage.records import Example, Finding, TvmBuild
 
@@ -49,8 +49,8 @@ def _as_stored(finding_id: int, db: Database) -> tuple[Report, Example, TvmBuild
         [finding] = findings.by_ids(transaction, [finding_id])
         example = signatures.lead_example(transaction, finding_id)
         lead, *others = stored_variants(transaction, finding_id).each
-        history = History.of(replays.of_finding(transaction, finding_id))
-        [tvm] = (each for each in replays.tvms(transaction) if each.build == finding.tvm_build)
+        history = History.of(sightings.of_finding(transaction, finding_id))
+        [tvm] = (each for each in builds.known(transaction) if each.build == finding.tvm_build)
     report = Report(
         finding.evidence,
         lead.case,

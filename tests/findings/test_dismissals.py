@@ -1,12 +1,14 @@
 """A dismissal holds for what was dismissed, and for no other fault of its operator."""
 
+from dataclasses import replace
+
 import pytest
 
 from fuzzer import api
 from fuzzer.execute.engines import Engines
-from fuzzer.findings.regressions import new_on_every_build
 from storage.database import Database
 from tests import planting
+from tests.findings.entries import enter_on, entry_of
 from tests.support import case, enter, record_in
 
 FAULTS = """
@@ -67,9 +69,9 @@ def test_a_merge_dismisses_no_other_fault(dismissed, faulty, tmp_path, lead):
     assert listed(dismissed) == APART
 
 
-def test_a_dismissal_on_another_build_makes_no_other_fault_old(dismissed, faulty, tmp_path):
-    python = planting.python_with(tmp_path, FAULTS.replace('b"reflect"', 'b"other"'))
-    with Engines(python) as newer:
-        wrap, tvm = record_in(dismissed, pad("wrap"), newer), newer.tvm.identity
-    with Database(dismissed) as db, db.reading() as transaction:
-        assert new_on_every_build(transaction, [wrap], tvm) == [wrap]
+def test_a_dismissal_holds_on_another_build_and_for_no_other_fault(dismissed, faulty, tmp_path):
+    newer = replace(faulty.tvm.identity, build="newer")
+    wrap = entry_of(tmp_path / "other", record_in(tmp_path / "other", pad("wrap"), faulty))
+    entered = [enter_on(newer, dismissed, each) for each in (entry_of(dismissed, 1), wrap)]
+    assert [each.is_new_finding for each in entered] == [False, True]
+    assert listed(dismissed) == APART

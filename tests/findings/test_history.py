@@ -2,15 +2,19 @@ import pytest
 
 from fuzzer.findings.history import History
 from fuzzer.vocabulary import Status
-from storage.records import Replay, TvmBuild
+from storage.records import Outcome, Sighting, TvmBuild
 
-OUTCOMES = {"pass": (None, False), "fail": ("crash", True), "other": ("import-error", False)}
-OUTCOMES["part"] = ("partly fixed", True)
+OUTCOMES = {
+    "pass": Outcome.PASSES,
+    "fail": Outcome.FAILS,
+    "other": Outcome.FAILS_OTHERWISE,
+    "part": Outcome.PARTLY_FIXED,
+}
 
 
 def history(*results):
     tvms = [TvmBuild(str(n), version, "", "", "", "") for n, (version, _) in enumerate(results)]
-    return History.of([Replay(t, *OUTCOMES[o]) for t, (_, o) in zip(tvms, results, strict=True)])
+    return History.of([Sighting(t, OUTCOMES[o]) for t, (_, o) in zip(tvms, results, strict=True)])
 
 
 @pytest.mark.parametrize(
@@ -43,7 +47,7 @@ def test_a_dismissed_finding_stays_dismissed():
 )
 def test_a_fix_holds_from_the_tvm_that_shows_it(results, should_pass):
     tvms = {version: TvmBuild(version, version, "", "", "", "") for version in "53142"}
-    told = History.of([Replay(tvms[version], *OUTCOMES[outcome]) for version, outcome in results])
+    told = History.of([Sighting(tvms[version], OUTCOMES[outcome]) for version, outcome in results])
     known = list(tvms.values())
     assert [v for v in "12345" if told.should_pass_on(tvms[v], known)] == should_pass.split()
 

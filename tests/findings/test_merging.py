@@ -12,9 +12,9 @@ from benchmarks.queries import grow
 from fuzzer import api
 from fuzzer.findings.registry import FindingRegistry
 from fuzzer.triage.evidence import signature_of
-from storage import replays, signatures
+from storage import builds, signatures
 from storage.database import Database
-from tests.storage.stored import restore
+from tests.storage.stored import upgraded
 from tests.support import record_in, unary
 
 OURS, THEIRS = "https://example.org/ours", "https://example.org/theirs"
@@ -22,7 +22,7 @@ OURS, THEIRS = "https://example.org/ours", "https://example.org/theirs"
 
 @pytest.fixture
 def ours(tmp_path):
-    return restore("0005", tmp_path)
+    return upgraded("0005", tmp_path)
 
 
 @pytest.fixture
@@ -33,7 +33,7 @@ def theirs(ours, tmp_path):
 def hit(path, times):
     """Finding 1, as one call of `fuzz` does."""
     with Database(path) as db, db.writing() as transaction:
-        [tvm] = replays.tvms(transaction)
+        [tvm] = builds.known(transaction)
         signature = signature_of(signatures.lead_of(transaction, 1).evidence)
         FindingRegistry(transaction, tvm).add_hits(transaction, {signature: times})
 

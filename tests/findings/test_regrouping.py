@@ -39,9 +39,9 @@ def misgrouped(grouped, tmp_path):
     api.backup(path := tmp_path / "db", grouped)
     with closing(sqlite3.connect(path)) as connection, connection:
         connection.executescript("""
-            INSERT INTO finding_records SELECT 3, status, url, NULL, NULL, tvm_build, first_seen
+            INSERT INTO finding_records SELECT 3, status, url, NULL, NULL, first_seen
             FROM finding_records WHERE id = 1;
-            UPDATE signatures SET place = NULL, cause = NULL, hits = id,
+            UPDATE signatures SET place = NULL, cause = 'unplaced: ' || id, hits = id,
                 finding_id = CASE id WHEN 4 THEN 1 ELSE id END, is_lead = id < 4""")
     return path
 

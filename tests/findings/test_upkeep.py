@@ -1,26 +1,11 @@
-"""Marks, duplicates, regressions, backups and merges."""
+"""Marks, duplicates, backups and merges."""
 
 import pytest
 
 from fuzzer import api
-from fuzzer.execute.engines import Engines
-from fuzzer.findings.regressions import new_on_every_build
-from storage.database import Database
-from tests import planting
-from tests.support import SCATTER_ADD, case, record_in, unary
+from tests.support import SCATTER_ADD, case, record_in
 
 URL = "https://github.com/apache/tvm/issues/19564"
-
-
-@pytest.fixture(scope="module")
-def later(tmp_path_factory):
-    """Another build with the same faults, whose importer's lines have all moved."""
-    folder = tmp_path_factory.mktemp("later")
-    python = planting.python_with(folder, planting.WRONG_RESULTS)
-    importer = folder / "python/tvm" / planting.IMPORTER
-    importer.write_text("\n\n" + importer.read_text())
-    with Engines(python) as engines:
-        yield engines
 
 
 def listed(db, **filters):
@@ -66,31 +51,6 @@ def test_a_bad_mark_changes_nothing(db_copy, status, more, problem):
     with pytest.raises(api.UsageError, match=problem):
         api.mark(3, status, db_copy, **more)
     assert api.show(3, db_copy).marks == ()
-
-
-def test_a_fixed_finding_regresses_on_a_later_tvm_and_not_on_its_own(db_copy, planted, later):
-    api.mark(3, "fixed", db_copy)
-    assert record_in(db_copy, case(SCATTER_ADD), planted) == 3
-    assert api.show(3, db_copy).finding.status == "fixed"
-
-    assert record_in(db_copy, case(SCATTER_ADD), later) == 5  # builds are kept apart
-    details = api.show(3, db_copy)
-    assert details.finding.status == "regressed"
-    assert later.tvm.identity.build in details.marks[-1].note
-
-
-def test_a_cause_that_another_build_has_shown_is_not_unheard_of(tmp_path, planted, later):
-    db = tmp_path / "db"
-    raising = case(
-        "(float[2] x) => (float[2] y) { c = Constant<value_floats = [1., 2.]>() y = Add(x, c) }"
-    )
-    for model in (raising, case(SCATTER_ADD)):
-        record_in(db, model, planted)
-    ids = [record_in(db, m, later) for m in (raising, case(SCATTER_ADD), unary("Asin", "float16"))]
-    places = {api.show(each, db).finding.evidence.identity for each in (1, ids[0])}
-    assert (ids, len(places)) == ([3, 4, 5], 2)
-    with Database(db) as database, database.reading() as transaction:
-        assert new_on_every_build(transaction, ids, later.tvm.identity) == [5]
 
 
 def test_merging_joins_causes_and_counts_no_hit_twice(db_copy, tmp_path, planted):

@@ -1,6 +1,6 @@
 import pytest
 
-from storage import replays
+from storage import builds
 from storage.database import Database
 from tests.storage.stored import TVM
 
@@ -9,5 +9,5 @@ from tests.storage.stored import TVM
 def db(tmp_path):
     with Database(tmp_path / "what? 100%.db", create=True) as db:
         with db.writing() as transaction:
-            replays.add_tvm(transaction, TVM)
+            builds.add(transaction, TVM)
         yield db

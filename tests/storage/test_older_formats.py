@@ -11,9 +11,7 @@ import pytest
 from fuzzer import api
 from storage.database import REVISION, Database
 from storage.tables import metadata
-from tests.storage.stored import FORMATS, restore
-
-OLDER = sorted(path.stem for path in FORMATS.glob("*.sql"))[:-1]
+from tests.storage.stored import DUMPS, restore, upgraded
 
 # With the locks that both releases take.
 OLDER_WRITER = """
@@ -68,10 +66,11 @@ def read_in_every_way(db, out):
     assert len(api.merge(db, out / "merged.db").new) >= len(api.findings(db))
 
 
-@pytest.mark.parametrize("revision", ["0001", REVISION])
+@pytest.mark.parametrize("revision", ["0001", "0005", REVISION])
 @pytest.mark.parametrize("state", ["closed", "killed"])
 def test_reading_changes_no_file(tmp_path, revision, state):
-    with older_writer(db := restore(revision, tmp_path)) as writer:
+    db = upgraded("0005", tmp_path) if revision == REVISION else restore(revision, tmp_path)
+    with older_writer(db) as writer:
         if state == "closed":
             writer.communicate()
     before = files_of(db)
@@ -90,7 +89,7 @@ def test_a_report_and_a_survey_change_no_older_file(tmp_path):
     assert files_of(db) == before
 
 
-@pytest.mark.parametrize("revision", OLDER)
+@pytest.mark.parametrize("revision", DUMPS)
 def test_an_older_file_reads_as_it_will_once_it_is_migrated(tmp_path, revision):
     def contents(path):
         with Database(path) as db, db.reading() as transaction:
@@ -104,7 +103,7 @@ def test_an_older_file_reads_as_it_will_once_it_is_migrated(tmp_path, revision):
     with Database(migrated, create=True) as db, db.writing():
         pass
     assert contents(older) == contents(migrated)
-    assert (revision_of(older), revision_of(migrated)) == (revision, REVISION)
+    assert (revision_of(older), revision_of(migrated)) == (revision[:4], REVISION)
 
 
 def test_reads_follow_the_campaign_of_an_older_release(tmp_path):
@@ -118,7 +117,7 @@ def test_reads_follow_the_campaign_of_an_older_release(tmp_path):
 
 WRITES = {
     "mark": lambda db: api.mark(1, "reported", db),
-    "merge": lambda db: api.merge(restore(REVISION, db.parent), db),
+    "merge": lambda db: api.merge(restore("0005", db.parent), db),
     "fuzz": lambda db: api.fuzz(api.Plan(tests=0), db),
     "regroup": api.regroup,
     "recheck": lambda db: api.recheck([1], db=db),

@@ -3,12 +3,12 @@ from fuzzer import api
 from storage import upstream
 from storage.database import Database
 from storage.records import UpstreamCase
-from tests.storage.stored import restore
+from tests.storage.stored import upgraded
 
 
 def test_a_case_that_matches_nothing_costs_no_work_for_each_finding(tmp_path):
     """In steps of SQLite's virtual machine, which do not depend on the clock."""
-    grow(db := restore("0005", tmp_path), size := 200)
+    grow(db := upgraded("0005", tmp_path), size := 200)
     build, steps = api.show(1, db).finding.tvm_build, []
     for count in (10, 20):
         cases = [

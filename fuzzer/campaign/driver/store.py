@@ -15,10 +15,9 @@ from fuzzer.campaign.messages import (
 )
 from fuzzer.findings.recording import record_results
 from fuzzer.findings.registry import FindingRegistry
-from fuzzer.findings.regressions import new_on_every_build
 from fuzzer.triage.suspects import LAST_OF_TRIAGE, SETBACK
 from fuzzer.vocabulary import Activity, Verdict
-from storage import corpus, findings, marks, progress, replays, suspects, unsaved
+from storage import builds, corpus, findings, marks, progress, suspects, unsaved
 from storage.database import Database, GaveUpWaiting, Transaction
 from storage.records import Finding, Purpose, Reachable, Sample, TvmBuild
 from storage.tables import now
@@ -43,7 +42,7 @@ class CampaignStore:
             self.run_id = progress.start_run(transaction, tvm.build)
             corpus.set_reachable(transaction, tvm.build, reachable)
             for its_tvm, failures in left_over.items():
-                replays.add_tvm(transaction, its_tvm)
+                builds.add(transaction, its_tvm)
                 suspects.add(transaction, its_tvm.build, failures)
             suspects.give_another_attempt(transaction)
             features = corpus.features_on(transaction, tvm.build)
@@ -71,8 +70,7 @@ class CampaignStore:
         bugs = [each.id for each in self.new_findings if each.evidence.verdict == Verdict.BUG]
         with self._db.reading() as transaction:
             duplicates = marks.originals(transaction)  # by a mark or a regroup in the meantime
-            own = [each for each in bugs if each not in duplicates]
-            return new_on_every_build(transaction, own, self._tvm)
+        return [each for each in bugs if each not in duplicates]
 
     def count_queue(self) -> tuple[int, int]:
         """The failures that wait for triage, and how many of them are set aside."""

@@ -1,0 +1,156 @@
+"""A finding belongs to no build of TVM: its signatures do, and it has a sighting on each."""
+
+import json
+import re
+
+import sqlalchemy as sa
+from alembic import op
+
+revision = "0006"
+down_revision = "0005"
+
+# These three read the older tables. `storage/older_formats.py` uses them too.
+BUILD_OF_SIGNATURE = "(SELECT f.tvm_build FROM main.finding_records f WHERE f.id = finding_id)"
+CAUSE_OF_SIGNATURE = (
+    "coalesce({cause}, unplaced_key(verdict, operator, symptom, identity, message, condition_keys))"
+)
+SIGHTINGS = """
+SELECT finding_id, tvm_build,
+       CASE WHEN symptom IS NULL THEN 'passes'
+            WHEN symptom IN ('lacks the step', 'partly fixed') THEN symptom
+            WHEN is_same_failure THEN 'fails'
+            ELSE 'fails otherwise' END AS outcome
+FROM main.replays
+"""
+
+FINDINGS = """
+CREATE VIEW findings AS
+WITH parts AS NOT MATERIALIZED (
+    SELECT member.id, member.folded_into, part.operator, part.hits, part.last_seen
+    FROM finding_records member JOIN signatures part ON part.finding_id = member.id
+)
+SELECT f.id, s.title, s.verdict, s.symptom, s.operator, s.operators,
+       (SELECT json_group_array(DISTINCT operator) FROM parts
+        WHERE id = f.id OR folded_into = f.id) AS affects,
+       s.conditions, s.message, s.pipeline, f.status,
+       (SELECT sum(hits) FROM parts WHERE id = f.id OR folded_into = f.id) AS hits,
+       f.url, f.duplicate_of, s.reason, s.stage, s.source, s.seed, s.mutations, s.seed_passes,
+       t.version AS tvm, s.tvm_build, s.onnxruntime, s.mutagraph, s.cpu,
+       datetime(f.first_seen) AS first_seen,
+       (SELECT datetime(max(last_seen)) FROM parts
+        WHERE id = f.id OR folded_into = f.id) AS last_seen,
+       s.culprit, s.recipe, json_extract(s.place, '$.layer') AS layer,
+       json_extract(s.place, '$.file') AS file, json_extract(s.place, '$.function') AS function,
+       json_extract(s.place, '$.line') AS line
+FROM finding_records f
+JOIN signatures s ON s.finding_id = f.id AND s.is_lead
+JOIN tvm_builds t ON t.build = s.tvm_build
+"""
+
+OPERATORS = """
+CREATE VIEW operators AS
+WITH latest AS (
+    SELECT coalesce((SELECT tvm_build FROM runs ORDER BY id DESC LIMIT 1),
+                    (SELECT tvm_build FROM signatures ORDER BY id DESC LIMIT 1))
+),
+failing AS (
+    SELECT coalesce(v.operator, s.operator) || '-' || v.version AS name,
+           count(DISTINCT f.id) AS findings
+    FROM (SELECT signature_id, NULL AS operator, version FROM failing_versions
+          UNION ALL SELECT signature_id, operator, version FROM surveyed_versions) v
+    JOIN signatures s ON s.id = v.signature_id
+    JOIN finding_records member ON member.id = s.finding_id
+    JOIN finding_records f ON f.id = coalesce(member.folded_into, member.id)
+    JOIN signatures lead ON lead.finding_id = f.id AND lead.is_lead AND lead.verdict = 'bug'
+    WHERE f.status != 'dismissed' AND s.tvm_build IN latest
+    GROUP BY name
+),
+goal AS (
+    SELECT value AS name FROM reachable, json_each(reachable.versions) WHERE tvm_build IN latest
+    UNION SELECT name FROM failing
+)
+SELECT substr(goal.name, 1, instr(goal.name, '-') - 1) AS operator,
+       CAST(substr(goal.name, instr(goal.name, '-') + 1) AS INTEGER) AS version,
+       CASE WHEN failing.findings THEN 'failing'
+            WHEN features.name IS NOT NULL THEN 'passing'
+            ELSE 'unreached' END AS state,
+       coalesce(failing.findings, 0) AS findings
+FROM goal
+LEFT JOIN features ON features.tvm_build IN latest AND features.name = 'version ' || goal.name
+LEFT JOIN failing ON failing.name = goal.name
+"""
+
+# What varies from one model to the next in an error's text.
+_MASKS = [
+    (r'(?s)ir\.Op\(span=.*?name="([\w.]+)".*?support_level=\d+\)', r"\1"),
+    (r"(?s)(?<=[a-z)\]])(?<! vs)\.\s.*|\n.*|\bHowever\b.*", ""),
+    (r"\b[RT]\.\w+\(.*", "…"),
+    (r"ErrorContext\(.*", ""),
+    (r"\b(?:relax|tirx?|topi)\.[a-z_][\w.]*", "OP"),
+    (r"(?:T\.)?\b(?:b?float|u?int)\d+\w*|T\.bool|\bbool\b", "DTYPE"),
+    (r"-?\b\d[\w.+-]*", "N"),
+    (r"[\[(](?:N|[ ,])*[\])]", "[N]"),
+    (r"'[^']*'|\"[^\"]*\"|\(\w+\)|(?<=got )`[^`]*`", "…"),
+]
+
+
+def upgrade() -> None:
+    op.execute("DROP VIEW findings")
+    op.execute("DROP VIEW operators")
+    _move_the_build_to_signatures()
+    _replace_replays()
+    for name in ("commit", "committed_at", "base"):
+        op.add_column("tvm_builds", sa.Column(name, sa.Text(), nullable=False, server_default=""))
+    for table in ("examples", "suspects", "corpus", "incidents"):
+        op.add_column(table, sa.Column("target", sa.Text(), nullable=False, server_default="llvm"))
+    op.execute(FINDINGS)
+    op.execute(OPERATORS)
+
+
+def _move_the_build_to_signatures() -> None:
+    op.get_bind().connection.create_function("unplaced_key", 6, unplaced_key)
+    op.add_column("signatures", sa.Column("tvm_build", sa.Text()))
+    cause = CAUSE_OF_SIGNATURE.format(cause="cause")
+    op.execute(f"UPDATE signatures SET tvm_build = {BUILD_OF_SIGNATURE}, cause = {cause}")
+    with op.batch_alter_table("signatures") as table:
+        table.alter_column("tvm_build", nullable=False)
+        table.alter_column("cause", nullable=False)
+        table.create_foreign_key("fk_signatures_tvm_build", "tvm_builds", ["tvm_build"], ["build"])
+        table.create_index("ix_signatures_tvm_build", ["tvm_build", "finding_id"])
+    keeping_ids = {"sqlite_autoincrement": True}
+    with op.batch_alter_table("finding_records", table_kwargs=keeping_ids) as table:
+        table.drop_column("tvm_build")
+
+
+def _replace_replays() -> None:
+    op.create_table(
+        "sightings",
+        sa.Column("finding_id", sa.Integer(), nullable=False),
+        sa.Column("tvm_build", sa.Text(), nullable=False),
+        sa.Column("outcome", sa.Text(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["finding_id"], ["finding_records.id"], name="fk_sightings_finding_id"
+        ),
+        sa.ForeignKeyConstraint(["tvm_build"], ["tvm_builds.build"], name="fk_sightings_tvm_build"),
+        sa.PrimaryKeyConstraint("finding_id", "tvm_build", name="pk_sightings"),
+    )
+    op.execute(f"INSERT INTO sightings {SIGHTINGS}")
+    op.drop_table("replays")
+
+
+def unplaced_key(
+    verdict: str, operator: str, symptom: str, identity: str, message: str | None, conditions: str
+) -> str:
+    """The key of a signature that was stored with no place, until `regroup` finds one."""
+    parts = [verdict, _masked(message or "") if symptom.endswith("error") else identity]
+    if verdict in ("bug", "disputed"):
+        parts += [operator, symptom]
+        if not identity.startswith("python/"):
+            parts += sorted(json.loads(conditions))
+    return "unplaced: " + " | ".join(parts)
+
+
+def _masked(message: str) -> str:
+    for pattern, mask in _MASKS:
+        message = re.sub(pattern, mask, message)
+    return " ".join(message.split())[:200]
