@@ -43,7 +43,6 @@ def ignored_argument(search: PlaceSearch) -> Cause | None:
     span = search.trace.span_that_made(name_of(wrong.value)) if wrong else search.last_converter
     if span is None:
         return None
-    source = "".join({f.text for line in span.lines for f in functions_around(line)[:1]})
     own = {a.name: a for a in arguments(search.case) if a.node.op_type == span.name}
     for condition in search.needed:
         argument = own.get(name := condition.subject)
@@ -52,7 +51,7 @@ def ignored_argument(search: PlaceSearch) -> Cause | None:
         cured = search.trace_without(condition)
         if cured and cured.module and cured.module == search.trace.module:
             why = f"The model imports to the same Relax with {name} and without it."
-        elif argument.is_attribute and not re.search(rf"[\"']{name}[\"']", source):
+        elif argument.is_attribute and not _quotes(span, name):
             why = f"The failure needs {name}, which the converter never reads."
         else:
             continue
@@ -60,6 +59,12 @@ def ignored_argument(search: PlaceSearch) -> Cause | None:
         headline = f"{span.name} ignores {condition.key if argument.is_attribute else name}"
         return Cause(place, (site(place), "ignores", first_twin(search.case, name)), headline)
     return None
+
+
+def _quotes(span: Span, name: str) -> bool:
+    """Whether any function that the converter runs has the name as a string."""
+    functions = {each for line in span.lines for each in functions_around(line)[:1]}
+    return any(re.search(rf"[\"']{name}[\"']", function.text) for function in functions)
 
 
 def wrong_kind_of_value(search: PlaceSearch) -> Cause | None:
