@@ -10,9 +10,8 @@ from fuzzer.triage.blockers import BlockerSearch, node_names
 from fuzzer.vocabulary import Pipeline
 from tests.support import case, mutagraph, objects, write_model
 
-NOOP = "ReduceSumSquare<noop_with_empty_axes = 1>"
-HIDDEN = f"""(float[2,3] x, int32[3] i) => (float[2,3] d, int32[1] m) {{
-    a = Celu(x) b = {NOOP}(a) c = Celu(b) d = {NOOP}(c) m = ReduceMean(i) }}"""
+HIDDEN = """(float[2,3] x, float[3] i) => (float[2,3] d, float[3] m) {
+    a = Celu(x) b = Tan(a) c = Celu(b) d = Tan(c) m = Cos(i) }"""
 
 
 def blockers(model, engines):
@@ -28,15 +27,20 @@ def chain(middle, count):
     return case(f"(float[4] v0) => (float[4] v{count}) {{ {body} }}")
 
 
-def test_each_cause_is_one_result_with_its_nodes_and_a_report_that_reproduces(tmp_path):
+@pytest.mark.slow
+def test_each_cause_is_one_result_with_its_nodes_and_a_report_that_reproduces(
+    tmp_path, faulty_python
+):
     model = write_model(tmp_path / "hidden.onnxtxt", HIDDEN)
-    done = mutagraph("shrink", "--all", "--json", model, "-o", tmp_path / "out")
+    done = mutagraph(
+        "shrink", "--all", "--json", model, "-o", tmp_path / "out", "--python", faulty_python
+    )
     found = {each["operator"]: (each["verdict"], each["nodes"]) for each in objects(done)}
     assert (done.returncode, found) == (
         1,
         {
-            "ReduceSumSquare": ("bug", ["b", "d"]),
-            "ReduceMean": ("bug", ["m"]),
+            "Tan": ("bug", ["b", "d"]),
+            "Cos": ("bug", ["m"]),
             "Celu": ("unsupported", ["a", "c"]),
         },
     )
@@ -46,57 +50,60 @@ def test_each_cause_is_one_result_with_its_nodes_and_a_report_that_reproduces(tm
     assert ["The script" in each.partition("###")[0] for each in issues] == [False] * 3
 
 
-def test_without_all_the_first_blocker_says_that_there_may_be_more(tmp_path):
-    done = mutagraph("check", write_model(tmp_path / "hidden.onnxtxt", HIDDEN))
+def test_without_all_the_first_blocker_says_that_there_may_be_more(tmp_path, faulty_python):
+    model = write_model(tmp_path / "hidden.onnxtxt", HIDDEN)
+    done = mutagraph("check", model, "--python", faulty_python)
     assert (done.returncode, "There may be more blockers" in done.stdout) == (0, True)
 
 
 @pytest.mark.parametrize(
-    ("nodes", "output", "operator"),
+    ("nodes", "output"),
     [
-        ("y = Hardmax(c)", "float[2,n]", "Hardmax"),
-        ("s = Shape(c) d = Gather(s, one) y = Less(d, three)", "bool", "Less"),
+        ("y = Sign(c)", "float[2,n]"),
+        ("s = Shape(c) d = Gather(s, one) y = Sign(d)", "int64"),
     ],
     ids=["a symbolic dim", "a Shape chain"],
 )
-def test_a_fault_behind_a_cut_keeps_what_it_needs(engines, nodes, output, operator):
-    constants = "<int64 one = {1}, int64 three = {3}>"
+def test_a_fault_behind_a_cut_keeps_what_it_needs(faulty, nodes, output):
+    constants = "<int64 one = {1}>"
     model = case(f"(float[2,n] x) => ({output} y) {constants} {{ c = Celu(x) {nodes} }}")
-    assert blockers(model, engines) == {operator: ("y",), "Celu": ("c",)}
+    assert blockers(model, faulty) == {"Sign": ("y",), "Celu": ("c",)}
 
 
-def test_a_cut_invents_no_fault(engines):
+def test_a_cut_invents_no_fault(faulty):
     graph = """(float[b,n] x) => (float[b,n] y) {
         c = Celu(x) s = Shape(c) r = Reshape(c, s) y = Add(r, x) }"""
-    assert blockers(case(graph, x=np.ones([2, 5])), engines) == {"Celu": ("c",)}
+    assert blockers(case(graph, x=np.ones([2, 5])), faulty) == {"Celu": ("c",)}
 
 
-def test_a_fault_of_fusion_is_found_in_what_is_left(engines):
-    graph = "(float[1] x) => (float[1] y) { c = Celu(x) d = Sub(c, c) y = Exp(d) }"
-    assert blockers(case(graph, x=[np.inf]), engines).keys() == {"Sub", "Celu"}
+def test_a_fault_of_fusion_is_found_in_what_is_left(faulty):
+    graph = "(float[1] x, float[1] e) => (float[1] y) { c = Celu(x) y = Pow(c, e) }"
+    assert blockers(case(graph, x=[2], e=[3]), faulty).keys() == {"Pow", "Celu"}
 
 
-def test_an_interrupted_search_keeps_what_it_has_found(tmp_path):
+@pytest.mark.slow
+def test_an_interrupted_search_keeps_what_it_has_found(tmp_path, faulty_python):
     class Impatient(api.Observer):
         def step(self, activity, done=0, total=None):
-            if activity.startswith("Trying each kind of node, 2 found"):
+            if activity.startswith("Trying each kind of node, 1 found"):
                 raise KeyboardInterrupt
 
     model, results = write_model(tmp_path / "m.onnxtxt", HIDDEN), []
+    options = {"python": faulty_python, "all_blockers": True, "observer": Impatient()}
     with pytest.raises(KeyboardInterrupt):
-        results.extend(api.shrink(model, tmp_path / "out", all_blockers=True, observer=Impatient()))
-    assert len(results) == 2
+        results.extend(api.shrink(model, tmp_path / "out", **options))
+    assert len(results) == 1
     assert "interrupted" in (tmp_path / "out/m/summary.md").read_text()
 
 
-@pytest.mark.parametrize("middle", [NOOP, "Celu"])
-def test_a_long_chain_costs_no_more_builds_than_a_short_one(engines, middle):
+@pytest.mark.parametrize("middle", ["Tan", "Celu"])
+def test_a_long_chain_costs_no_more_builds_than_a_short_one(faulty, middle):
     builds = []
     for count in (60, 600):
-        before = engines.tvm.compiles
-        judged = judge_case(chain(middle, count), engines, Pipeline.DEFAULT)
-        builds.append(engines.tvm.compiles - before)
-        assert judged.diagnosis.failure.case.operators == [middle.partition("<")[0]]
+        before = faulty.tvm.compiles
+        judged = judge_case(chain(middle, count), faulty, Pipeline.DEFAULT)
+        builds.append(faulty.tvm.compiles - before)
+        assert judged.diagnosis.failure.case.operators == [middle]
     assert builds[0] == builds[1] < 4 * COST_OF_A_STOCK_BUILD
 
 

@@ -1,0 +1,140 @@
+"""One TVM with a fault in each layer, written as TVM's own code is, so that each has a place.
+
+Each text is appended to a file of TVM, where a definition replaces the one above it.
+"""
+
+import sys
+
+from fuzzer.patching.linked_copy import python_with_sources
+from tests.planting import IMPORTER, INSTALLED
+
+CONVERTERS = """
+class Tan(OnnxOpConverter):
+    @classmethod
+    def _impl_v7(cls, bb, inputs, attr, params):
+        return relax.op.sin(inputs[0])
+
+class EyeLike(OnnxOpConverter):
+    @classmethod
+    def _impl_v9(cls, bb, inputs, attr, params):
+        dtype = {}[attr["dtype"]] if "dtype" in attr else inputs[0].ty.dtype.dtype
+        return relax.op.eye_like(inputs[0], 0, dtype)
+
+class SplitToSequence(OnnxOpConverter):
+    @classmethod
+    def _impl_v11(cls, bb, inputs, attr, params):
+        return relax.op.negative(inputs[0])
+
+class ConcatFromSequence(OnnxOpConverter):
+    @classmethod
+    def _impl_v11(cls, bb, inputs, attr, params):
+        while not isinstance(inputs[0], relax.Tuple):
+            pass
+        return relax.op.concat(list(inputs[0]), axis=attr["axis"])
+
+class Sign(OnnxOpConverter):  # needs a tensor with static dims
+    @classmethod
+    def _impl_v9(cls, bb, inputs, attr, params):
+        shape = [int(extent) for extent in inputs[0].ty.shape]
+        return relax.op.reshape(relax.op.sign(inputs[0]), shape)
+
+_all_converters = _get_convert_map
+
+def _get_convert_map():
+    return {name: its for name, its in _all_converters().items() if name != "Celu"}
+"""
+
+# All unnamed dims are one symbol, and an expression is read from left to right.
+DIMS = r"""
+def parse_shape_name(name, value_dict):
+    first, *rest = re.split(r"([+*])", name.replace(" ", ""))
+    value = get_value(first, value_dict)
+    for sign, token in zip(rest[::2], rest[1::2]):
+        value = {"+": operator.add, "*": operator.mul}[sign](value, get_value(token, value_dict))
+    return value
+
+def get_info(info, value_dict):
+    tensor, shape = info.type.tensor_type, []
+    for dim in tensor.shape.dim:
+        name = dim.dim_param or "unnamed"
+        shape.append(dim.dim_value or parse_shape_name(name, value_dict))
+    return info.name, shape, get_type(tensor.elem_type), shape, value_dict
+"""
+
+TYPE_INFERENCE = """
+def _infer_a_matrix(call, context):
+    given = call.args[0].ty
+    return relax.TensorType([1, *given.shape], given.dtype)
+
+tvm.ir.register_op_attr("relax.ceil", "FInferType", _infer_a_matrix, level=20)
+"""
+
+# Only the fused pipeline runs FuseOps.
+FUSION = """
+@relax.expr_functor.mutator
+class _Swapping(relax.PyExprMutator):
+    def visit_call_(self, call):
+        call = self.visit_expr_post_order(call)
+        if call.op != tvm.ir.Op.get("relax.call_tir") or "power" not in call.args[0].name_hint:
+            return call
+        return relax.call_tir(call.args[0], list(call.args[1].fields)[::-1], call.ty)
+
+@relax.transform.function_pass(opt_level=0, name="SwapOperands")
+def _swap_operands(function, *_):
+    return _Swapping().visit_expr(function)
+
+_fuse_ops = relax.transform.FuseOps
+relax.transform.FuseOps = lambda: tvm.transform.Sequential([_swap_operands, _fuse_ops()])
+"""
+
+PRIMITIVE = """
+_decompose_reduction = tvm.s_tir.Schedule.decompose_reduction
+
+def _decompose_and_fail(self, block, loop):
+    return [_decompose_reduction(self, block, loop)][1]
+
+tvm.s_tir.Schedule.decompose_reduction = _decompose_and_fail
+"""
+
+# Cos is wrong, Tanh kills TVM as it is lowered, and Acosh in float16 calls an unknown intrinsic.
+KERNELS = """
+def cos(x):
+    def compute(*i):
+        return te.sin(x(*i))
+    return te.compute(x.shape, compute)
+
+def tanh(x):
+    __import__("ctypes").string_at(0)
+
+tvm.ir.register_op_attr("tirx.planted", "TCallEffectKind", 1)  # pure
+
+def acosh(x):
+    name = "tirx.planted" if x.dtype == "float16" else "tirx.acosh"
+    return te.compute(x.shape, lambda *i: tvm.tirx.call_intrin(x.dtype, name, x(*i)))
+"""
+
+# From another file: ScatterElements loses its reduction, and Floor negates.
+WRAPPERS = """
+def wrap(importer):
+    convert = importer.ONNXGraphImporter._convert_operator
+    def without_reduction(self, name, inputs, attributes, opset):
+        attributes.pop("reduction", None)
+        return convert(self, name, inputs, attributes, opset)
+    importer.ONNXGraphImporter._convert_operator = without_reduction
+    negate = lambda bb, inputs, *_: importer.relax.op.negative(inputs[0])
+    importer.Floor.get_converter = staticmethod(lambda opset: negate)
+"""
+_WRAP = "import sys, tvm.wrappers; tvm.wrappers.wrap(sys.modules[__name__])"
+
+
+def faulty_python_in(folder):
+    appended = {
+        IMPORTER: [CONVERTERS, DIMS, TYPE_INFERENCE, FUSION, PRIMITIVE, _WRAP],
+        "topi/math.py": [KERNELS],
+    }
+    sources = {
+        file: "\n".join([(INSTALLED / file).read_text(), *texts])
+        for file, texts in appended.items()
+    }
+    sources["wrappers.py"] = WRAPPERS
+    return python_with_sources(sys.executable, INSTALLED, sources, folder)
