@@ -45,7 +45,7 @@ def is_ill_conditioned(case: Case, mismatch: Mismatch, tester: Tester) -> bool:
     """Whether the oracle's own answer moves about as far, in every wrong cell, on nudged inputs."""
     actual, expected = as_real(np.asarray(mismatch.actual)), np.asarray(mismatch.expected)
     unexplained = differing_cells(np.asarray(mismatch.actual), expected, mismatch.tolerance)
-    # Where nothing jumps there is no tie to spoil, so even a short number may be nudged.
+    # Smooth operators have no ties that a nudge would break, so round numbers are nudged too.
     nudge = partial(_nudge, np.random.default_rng(0), SMOOTH.issuperset(case.operators))
     leaves = [leaf for leaf in value_leaves(case) if is_float(case.data(leaf).dtype)]
     # Terms that cancel move apart only if they are not nudged alike.
@@ -92,7 +92,7 @@ def is_right_in_wider_floats(case: Case, mismatch: Mismatch, tester: Tester) -> 
     if fails_grossly_on_ordinary_values(case, mismatch, tester):
         return False
     if _is_function_of_one_number(case) and not _is_near(case, mismatch):
-        return False  # it has no order of sums to plead
+        return False  # it has no sum whose order could explain the error
     wider = with_data(case, leaves, lambda data: cast(data, np.dtype(WIDER[data.dtype.name])))
     results = None if wider is None else tester.run(wider)
     if results is None or isinstance(results, Fault):

@@ -68,7 +68,7 @@ WEIGHTS: dict[Mutator, float] = {
     structure.append_identity: 5,
     structure.remove_node: 1,
     shape_chains.operand_from_shape: 4,
-    shape_chains.extend_shape_chain: 60,  # it applies only in chains, and there it is the point
+    shape_chains.extend_shape_chain: 60,  # high, since it applies only after a Shape
     containers.wrap_in_if: 0.5,
     containers.wrap_in_loop: 0.05,
     containers.through_sequence: 0.5,

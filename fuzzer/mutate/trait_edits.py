@@ -25,7 +25,7 @@ from fuzzer.operators.enums import enum_values
 from fuzzer.operators.roles import Role
 from fuzzer.vocabulary import Pipeline
 
-# The others mostly go the way of one of these.
+# TVM mostly treats the other dtypes as it does one of these.
 _TELLING_DTYPES = ("float32", "float16", "bfloat16", "int32", "int64", "uint8", "bool")
 SELDOM = 0.2
 

@@ -12,7 +12,7 @@ from fuzzer.recipes.steps import STEPS, Form
 from fuzzer.verify.comparison import Comparison
 from fuzzer.vocabulary import Focus
 
-MOST_OPERATORS = 30  # beyond this the code is shared, and the aim is at what it treats differently
+MOST_OPERATORS = 30  # if more reach the change, aim only at those whose module it alters
 GRAPHS_A_STEP = 3
 
 Progress = Callable[[str, int, int], None]

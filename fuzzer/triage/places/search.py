@@ -28,7 +28,7 @@ from fuzzer.vocabulary import Layer
 from storage.records import Place
 
 NO_TRACE = Trace((), {}, {}, None, ())
-# What runs for every node or kernel says nothing about one of them.
+# Code that runs for every node or kernel is an unlikely place for the fault of one.
 _SHARED_FILES = ("/common.py", "/utils.py", "/tag.py")
 _SHARED_FUNCTIONS = ("ONNXGraphImporter.", "OnnxOpConverter.", "onnx_input.", "_get_convert_map")
 _MAKES_A_TENSOR = r"\b(te\.(compute|extern)|topi\.[\w.]+)\("
