@@ -11,9 +11,9 @@ from storage.locks import try_lock
 
 
 def take(path: Path) -> IO[str] | str:
-    """The file to keep open, or else who holds the claim."""
+    """Return the claim's file, to be kept open, or else the name of the process that holds it."""
     claim = beside(path, "campaign").open("a")
-    while not try_lock(claim, fcntl.LOCK_EX):  # whoever only asks has the lock for a moment too
+    while not try_lock(claim, fcntl.LOCK_EX):  # `holder` takes the lock for a moment too
         if (other := holder(path)) is not None:
             claim.close()
             return other

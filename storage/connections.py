@@ -17,7 +17,7 @@ ALONE = "locking_mode = EXCLUSIVE"
 
 
 def reader_of(path: Path) -> sa.Engine:
-    """It has the file open only during a read, so it stands in nobody's way."""
+    """It has the file open only during a read, so it does not block an upgrade."""
     return _engine(lambda: _connect_to_read(path), sa.NullPool)
 
 
@@ -26,7 +26,7 @@ def writer_of(path: Path) -> sa.Engine:
 
 
 def sole_writer_of(path: Path) -> sa.Engine:
-    """It is told that the file is busy while any other connection has it open."""
+    """It fails with SQLITE_BUSY while any other connection has the file open."""
     seconds = SECONDS_FOR_READERS_TO_LEAVE
     return _engine(lambda: _connect(path, "mode=rw", ALONE, seconds=seconds), sa.NullPool)
 

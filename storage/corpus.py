@@ -13,7 +13,7 @@ from storage.tables import corpus, features, reachable
 
 
 def add_features(db: Transaction, tvm_build: str, reached: Iterable[Feature]) -> None:
-    """A branch that is held stays so."""
+    """`is_held` is only ever set, and never cleared."""
     if rows := [{"tvm_build": tvm_build, **asdict(feature)} for feature in reached]:
         row = insert(features)
         held = row.on_conflict_do_update(set_={"is_held": True}, where=row.excluded.is_held)
@@ -26,7 +26,7 @@ def features_on(db: Transaction, tvm_build: str) -> list[Feature]:
 
 
 def features_of_kind(db: Transaction, tvm_build: str, kind: str) -> list[str]:
-    """Without the word that names their kind."""
+    """The names of the features of one kind, without the kind in front."""
     query = sa.select(features.c.name).where(
         features.c.tvm_build == tvm_build, features.c.name.between(f"{kind} ", f"{kind}!")
     )
@@ -40,7 +40,7 @@ def operator_versions(db: Transaction) -> list[OperatorVersion]:
 
 
 def keep(db: Transaction, tvm_build: str, mutant: KeptMutant) -> None:
-    """For good: each is kept for a branch that no other holds, so the branches bound them."""
+    """None is ever dropped. Each reaches a branch that no other does, which bounds their number."""
     db.execute(corpus.insert().values(**columns(mutant), tvm_build=tvm_build))
 
 

@@ -130,7 +130,7 @@ class Database:
                 os.fsync(copy.fileno())
 
     def expect_whole(self) -> None:
-        """This reads every page."""
+        """Raise if the file is damaged. This reads every page."""
         with self.reading() as connection:
             query = "PRAGMA main.quick_check(1)"
             if (said := connection.exec_driver_sql(query).scalar_one()) != "ok":
@@ -196,7 +196,7 @@ class Database:
             self._announced = ""
 
     def _other_programs(self) -> str:
-        """Those that take only SQLite's lock. Until a file is in WAL mode, readers block it too."""
+        """The holders of SQLite's own lock. Until a file is in WAL mode, that includes readers."""
         index = beside(self.path, "shm")
         return holders(index, only_writers=True) if index.exists() else holders(self.path)
 

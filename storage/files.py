@@ -11,7 +11,7 @@ def beside(path: Path, suffix: str) -> Path:
 
 
 def is_read_only(path: Path) -> bool:
-    """Even a reader of a WAL database makes files beside it."""
+    """The folder counts too, since even a reader of a WAL database makes files in it."""
     return path.exists() and not all(os.access(p, os.W_OK) for p in (path, path.resolve().parent))
 
 

@@ -38,7 +38,7 @@ def add(db: Transaction, first_seen: datetime | None = None) -> int:
 
 
 def copy(source: Transaction, target: Transaction, ids: Collection[int]) -> dict[int, int]:
-    """With no signatures and no marks. Return the id of each copy."""
+    """Copy findings without their signatures and marks. Return the id of each copy."""
     query = sa.select(*findings.c["id", "first_seen"]).where(among(findings.c.id, ids))
     rows, newest = source.execute(query.order_by(findings.c.id)).all(), newest_id(target)
     if rows:
@@ -54,7 +54,7 @@ def get(db: Transaction, finding_id: int) -> Finding | None:
 
 
 def all_ids(db: Transaction) -> list[int]:
-    """Duplicates too, oldest first."""
+    """The ids of all findings and duplicates, oldest first."""
     return list(db.scalars(sa.select(findings.c.id).order_by(findings.c.id)))
 
 

@@ -35,7 +35,7 @@ def new_token() -> str:
 
 
 def add(db: Transaction, more: Mapping[int, tuple[Mapping[str, int], datetime]]) -> None:
-    """For each signature's id, the further hits of each token, and when the last was seen."""
+    """`more` maps a signature's id to its new hits by token, and the time of the last."""
     if not more:
         return
     totals = [

@@ -17,7 +17,7 @@ _WITHOUT_CASE = sa.select(*(incidents.c[field.name] for field in fields(StoredIn
 
 
 def add(db: Transaction, tvm_build: str, arrivals: Collection[Incident]) -> None:
-    """The newest stay, and repeats go before the last of any summary does."""
+    """Keep the newest few of each summary. If a kind has too many, drop repeats first."""
     if not arrivals:
         return
     for each in arrivals:

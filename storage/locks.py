@@ -18,7 +18,7 @@ def try_lock(file: IO[str], kind: int) -> bool:
 
 
 def holders(file: Path, only_writers: bool = False) -> str:
-    """The kernel knows them, be they an older release or another program."""
+    """Describe the processes that have a lock on this file, as the kernel lists them."""
     inode = file.stat().st_ino
     # As in "1: FLOCK ADVISORY WRITE 6240 fe:00:2146369 0 EOF". One who waits has "->" in front.
     locks = (line.split()[1:] for line in Path("/proc/locks").read_text().splitlines())

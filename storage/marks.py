@@ -20,18 +20,18 @@ def add(db: Transaction, finding_id: int, mark: Mark) -> None:
 
 
 def add_to_each(db: Transaction, new: Mapping[int, Mark]) -> None:
-    """Each becomes its finding's newest, even if another came from a clock that is ahead."""
+    """Make each mark the newest of its finding, even if an older mark's clock was ahead."""
     newest = {its_id: just_after(history) for its_id, history in by_finding(db, new).items()}
     put(db, {n: [replace(m, at=max(m.at, newest.get(n, m.at)))] for n, m in new.items()})
 
 
 def put(db: Transaction, more: Mapping[int, Sequence[Mark]]) -> None:
-    """Each goes where its time puts it in the history. The newest gives the status."""
+    """Add marks with their own times. A finding takes the status of its newest mark."""
     if not more:
         return
     rows = [{"finding_id": its_id, **vars(mark)} for its_id, its in more.items() for mark in its]
     db.execute(marks.insert(), rows)
-    standings = [
+    statuses = [
         {
             "finding": finding_id,
             "status": history[-1].status,
@@ -41,14 +41,14 @@ def put(db: Transaction, more: Mapping[int, Sequence[Mark]]) -> None:
         }
         for finding_id, history in by_finding(db, more).items()
     ]
-    db.execute(_ONE_FINDING, standings)
+    db.execute(_ONE_FINDING, statuses)
     if folds := originals(db):
         ends = [{"finding": each, "folded_into": chain(each, folds)[-1]} for each in folds]
         db.execute(_ONE_FINDING, ends)
 
 
 def link_of(history: Sequence[Mark]) -> str | None:
-    """That of the newest mark that has one. An empty one removes it."""
+    """The link of the newest mark that has one. An empty link removes those before it."""
     return next((each.url for each in reversed(history) if each.url is not None), None) or None
 
 
@@ -91,7 +91,7 @@ def duplicates_of(db: Transaction, finding_id: int) -> list[int]:
 
 
 def originals(db: Transaction) -> dict[int, int]:
-    """Each duplicate, to what it is a duplicate of."""
+    """Map each duplicate to the finding that it is a duplicate of."""
     query = sa.select(findings.c.id, findings.c.duplicate_of).filter_by(status="duplicate")
     return {row.id: row.duplicate_of for row in db.execute(query)}
 

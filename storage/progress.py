@@ -54,7 +54,7 @@ def counts(db: Transaction) -> dict[str, float]:
 
 
 def add_sample(db: Transaction, sample: Sample) -> None:
-    """When there are too many, the one goes that leaves the smallest gap."""
+    """If there are too many samples, drop the one whose neighbours are closest together."""
     db.execute(samples.insert().values(asdict(sample)))
     rows = db.execute(sa.select(samples.c.id, samples.c.seconds).order_by(samples.c.id)).all()
     if len(rows) > SAMPLES_KEPT:

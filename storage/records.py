@@ -149,7 +149,7 @@ class UpstreamLink:
 
 @dataclass(frozen=True)
 class Finding:
-    """One cause. Its lead signature speaks for it."""
+    """One cause. Its evidence and origin are those of its lead, the simplest of its signatures."""
 
     id: int
     status: str
@@ -177,7 +177,7 @@ class UpstreamCase:
 
 
 class Brief(NamedTuple):
-    """Enough of a finding to rank it, and light enough to load for all of them."""
+    """The few fields that rank a finding, which are cheap to load for all findings."""
 
     id: int
     status: str
@@ -186,13 +186,13 @@ class Brief(NamedTuple):
     verdict: str
     condition_keys: list[str]
     hits: int
-    is_known: bool  # upstream
+    is_known: bool  # upstream has a thread on the same bug
     first_seen: datetime
 
 
 @dataclass(frozen=True)
 class Tally:
-    """How many findings are alike in the first three of these."""
+    """The number of findings with one verdict, symptom and `seed_passes`."""
 
     verdict: str
     symptom: str
@@ -226,7 +226,7 @@ class FindingFilter:
     function: str | None = None
     culprit: str | None = None
     is_current: bool = False  # hit on the latest TVM, and not dismissed
-    up_to: int | None = None  # the highest id, so that pages hold still
+    up_to: int | None = None  # the highest id, so that new findings do not shift the pages
 
 
 UNKNOWN = "unknown"
@@ -298,7 +298,7 @@ class Feature:
 
 @dataclass(frozen=True)
 class KeptMutant:
-    operator: str  # whose time it shares; for a mutant that made a step fire, that step
+    operator: str  # under which it is drawn for mutation; or the step that it made change a module
     case: StoredCase
     origin: Origin
 
@@ -312,7 +312,7 @@ class Reachable:
     versions: tuple[str, ...]  # such as Add-14
 
 
-class Outcome(StrEnum):
+class SightingOutcome(StrEnum):
     FAILS = "fails"
     PASSES = "passes"
     FAILS_OTHERWISE = "fails otherwise"  # another fault hides whether this one is there
@@ -325,7 +325,7 @@ class Sighting:
     """How a finding does on one build of TVM."""
 
     tvm: TvmBuild
-    outcome: Outcome
+    outcome: SightingOutcome
     hits: int = 0
 
 

@@ -7,24 +7,25 @@ from sqlalchemy.dialects.sqlite import insert
 
 from storage import builds
 from storage.database import Transaction
-from storage.records import Outcome, Sighting
+from storage.records import Sighting, SightingOutcome
 from storage.rows import among
 from storage.tables import findings, sightings, signatures
 
 # Built once, since a campaign runs it with every commit.
 _ADD_FAILURE = insert(sightings).on_conflict_do_update(
-    set_={"outcome": Outcome.FAILS}, where=sightings.c.outcome != Outcome.PARTLY_FIXED
+    set_={"outcome": SightingOutcome.FAILS},
+    where=sightings.c.outcome != SightingOutcome.PARTLY_FIXED,
 )
 
 
-def put(db: Transaction, finding_id: int, tvm_build: str, outcome: Outcome) -> None:
+def put(db: Transaction, finding_id: int, tvm_build: str, outcome: SightingOutcome) -> None:
     row = insert(sightings).values(finding_id=finding_id, tvm_build=tvm_build, outcome=outcome)
     db.execute(row.on_conflict_do_update(set_={"outcome": outcome}))
 
 
 def add_failures(db: Transaction, finding_ids: Iterable[int], tvm_build: str) -> None:
     """Record that these findings were hit. One that is partly fixed on this build stays so."""
-    failing = {"tvm_build": tvm_build, "outcome": Outcome.FAILS}
+    failing = {"tvm_build": tvm_build, "outcome": SightingOutcome.FAILS}
     if rows := [{"finding_id": finding_id, **failing} for finding_id in finding_ids]:
         db.execute(_ADD_FAILURE, rows)
 
@@ -46,9 +47,9 @@ def by_finding(db: Transaction, ids: Collection[int]) -> dict[int, list[Sighting
     An original takes in the hits of its duplicates, and fails where only they were hit.
     """
     rows = db.execute(sa.select(sightings).where(among(sightings.c.finding_id, ids)))
-    outcomes = {(row.finding_id, row.tvm_build): Outcome(row.outcome) for row in rows}
+    outcomes = {(row.finding_id, row.tvm_build): SightingOutcome(row.outcome) for row in rows}
     hits = _hits(db, ids)
-    outcomes = dict.fromkeys(hits, Outcome.FAILS) | outcomes
+    outcomes = dict.fromkeys(hits, SightingOutcome.FAILS) | outcomes
     tvms = builds.known(db)
     return {
         finding_id: [

@@ -31,7 +31,7 @@ _ONE = signatures.update().where(signatures.c.id == sa.bindparam("signature"))
 
 
 def add(db: Transaction, finding_id: int, tvm_build: str, entry: Entry) -> StoredSignature:
-    """With no hits yet."""
+    """Store a signature with no hits."""
     evidence, origin, example = entry.evidence, entry.origin, entry.example
     values = {
         **asdict(evidence),
@@ -66,7 +66,7 @@ def set_evidence(db: Transaction, by_id: Mapping[int, Evidence]) -> None:
 
 
 def move(db: Transaction, finding_ids: Mapping[int, int]) -> None:
-    """Each signature to the finding that is given for its id."""
+    """Move each signature to the finding that is given for its id."""
     if rows := [{"signature": its_id, "finding_id": to} for its_id, to in finding_ids.items()]:
         db.execute(_ONE, rows)
 

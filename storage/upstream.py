@@ -33,7 +33,7 @@ def matched_on(db: Transaction, tvm_build: str) -> list[UpstreamCase]:
 def by_finding(
     db: Transaction, ids: Collection[int] | None = None
 ) -> dict[int, list[UpstreamCase]]:
-    """Of all findings, or of these at least. An original has those of its duplicates too."""
+    """The cases with each finding's cause, or that of a duplicate. `ids` limits the findings."""
     # With `findings` in the join, SQLite would pair every finding with every case of its build.
     own = signatures.c.finding_id.label("id")
     original = (

@@ -32,7 +32,7 @@ def _word_or(other: str, kind: type[Symptom | Layer], typed: str) -> str:
 
 
 def versions_wanted(wanted: FindingFilter) -> list[str]:
-    """Those that its opset holds, of its operator or of all."""
+    """The operator versions, such as Add-14, that the filter's opset and operator select."""
     if (opset := wanted.opset) is None:
         return []
     from fuzzer.operators.schemas import NEWEST_OPSET, OLDEST_OPSET, operator_names, version_at

@@ -9,7 +9,7 @@ from packaging.version import Version
 from fuzzer.vocabulary import Status
 from storage import builds, marks, sightings
 from storage.database import Transaction
-from storage.records import Mark, Outcome, Sighting, TvmBuild
+from storage.records import Mark, Sighting, SightingOutcome, TvmBuild
 from storage.tables import now
 
 
@@ -75,15 +75,15 @@ class History:
         return newest.get(self.states[-1][1], current)
 
 
-def _state(outcome: Outcome, earlier: Collection[State]) -> State:
+def _state(outcome: SightingOutcome, earlier: Collection[State]) -> State:
     match outcome:
-        case Outcome.PASSES:
+        case SightingOutcome.PASSES:
             return State.FIXED if State.FAILING in earlier else State.NOT_AFFECTED
-        case Outcome.FAILS_OTHERWISE | Outcome.LACKS_THE_STEP:
+        case SightingOutcome.FAILS_OTHERWISE | SightingOutcome.LACKS_THE_STEP:
             return State(outcome)
         case _ if State.FIXED in earlier:
             return State.REGRESSED
-        case Outcome.PARTLY_FIXED if State.FAILING in earlier:
+        case SightingOutcome.PARTLY_FIXED if State.FAILING in earlier:
             return State.PARTLY_FIXED
         case _:
             return State.FAILING

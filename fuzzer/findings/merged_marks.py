@@ -9,7 +9,7 @@ from storage import marks
 from storage.database import Transaction
 from storage.records import Mark
 
-# Of two marks that were made without sight of each other, the higher stands, or else ours.
+# Of two marks that were made independently, the one with the higher rank stands, or else ours.
 RANKS: dict[str, int] = {
     Status.NEW: 0,
     Status.DISMISSED: 1,
@@ -21,10 +21,10 @@ RANKS: dict[str, int] = {
 
 
 def take_marks(theirs: Mapping[int, list[Mark]], db: Transaction, ids: Mapping[int, int]) -> None:
-    """`ids` leads from each finding there to its own here."""
+    """Add the marks that we lack. `ids` maps each of their findings to its id here."""
     histories, originals = marks.by_finding(db, set(ids.values())), marks.originals(db)
     added: dict[int, list[Mark]] = {}
-    # What they have unfolded goes first, so that a pair which they have turned round is no circle.
+    # Originals go first, so that a duplicate and an original that they have swapped make no circle.
     for there in sorted(theirs, key=lambda each: theirs[each][-1].duplicate_of is not None):
         here, original = ids[there], theirs[there][-1].duplicate_of
         # Here the two may be one finding already, or folded the other way.
@@ -75,13 +75,13 @@ def _prevail(theirs: list[Mark], ours: list[Mark]) -> bool:
     if not _without(theirs[-1:], ours):  # we have seen their newest, and gone on
         return False
     their_status, our_rank = theirs[-1].status, RANKS[ours[-1].status]
-    if not _without(ours[-1:], theirs):  # they have seen ours; but what is filed stays in sight
+    if not _without(ours[-1:], theirs):  # they have seen ours, but may not dismiss what we filed
         return their_status != Status.DISMISSED or our_rank < RANKS[Status.REPORTED]
     return RANKS[their_status] > our_rank
 
 
 def _without(history: list[Mark], others: list[Mark]) -> list[Mark]:
-    """A mark is known by its time, which it keeps in every database."""
+    """The marks that `others` lacks. A mark's time identifies it in every database."""
     times = {mark.at for mark in others}
     return [mark for mark in history if mark.at not in times]
 

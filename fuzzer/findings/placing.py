@@ -15,7 +15,7 @@ from storage.records import Evidence
 
 
 def placed_again(stored: Evidence, case: Case, engines: Engines) -> Evidence | None:
-    """What identifies the signature stays as it is. None if its case no longer fails."""
+    """The evidence with a new title, place and key, or None if its case no longer fails."""
     tester = Tester(engines, TvmPath.FAST)
     if (diagnosis := confirm(case, Symptom(stored.symptom), tester)) is None:
         return None

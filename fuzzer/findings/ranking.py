@@ -13,7 +13,7 @@ _SYMPTOMS: dict[str, int] = {each: 0 if each.is_wrong_result else each.rank for 
 
 
 def _fileability(finding: Brief) -> tuple[object, ...]:
-    """Open bugs; new to upstream; silent ones; on everyday inputs; with few conditions."""
+    """First come open bugs that upstream does not know, with wrong results on ordinary inputs."""
     return (
         finding.status not in _OPEN,
         _VERDICTS[finding.verdict],

@@ -13,7 +13,7 @@ from fuzzer.triage.variants import Variant, Variants
 from fuzzer.vocabulary import Symptom
 from storage import builds, sightings
 from storage.database import Database
-from storage.records import Finding, Outcome
+from storage.records import Finding, SightingOutcome
 
 Progress = Callable[[str, int, int], None]
 
@@ -28,8 +28,8 @@ def replay_all(
         with db.reading() as transaction:
             variants = stored_variants(transaction, finding.id)
         outcome = _replay(variants.lead, engines)
-        if outcome is Outcome.PASSES and (left := _what_remains(variants, engines)):
-            outcome, remains[finding.id] = Outcome.PARTLY_FIXED, left
+        if outcome is SightingOutcome.PASSES and (left := _what_remains(variants, engines)):
+            outcome, remains[finding.id] = SightingOutcome.PARTLY_FIXED, left
         with db.writing() as transaction:
             builds.add(transaction, tvm)
             sightings.put(transaction, finding.id, tvm.build, outcome)
@@ -54,15 +54,19 @@ def _is_better_on(engines: Engines, variant: Variant) -> bool:
     )
 
 
-def _replay(lead: Variant, engines: Engines) -> Outcome:
+def _replay(lead: Variant, engines: Engines) -> SightingOutcome:
     if lead.case.recipe.culprit in engines.tvm.missing_actions:
-        return Outcome.LACKS_THE_STEP
+        return SightingOutcome.LACKS_THE_STEP
     failures = _failures(lead, engines)
     if lead.shown_by(failures):
-        return Outcome.FAILS
+        return SightingOutcome.FAILS
     if failures:
-        return Outcome.FAILS_OTHERWISE
-    return Outcome.LACKS_THE_STEP if is_switched_off(lead.case, engines) else Outcome.PASSES
+        return SightingOutcome.FAILS_OTHERWISE
+    return (
+        SightingOutcome.LACKS_THE_STEP
+        if is_switched_off(lead.case, engines)
+        else SightingOutcome.PASSES
+    )
 
 
 def _what_remains(variants: Variants, engines: Engines) -> str | None:

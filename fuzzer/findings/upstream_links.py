@@ -27,7 +27,7 @@ def untried(db: Transaction, tvm_build: str, about: Iterable[Evidence]) -> list[
 
 
 def store_causes(db: Transaction, tvm_build: str, causes: Mapping[str, str | None]) -> None:
-    """Of shipped cases, by digest. Those of an older catalogue go."""
+    """Store the causes of shipped cases, by digest, and drop the cases of an older catalogue."""
     if causes:
         links = {known.digest: known.links for known in shipped_catalogue()}
         cases = (UpstreamCase(d, SHIPPED, causes[d], links[d]) for d in causes.keys() & links)
@@ -49,7 +49,7 @@ def try_shipped(
 
 
 def shipped_links(evidence: Evidence, engines: Engines) -> list[UpstreamLink]:
-    """For a report that has no database behind it."""
+    """The shipped links of this cause, found with no database."""
     tester = Tester(engines, TvmPath.FAST)
     near = (known for known in shipped_catalogue() if known.may_concern(evidence))
     same = (known for known in near if cause_of_minimal_case(known.case, tester) == evidence.cause)
@@ -59,7 +59,7 @@ def shipped_links(evidence: Evidence, engines: Engines) -> list[UpstreamLink]:
 def try_users_own(
     name: str, cases: Sequence[KnownCase], engines: Engines, db: Database, progress: Progress
 ) -> None:
-    """They replace what this file held before. They need not be minimal, so they are shrunk."""
+    """Shrink the cases of a user's catalogue, and replace its stored links with theirs."""
     tried, tvm = [], engines.tvm.identity
     for done, known in enumerate(cases):
         progress(f"Trying the cases of {name}", done, len(cases))

@@ -10,7 +10,7 @@ from fuzzer.execute.engines import Engines
 from fuzzer.findings.regrouping import regroup
 from storage import builds, sightings
 from storage.database import Database
-from storage.records import Outcome, TvmBuild
+from storage.records import SightingOutcome, TvmBuild
 from tests import planting
 from tests.findings.entries import enter_on, entry_of
 from tests.storage.stored import restore
@@ -29,6 +29,7 @@ def status(path, finding_id):
     return api.show(finding_id, path).finding.status
 
 
+@pytest.mark.slow
 def test_a_cause_keeps_its_finding_and_mark_on_a_build_whose_lines_have_moved(db_copy, tmp_path):
     api.mark(3, "reported", db_copy, url=URL)
     before = api.show(4, db_copy)
@@ -80,7 +81,7 @@ def test_a_hit_on_a_duplicate_regresses_its_original_only_after_their_last_build
 
 @pytest.mark.parametrize(
     ("replayed", "after_a_hit"),
-    [(Outcome.PASSES, "fails"), (Outcome.PARTLY_FIXED, "partly fixed")],
+    [(SightingOutcome.PASSES, "fails"), (SightingOutcome.PARTLY_FIXED, "partly fixed")],
 )
 def test_a_hit_overrules_a_replay_that_passed(db_copy, replayed, after_a_hit):
     with Database(db_copy) as db, db.writing() as transaction:

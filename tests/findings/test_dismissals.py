@@ -5,18 +5,9 @@ from dataclasses import replace
 import pytest
 
 from fuzzer import api
-from fuzzer.execute.engines import Engines
 from storage.database import Database
-from tests import planting
 from tests.findings.entries import enter_on, entry_of
 from tests.support import case, enter, record_in
-
-FAULTS = """
-@_plant("Pad")
-def _spoil_two_modes(healthy, bb, inputs, attr, params):
-    mode, result = attr.get("mode"), bb.normalize(healthy(bb, inputs, attr, params))
-    return {b"reflect": relax.op.negative(result), b"wrap": result + result}.get(mode, result)
-"""
 
 
 def pad(mode, size=3):
@@ -26,15 +17,19 @@ def pad(mode, size=3):
 
 
 @pytest.fixture(scope="module")
-def faulty(tmp_path_factory):
-    with Engines(planting.python_with(tmp_path_factory.mktemp("faulty"), FAULTS)) as engines:
-        yield engines
+def entries(tmp_path_factory, faulty):
+    """Each mode is triaged once, for all tests."""
+    folder = tmp_path_factory.mktemp("modes")
+    return {
+        m: entry_of(folder / m, record_in(folder / m, pad(m), faulty)) for m in ("reflect", "wrap")
+    }
 
 
 @pytest.fixture
-def dismissed(tmp_path, faulty):
-    api.mark(record_in(tmp_path / "db", pad("reflect"), faulty), "dismissed", tmp_path / "db")
-    return tmp_path / "db"
+def dismissed(tmp_path, faulty, entries):
+    enter_on(faulty.tvm.identity, path := tmp_path / "db", entries["reflect"])
+    api.mark(1, "dismissed", path)
+    return path
 
 
 def listed(path):
@@ -53,25 +48,25 @@ def test_a_campaign_counts_the_same_fault_and_finds_the_other(dismissed, faulty)
     assert api.show(1, dismissed).finding.hits == 2
 
 
-def test_a_recorded_fault_stays_apart_through_regroup(dismissed, faulty):
-    assert record_in(dismissed, pad("wrap"), faulty) == 2
+def test_a_recorded_fault_stays_apart_through_regroup(dismissed, faulty, entries):
+    assert enter_on(faulty.tvm.identity, dismissed, entries["wrap"]).is_new_finding
     assert api.regroup(dismissed, faulty.tvm.python).folded == {}
     assert listed(dismissed) == APART
 
 
 @pytest.mark.parametrize("lead", ["reflect", "wrap"])
-def test_a_merge_dismisses_no_other_fault(dismissed, faulty, tmp_path, lead):
+def test_a_merge_dismisses_no_other_fault(dismissed, faulty, entries, tmp_path, lead):
     other = tmp_path / "other"
-    assert {record_in(other, pad(mode), faulty) for mode in (lead, "wrap", "reflect")} == {1}
+    for mode in (lead, "wrap", "reflect"):
+        assert enter_on(faulty.tvm.identity, other, entries[mode]).row.finding_id == 1
     api.merge(dismissed, other)
     assert [finding.status for finding in api.findings(other)] == ["new"]
     assert [api.merge(other, dismissed).new for _ in range(2)] == [(2,), ()]
     assert listed(dismissed) == APART
 
 
-def test_a_dismissal_holds_on_another_build_and_for_no_other_fault(dismissed, faulty, tmp_path):
+def test_a_dismissal_holds_on_another_build_and_for_no_other_fault(dismissed, faulty, entries):
     newer = replace(faulty.tvm.identity, build="newer")
-    wrap = entry_of(tmp_path / "other", record_in(tmp_path / "other", pad("wrap"), faulty))
-    entered = [enter_on(newer, dismissed, each) for each in (entry_of(dismissed, 1), wrap)]
+    entered = [enter_on(newer, dismissed, each) for each in entries.values()]
     assert [each.is_new_finding for each in entered] == [False, True]
     assert listed(dismissed) == APART

@@ -1,10 +1,17 @@
-"""Which of TVM's real failures are one finding, and which are two."""
+"""Which of TVM's real failures are one finding, and which are two.
+
+The bugs of TVM 0.27 are the subject here. On a TVM that has fixed one, its test is skipped.
+"""
 
 import numpy as np
 import pytest
 
+from fuzzer.judge.check import judge_case
 from storage import findings, signatures
-from tests.support import case, enter, entered, unary
+from tests import support
+from tests.support import case, entered, unary
+
+pytestmark = pytest.mark.slow
 
 SHIFT = """(int32[1] x, int32[1] n) => (int32[1] y) { y = BitShift<direction = "LEFT">(x, n) }"""
 AXES = "(float[%s] x) => (float[%s] y) <int64[1] s = {2}> { y = Resize<axes = [0]>(x, , , s) }"
@@ -14,6 +21,13 @@ POOL = """(float[1,1,%d] x) => (float[1,1,2] y) {
 ROUND_TRIP = "(float[1] x) => (float[1] y) { t = Cast<to = %d>(x) y = Cast<to = 1>(t) }"
 SUPPRESS = """(float[1,1,4] b, float[1,1,1] s) => (int64[?,3] y) <int64[1] most = {1}> {
     y = NonMaxSuppression(b, s, most) }"""
+
+
+def enter(model, engines, db):
+    is_another_tvm = not engines.tvm.identity.version.startswith("0.27.")
+    if is_another_tvm and judge_case(model, engines).diagnosis is None:
+        pytest.skip("this TVM has fixed the bug")
+    return support.enter(model, engines, db)
 
 
 def with_dim_named(name, operator, result):

@@ -2,13 +2,13 @@ import pytest
 
 from fuzzer.findings.history import History
 from fuzzer.vocabulary import Status
-from storage.records import Outcome, Sighting, TvmBuild
+from storage.records import Sighting, SightingOutcome, TvmBuild
 
 OUTCOMES = {
-    "pass": Outcome.PASSES,
-    "fail": Outcome.FAILS,
-    "other": Outcome.FAILS_OTHERWISE,
-    "part": Outcome.PARTLY_FIXED,
+    "pass": SightingOutcome.PASSES,
+    "fail": SightingOutcome.FAILS,
+    "other": SightingOutcome.FAILS_OTHERWISE,
+    "part": SightingOutcome.PARTLY_FIXED,
 }
 
 

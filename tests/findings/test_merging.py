@@ -10,19 +10,26 @@ import sqlalchemy as sa
 
 from benchmarks.queries import grow
 from fuzzer import api
+from fuzzer.findings.marking import mark_finding
 from fuzzer.findings.registry import FindingRegistry
 from fuzzer.triage.evidence import signature_of
+from fuzzer.vocabulary import Status
 from storage import builds, signatures
 from storage.database import Database
+from tests.findings.entries import enter_on, entry_of
 from tests.storage.stored import upgraded
-from tests.support import record_in, unary
 
 OURS, THEIRS = "https://example.org/ours", "https://example.org/theirs"
 
 
+@pytest.fixture(scope="module")
+def stored(tmp_path_factory):
+    return upgraded("0005", tmp_path_factory.mktemp("stored"))
+
+
 @pytest.fixture
-def ours(tmp_path):
-    return upgraded("0005", tmp_path)
+def ours(stored, tmp_path):
+    return shutil.copy(stored, tmp_path / "ours.db")
 
 
 @pytest.fixture
@@ -54,8 +61,8 @@ def first(path):
     return api.show(1, path).finding
 
 
-def mark(path, status, url=None, finding=1):
-    api.mark(finding, status, path, url=url, of=2 if status == "duplicate" else None)
+def mark(path, status, url=None):
+    api.mark(1, status, path, url=url, of=2 if status == "duplicate" else None)
 
 
 @pytest.mark.parametrize("copy", [lambda db, to: api.backup(to, db), shutil.copy])
@@ -79,10 +86,10 @@ def test_copies_that_have_both_gone_on_add_up_and_count_nothing_twice(ours, tmp_
 
 def test_a_bug_that_two_copies_have_each_found_has_the_hits_of_both(db_copy, tmp_path, planted):
     theirs = shutil.copy(db_copy, tmp_path / "theirs.db")
-    found = [record_in(db, unary("Elu", "float16"), planted) for db in (db_copy, theirs)]
-    each = api.show(5, db_copy).finding.hits
+    entry = entry_of(db_copy, 3, operator="Elu", cause="another")
+    found = [enter_on(planted.tvm.identity, db, entry).row.finding_id for db in (db_copy, theirs)]
     assert api.merge(theirs, db_copy).new == ()
-    assert (found, api.show(5, db_copy).finding.hits) == ([5, 5], 2 * each)
+    assert (found, api.show(5, db_copy).finding.hits) == ([5, 5], 2)
 
 
 STATUSES = ["new", "dismissed", "duplicate", "reported", "fixed", "regressed"]
@@ -101,10 +108,12 @@ regressed  regressed  regressed  regressed  regressed  regressed
 def test_of_two_independent_marks_the_one_that_says_more_stands(ours, tmp_path, newer):
     pairs = dict(enumerate(product(STATUSES, repeat=2), start=3))
     theirs = shutil.copy(with_findings(max(pairs), ours), tmp_path / "theirs.db")
-    for finding, (own, other) in pairs.items():
-        marks = [(ours, own, OURS), (theirs, other, THEIRS)]
-        for each in marks if newer == "theirs" else marks[::-1]:
-            mark(*each, finding)
+    sides = [(0, ours, OURS), (1, theirs, THEIRS)]
+    for side, path, url in sides if newer == "theirs" else sides[::-1]:
+        with Database(path) as db, db.writing() as transaction:
+            for finding, pair in pairs.items():
+                original = 2 if pair[side] == "duplicate" else None
+                mark_finding(transaction, finding, Status(pair[side]), url, original, None)
     api.merge(theirs, ours)
     merged = [api.show(finding, ours) for finding in pairs]
     assert [each.finding.status for each in merged] == OUTCOMES
@@ -167,6 +176,7 @@ def test_a_mark_from_a_clock_that_is_ahead_can_be_changed(ours, theirs):
     assert first(ours).status == "reported"
 
 
+@pytest.mark.slow
 def test_the_statements_under_the_write_lock_do_not_grow_with_the_findings(ours, tmp_path):
     def statements(size):
         source = with_findings(size, shutil.copy(ours, tmp_path / f"{size}.db"))

@@ -8,11 +8,7 @@ from tests.burial import buried
 from tests.support import MATMUL_OF_SUM, SCATTER_ADD, case, enter, entered, gemm, recipe, unary
 
 
-def resize(attributes, sizes="1,1,1,2", dtype="float", **inputs):
-    signature = f"({dtype}[1,1,1,4] x) => ({dtype}[?,?,?,?] y) <int64[4] s = {{{sizes}}}>"
-    return case(f"{signature} {{ y = Resize{attributes}(x, , , s) }}", **inputs)
-
-
+@pytest.mark.slow
 def test_one_bug_in_five_graphs_is_one_finding_and_most_hits_cost_no_shrink(planted, db):
     costs = []
     for number in range(5):
@@ -27,11 +23,11 @@ def test_one_bug_in_five_graphs_is_one_finding_and_most_hits_cost_no_shrink(plan
     assert [cost <= 3 for cost in costs] == [False, False, True, False, True]  # 1, 2 and 4 shrink
 
 
-def test_two_bugs_in_one_operator_are_two_findings(engines, db):
-    antialias = enter(resize('<mode = "linear", antialias = 1>', x=[[[[1, 9, 2, 7]]]]), engines, db)
-    integers = enter(resize("", dtype="int32", x=[[[[2**24 + 1] * 4]]]), engines, db)
-    cubic = enter(resize('<mode = "cubic", antialias = 1>', x=[[[[1, 9, 2, 7]]]]), engines, db)
-    assert antialias == cubic != integers
+def test_two_bugs_in_one_operator_are_two_findings(faulty, db):
+    graph = """({0}[3] x) => ({0}[?] y) <int64[2] p = {{1, 1}}> {{ y = Pad<mode = "{1}">(x, p) }}"""
+    forms = ("float", "reflect"), ("int32", "constant"), ("float", "wrap")
+    reflect, integers, wrap = (enter(case(graph.format(*each), 19), faulty, db) for each in forms)
+    assert reflect == wrap != integers
 
 
 def test_another_value_of_the_needed_setting_is_a_hit(planted, db):
@@ -41,14 +37,16 @@ def test_another_value_of_the_needed_setting_is_a_hit(planted, db):
     assert finding.hits >= 2
 
 
-def test_a_known_bug_does_not_swallow_one_that_it_hides(planted, db):
+@pytest.mark.slow
+def test_a_known_bug_does_not_swallow_one_that_it_hides(faulty, db):
     graph = """(float[1,2,2] data, int64[1,2,1] indices, float[1,2,1] updates) => (float[1,2,2] y) {
         y = ScatterElements<reduction = "add">(data, indices, updates) }"""
-    known = enter(case(SCATTER_ADD), planted, db)
-    assert enter(case(graph, indices=[[[0], [0]]]), planted, db) != known
-    assert "indices smaller than data" in entered(db)[1].evidence.conditions
+    known = enter(case(SCATTER_ADD), faulty, db)
+    assert enter(case(graph, indices=[[[0], [0]]]), faulty, db) != known
+    assert "reduction=add" not in entered(db)[1].evidence.conditions
 
 
+@pytest.mark.slow
 def test_a_bug_behind_a_disputed_signature_is_a_finding(entangled, db):
     graph = """(float[1,1,4,4] x, float[1,4] r) => (float[1,1,1,1] y) <int64[1] i = {0}> {
         y = RoiAlign<%s>(x, r, i) }"""
@@ -87,22 +85,23 @@ def test_when_shrinking_slides_to_another_bug_the_first_is_still_the_models(enta
     ],
     ids=["a run-time operand", "NaN"],
 )
-def test_a_condition_that_is_computed_on_the_way_is_no_second_bug(engines, db, model):
-    own = enter(model, engines, db)
+def test_a_condition_that_is_computed_on_the_way_is_no_second_bug(faulty, db, model):
+    own = enter(model, faulty, db)
     assert api.show(own, db.path).variants == ()
     assert len(entered(db)) == 1
 
 
-def test_faults_of_steps_are_findings_apart_from_each_other_and_from_the_plain_build(engines, db):
+@pytest.mark.slow
+def test_faults_of_steps_are_findings_apart_from_each_other_and_from_the_plain_build(faulty, db):
     constant_left = "(float[2,2] a) => (float[2,2] y) <float[2,2] x = {1, 2, 3, 4}> { %s }"
     combine = recipe("CombineParallelMatmul")
     models = [
         case(MATMUL_OF_SUM).with_recipe(recipe("ExpandMatmulOfSum")),
         case(constant_left % "y = MatMul(x, a)").with_recipe(combine),
-        unary("Asin", "float16").with_recipe(combine),
+        unary("Asin").with_recipe(combine),
         case(constant_left % "m = MatMul(x, a) y = Relu(m)").with_recipe(combine),
         case(MATMUL_OF_SUM.replace("3", "2")).with_recipe(recipe("Normalize", "ExpandMatmulOfSum")),
     ]
-    assert [enter(model, engines, db) for model in models] == [1, 2, 3, 2, 1]
+    assert [enter(model, faulty, db) for model in models] == [1, 2, 3, 2, 1]
     culprits = [finding.evidence.culprit for finding in entered(db)]
     assert culprits == ["ExpandMatmulOfSum", "CombineParallelMatmul", None]

@@ -1,42 +1,36 @@
-"""All that users' programs can lean on, one name a line, read from the product as it runs.
-
-At a release, `python -m tests.promises.surface > tests/promises/COMMIT.txt` records it.
-"""
+"""The commands, options, JSON keys, routes, views and names of `fuzzer.api`, one on each line."""
 
 import dataclasses
 import inspect
 import json
 import re
 import sqlite3
-import tempfile
 import typing
 from contextlib import closing
 from enum import Enum
-from pathlib import Path
 from urllib.error import HTTPError
 from urllib.request import urlopen
 
+from benchmarks.in_process import without_ray
 from fuzzer import api
 from tests.planting import write_patch
-from tests.storage.stored import restore
-from tests.support import mutagraph, objects, served, write_model
+from tests.support import SCATTER_ADD, mutagraph, objects, served, write_model
 
-MODEL = "(float16[2] x) => (float16[2] y) { y = Elu(x) }"  # a bug that the stored database lacks
 COMMANDS = [
+    "fuzz --seeds model.onnxtxt --tests 6 --seed 1 --ops ScatterElements --python PLANTED",
     "status",
     "findings",
     "mark 1 reported",
-    "recheck 1",
-    "show 1",
-    "report 1 -o out --original",
-    "check model.onnxtxt",
-    "shrink model.onnxtxt -o out",
+    "upstream ours.toml --python PLANTED",
+    "recheck 1 --python PLANTED",
+    "show 1 --python PLANTED",
+    "report 1 -o out --original --python PLANTED",
+    "check model.onnxtxt --python PLANTED",
+    "shrink model.onnxtxt -o out --python PLANTED",
     "backup copy.db",
     "merge copy.db",
-    "fuzz --seeds model.onnxtxt --tests 1 --workers 1",
     "verify --patch ruin.diff",
-    "upstream ours.toml",
-    "regroup",
+    "regroup --python PLANTED",
 ]
 CATALOGUE = """[[case]]
 links = [{ url = "https://example.org/issues/2", state = "open" }]
@@ -56,13 +50,15 @@ PARAMETERS = {
 MAPPINGS = ("mutators", "ids", "by_verdict", "steps", "folded", "split_off")
 
 
-def surface(folder):
-    db = restore("0001", folder).rename(folder / "mutagraph.db")
-    write_model(folder / "model.onnxtxt", MODEL)
+def surface(folder, planted_python):
+    write_model(folder / "model.onnxtxt", SCATTER_ADD)
     # A patch that stops TVM from starting gives a row at once.
     write_patch(folder / "ruin.diff", ("import math", "import math", "import no_such_module"))
     (folder / "ours.toml").write_text(CATALOGUE)
-    return {*_python(folder, db), *_flags(), *_routes(db), *_commands(folder), *_views(db)}
+    with without_ray():
+        printed = [*_commands(folder, planted_python)]
+    db = folder / "mutagraph.db"
+    return {*printed, *_python(folder, db), *_flags(), *_routes(db), *_views(db)}
 
 
 def _python(folder, db):
@@ -113,7 +109,7 @@ def _members(owner, kind, seen):
         yield from _parameters(owner, kind)
     for name, hint in typing.get_type_hints(kind).items():
         yield f"{owner}.{name}"
-        for inner in _classes_in(hint) if name != "study" else ():  # which the manual excepts
+        for inner in _classes_in(hint):
             if inner.__name__ not in api.__all__:
                 yield from _members(f"{owner}.{name}", inner, {*seen, kind})
 
@@ -133,12 +129,12 @@ def _flags():
             yield from (f"mutagraph {command} {flag}" for flag in flags.split(", "))
 
 
-def _commands(folder):
+def _commands(folder, planted_python):
     for command in COMMANDS:
-        words = command.split()
+        words = [planted_python if word == "PLANTED" else word for word in command.split()]
         yield from _keys(f"{words[0]} --json: ", objects(mutagraph(*words, "--json", cwd=folder)))
     header = mutagraph("findings", "--csv", cwd=folder).stdout.splitlines()[0]
-    yield from (f"findings --csv: {name} at {n}" for n, name in enumerate(header.split(",")))
+    yield from (f"findings --csv: {name}" for name in header.split(","))
     yield from (f"report: {file.name}" for file in (folder / "out/1").iterdir())
 
 
@@ -173,12 +169,7 @@ def _routes(db):
 
 
 def _views(db):
-    query = """SELECT view.name, part.name, part.cid
+    query = """SELECT view.name, part.name
         FROM sqlite_master view, pragma_table_info(view.name) part WHERE view.type = 'view'"""
     with closing(sqlite3.connect(db)) as connection:
-        yield from (f"view {v}: {column} at {n}" for v, column, n in connection.execute(query))
-
-
-if __name__ == "__main__":
-    with tempfile.TemporaryDirectory() as temporary:
-        print(*sorted(surface(Path(temporary))), sep="\n")
+        yield from (f"view {v}: {column}" for v, column in connection.execute(query))

@@ -81,11 +81,21 @@ def test_reading_changes_no_file(tmp_path, revision, state):
     assert api.findings(tmp_path / "backup.db") == api.findings(db)
 
 
-def test_a_report_and_a_survey_change_no_older_file(tmp_path):
-    before = files_of(db := restore("0001", tmp_path))
-    [written] = api.report([1], tmp_path / "out", db)
-    assert (written.folder / "issue.md").exists()
-    assert api.survey(1, db)
+@pytest.mark.slow
+def test_a_report_and_a_survey_change_no_older_file(tmp_path, planted):
+    """Finding 1 is a fault that is planted, and has no survey."""
+    db = restore("0001-two-builds", tmp_path)
+    with closing(sqlite3.connect(db)) as connection, connection:
+        connection.execute("UPDATE exhibits SET survey = NULL")
+        connection.execute(
+            "UPDATE tvm_builds SET build = ?1 WHERE rowid = 1",
+            [build := planted.tvm.identity.build],
+        )
+        connection.execute("UPDATE finding_records SET tvm_build = ? WHERE id <= 3", [build])
+    before = files_of(db)
+    [written] = api.report([1], tmp_path / "out", db, planted.tvm.python)
+    assert written.reproduces
+    assert api.survey(1, db, planted.tvm.python)
     assert files_of(db) == before
 
 

@@ -19,7 +19,7 @@ from tests.storage.stored import restore
 from tests.support import MUTAGRAPH, mutagraph, wait_until
 
 # Root may write anywhere, unless it gives that up.
-AS_A_USER = ["setpriv", "--bounding-set", "-dac_override"] * (os.geteuid() == 0)
+AS_A_USER = ["setpriv", "--bounding-set", "-dac_override"] if os.geteuid() == 0 else []
 READ_IT = """
 import json, sys
 from fuzzer import api
@@ -47,6 +47,7 @@ def shared(tmp_path):
     folder.chmod(0o755)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("state", ["closed", "with its WAL file", "of an older format"])
 def test_a_database_in_a_read_only_folder_is_listed_backed_up_and_merged(
     db_copy, shared, tmp_path, state
@@ -67,10 +68,13 @@ def test_a_database_in_a_read_only_folder_is_listed_backed_up_and_merged(
     assert {file: file.read_bytes() for file in shared.iterdir()} == before
 
 
-def test_a_report_is_written_from_a_read_only_folder(recorded, shared, tmp_path):
+@pytest.mark.slow
+def test_a_report_is_written_from_a_read_only_folder(recorded, planted_python, shared, tmp_path):
     api.backup(db := shared / "theirs.db", recorded)
     shared.chmod(0o555)
-    done = as_a_user(*MUTAGRAPH, "report", 4, "-o", tmp_path / "out", "--db", db)
+    done = as_a_user(
+        *MUTAGRAPH, "report", 4, "-o", tmp_path / "out", "--db", db, "--python", planted_python
+    )
     assert done.returncode == 0, done.stderr
     assert "Asin" in (tmp_path / "out/4/issue.md").read_text()
 
@@ -94,6 +98,7 @@ def test_damage_in_the_middle_is_not_copied(db_copy, tmp_path):
     assert [file.name for file in tmp_path.glob("*.db")] == ["copy.db"]
 
 
+@pytest.mark.slow
 def test_a_killed_merge_leaves_no_copy_and_no_change(db_copy, recorded, tmp_path):
     (temporary := tmp_path / "temporary").mkdir()
     program = (

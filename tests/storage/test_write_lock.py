@@ -9,6 +9,7 @@ from tests.storage.stored import restore
 from tests.support import MUTAGRAPH
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("kind", HOLDERS)
 def test_a_command_says_whom_it_waits_for_and_goes_on_afterwards(tmp_path, kind):
     api.mark(1, "reported", db := restore("0005", tmp_path))
