@@ -12,21 +12,22 @@ from typing import Any
 import numpy as np
 
 from fuzzer.errors import MutagraphError, first_line
+from fuzzer.execute.builds import build_of
 from fuzzer.execute.limits import Limits
 from fuzzer.execute.outcome import Ending, Fault, Frame, Outputs, Returned
 from fuzzer.execute.sandbox import Sandbox
-from fuzzer.execute.traces import Held, Line, NodeImports, RelaxCall, RelaxRun, Trace
+from fuzzer.execute.traces import Line, NodeImports, RelaxCall, RelaxRun, Trace, ValueForm
 from fuzzer.graph.case import Case
 from fuzzer.graph.files import case_from_text
 from fuzzer.recipes.primitives import PRIMITIVES
 from fuzzer.recipes.recipe import NO_RECIPE, Recipe, Step
 from fuzzer.recipes.steps import STEPS, Form
-from fuzzer.vocabulary import Focus
+from fuzzer.vocabulary import Stage
 from storage.records import TvmBuild
 
 USUAL_CODE_BYTES = 6000
-COST_OF_A_HANG, COST_OF_A_STOCK_BUILD = 100, 8
-COMPILES_A_SECOND = 80
+COST_OF_A_HANG = 100
+_CALLS_THAT_COMPILE = ("run", "run_covered", "run_calls", "list_changing_passes")
 SELF_CHECK = """
     <ir_version: 8, opset_import: ["": 18]>
     self_check (float[2,3] x) => (float[3,2] y) { y = Transpose(x) }
@@ -57,7 +58,7 @@ class Compiler:
     def __init__(self, python: str, limits: Limits, coverage: bool) -> None:
         self.python = python
         self.limits = limits
-        self.compiles = 0  # a hang or a stock build counts as the fast ones that would fit into it
+        self.compiles = 0  # how often it has been asked to compile a case
         self.watched: dict[str, list[tuple[int, int]]] = {}  # by file, stretches of its lines
         self.lines_reached: set[Line] = set()  # of those, by any test so far
         self._is_hurried = False
@@ -66,12 +67,11 @@ class Compiler:
 
     def run(self, case: Case, path: TvmPath, trace_passes: bool = False) -> list[Returned] | Fault:
         """Take a case through TVM, and return the outputs for each input set."""
-        self.compiles += 1 if path is TvmPath.FAST else COST_OF_A_STOCK_BUILD
         return self._run(case, self._usable(path, case), trace_passes=trace_passes)
 
     def run_import(self, case: Case, path: TvmPath) -> list[Returned] | Fault:
-        """With no outputs if it imports."""
-        return self._run(case, self._usable(path, case), only_imports=True)
+        """Only import the case. The list is empty if that works."""
+        return self._run(case, self._usable(path, case), last_stage=Stage.IMPORT)
 
     def screen(self, case: Case, expected: Outputs) -> list[str] | None:
         """Import it, with engines that were started with `coverage`, and return what that reaches.
@@ -87,18 +87,18 @@ class Compiler:
 
         There are no results if the step `only_if_fired` leaves the module as it is.
         """
-        self.compiles += 1
         code_before = self.sandbox.counts["code bytes"]
         path = self._usable(TvmPath.FAST, case)
+        if only_if_fired in case.recipe.settings:
+            only_if_fired = ""
         results = self._run(case, path, call="run_covered", only_if_fired=only_if_fired)
-        self.compiles -= results == []
         if isinstance(results, Fault) and results.ending is Ending.TIMED_OUT:
             return Covered(results, [], COST_OF_A_HANG)
         size = (self.sandbox.counts["code bytes"] - code_before) / USUAL_CODE_BYTES
         return Covered(results, self.sandbox.features, max(size**1.5, 1))
 
     def fingerprint(self, case: Case, lowers: bool) -> int | Fault:
-        """Equal on two TVMs that make one module of a case. It takes no build."""
+        """A hash of the Relax module that this TVM makes of a case. No code is generated."""
         told: int | Fault = self._watched_call("fingerprint", case, TvmPath.STOCK, lowers=lowers)
         return told
 
@@ -109,7 +109,7 @@ class Compiler:
         return {Line(file, int(number)) for _, number, file in parts}
 
     def trace(self, case: Case, lowers: bool = True) -> Trace | None:
-        """Without its recipe, and with no build. None if TVM dies on the way."""
+        """Follow the import and legalising of a case, without its recipe. None if TVM crashes."""
         plain, inputs = case.with_recipe(NO_RECIPE), dict(case.input_sets[0])
         if self._last_trace[0] != (key := (plain.digest, lowers)):
             # The child stops itself in good time, so that it can say where it was stuck.
@@ -121,7 +121,6 @@ class Compiler:
         return self._last_trace[1]
 
     def run_calls(self, case: Case, path: TvmPath) -> RelaxRun | None:
-        self.compiles += 1
         path = self._usable(path, case)
         told = self._call("run_calls", case, path, inputs=case.feeds[0], fast=path is TvmPath.FAST)
         if isinstance(told, Fault):
@@ -142,7 +141,7 @@ class Compiler:
         if isinstance(told, Fault):
             return None
         forms, stand_ins = (
-            {name: Held(**form) for name, form in told[key].items()}
+            {name: ValueForm(**form) for name, form in told[key].items()}
             for key in ("forms", "stand_ins")
         )
         return NodeImports(forms, stand_ins, told["stuck"])
@@ -154,7 +153,6 @@ class Compiler:
         return {} if isinstance(told, Fault) else dict(told)
 
     def run_without_pass(self, case: Case, name: str, path: TvmPath) -> list[Returned] | Fault:
-        self.compiles += 1
         return self._run(case, self._usable(path, case), without_pass=name)
 
     @contextmanager
@@ -169,7 +167,7 @@ class Compiler:
     def with_drawn_schedule(
         self, case: Case, favour: Callable[[str], float], rng: Random
     ) -> Case | None:
-        """With a schedule that TVM accepts, or dies of. Its recipe has to legalise already."""
+        """Add a random schedule that TVM accepts or crashes on, to a recipe that legalises."""
         table = {
             name: asdict(primitive) | {"weight": primitive.weight * favour(name)}
             for name, primitive in PRIMITIVES.items()
@@ -192,19 +190,21 @@ class Compiler:
         )
 
     def located(self, case: Case) -> Case:
-        """With each kernel and block of its schedules by both its present name and its position."""
+        """The case, with each kernel and block in its schedules as "NAME#POSITION" on this TVM."""
         if not any(step.calls for step in case.recipe):
             return case
-        answer = self._call("inspect_recipe", case, TvmPath.STOCK, as_text=False)
+        answer = self._call("locate_schedules", case, TvmPath.STOCK)
         if isinstance(answer, Fault):
             return case
-        steps = zip(case.recipe, answer["options"], strict=True)
-        return case.with_recipe(Recipe.of(Step.of(step.name, options) for step, options in steps))
+        count = len(case.recipe.settings)  # they come first, and are no steps of the build
+        settings, steps = case.recipe.steps[:count], case.recipe.steps[count:]
+        found = (Step.of(step.name, options) for step, options in zip(steps, answer, strict=True))
+        return case.with_recipe(Recipe.of([*settings, *found]))
 
     def module_text(self, case: Case) -> str | None:
-        """As its recipe leaves it, unless that fails."""
-        answer = self._call("inspect_recipe", case, TvmPath.FRESH, as_text=True)
-        return None if isinstance(answer, Fault) else str(answer["module"])
+        """The Relax module after the case's recipe, or None if a step fails."""
+        answer = self._call("module_text", case, TvmPath.FRESH)
+        return None if isinstance(answer, Fault) else str(answer)
 
     @cached_property
     def importer(self) -> Importer:
@@ -234,7 +234,7 @@ class Compiler:
 
     @cached_property
     def libraries(self) -> str:
-        """Equal for TVMs that differ only in their Python."""
+        """A hash of TVM's shared libraries, which a patch of its Python leaves unchanged."""
         return str(self._ask("identify_libraries"))
 
     def converter(self, operator: str, opset: int) -> Frame | None:
@@ -245,9 +245,10 @@ class Compiler:
         return None if isinstance(place, Fault) else Frame(*place)
 
     def _usable(self, path: TvmPath, case: Case) -> TvmPath:
-        """The fast path has a target and a PassContext of its own, and would ignore others."""
-        settings = {step.name for step in case.recipe if step.kind.form is Form.SETTING}
-        if path is TvmPath.FAST and (settings - {"from_onnx"} or self.fast_path_problem):
+        """The stock path stands in where the fast path cannot make the build."""
+        if path is TvmPath.FAST and (
+            not build_of(case).suits_the_fast_path or self.fast_path_problem
+        ):
             return TvmPath.STOCK
         return path
 
@@ -264,6 +265,9 @@ class Compiler:
     ) -> list[Returned] | Fault:
         is_fast = path is TvmPath.FAST
         answer = self._watched_call(call, case, path, input_sets=case.feeds, fast=is_fast, **more)
+        if not isinstance(answer, Fault) or answer.stage is not Stage.IMPORT:
+            # A setting changes the build, and not the module, so it always counts as fired.
+            self.sandbox.features += [f"fired {name}" for name in case.recipe.settings]
         return answer if isinstance(answer, Fault) else [Returned(**each) for each in answer]
 
     def _watched_call(self, call: str, case: Case, path: TvmPath, **more: Any) -> Any:
@@ -271,24 +275,14 @@ class Compiler:
         self.lines_reached.update(self.last_lines if self.watched else ())
         return answer
 
-    def _call(self, call: str, case: Case, path: TvmPath, **more: Any) -> Any:
+    def _call(
+        self, call: str, case: Case, path: TvmPath, last_stage: Stage = Stage.RUN, **more: Any
+    ) -> Any:
+        if call in _CALLS_THAT_COMPILE and last_stage is not Stage.IMPORT:
+            self.compiles += 1
         limits = self.limits.scaled_to(case)
         if path is TvmPath.FAST or self._is_hurried:
             limits = limits.for_fast_path()
-        answer = self.sandbox.call(
-            call,
-            limits,
-            None if path is TvmPath.FRESH else path,
-            model=case.model,
-            pipeline=case.pipeline,
-            recipe=[_for_the_child(step) for step in case.recipe],
-            **more,
-        )
-        if isinstance(answer, Fault) and answer.ending is Ending.TIMED_OUT:
-            self.compiles += int(limits.cpu_seconds * COMPILES_A_SECOND)
-        return answer
-
-
-def _for_the_child(step: Step) -> dict[str, Any]:
-    how = {"form": step.kind.form, "is_scheduling": step.kind.focus is Focus.SCHEDULES}
-    return {"name": step.name, "options": step.options, **how}
+        lane = None if path is TvmPath.FRESH else path
+        build = build_of(case, last_stage).as_message()
+        return self.sandbox.call(call, limits, lane, model=case.model, build=build, **more)

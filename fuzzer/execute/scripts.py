@@ -76,7 +76,7 @@ def _excerpt(lines: list[str]) -> list[str]:
     kept = lines[:end]
     if len(kept) > MAX_LINES:
         kept[MAX_LINES // 4 : -MAX_LINES * 3 // 4] = ["..."]
-    return kept + ["..."] * (end < len(lines))
+    return [*kept, "..."] if end < len(lines) else kept
 
 
 def _short(line: str) -> str:

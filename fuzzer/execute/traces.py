@@ -98,7 +98,7 @@ class RelaxRun:
 
 
 @dataclass(frozen=True)
-class Held:
+class ValueForm:
     """How the importer holds a value. A dim that is text stands for a symbol or an expression."""
 
     kind: str  # tensor, constant, or computed by its producer; a stand-in may be a shape
@@ -110,10 +110,10 @@ class Held:
 class NodeImports:
     """What came of importing a model one node at a time."""
 
-    forms: dict[str, Held]
-    stand_ins: dict[str, Held]
-    stuck: list[int]  # the positions of the nodes that raised or went astray
+    forms: dict[str, ValueForm]
+    stand_ins: dict[str, ValueForm]
+    stuck: list[int]  # the positions of the nodes that raised or gave a wrong type
 
-    def form(self, value: str, reader: int) -> Held | None:
+    def form(self, value: str, reader: int) -> ValueForm | None:
         stand_in = self.stand_ins.get(value)
         return stand_in if stand_in and stand_in.after < reader else self.forms.get(value)

@@ -137,7 +137,9 @@ class Case:
 
     @property
     def keeps_parameters(self) -> bool:
-        return self.pipeline is Pipeline.KEEP_PARAMS or self.recipe.keeps_parameters
+        if self.recipe.setting("from_onnx"):
+            return self.recipe.keeps_parameters
+        return self.pipeline is Pipeline.KEEP_PARAMS
 
     @cached_property
     def elements(self) -> int:

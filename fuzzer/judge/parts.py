@@ -13,7 +13,7 @@ import numpy as np
 import onnx
 
 from fuzzer.execute.engines import Engines
-from fuzzer.execute.traces import Held, NodeImports
+from fuzzer.execute.traces import NodeImports, ValueForm
 from fuzzer.graph.arguments import dtype_of
 from fuzzer.graph.case import Case
 from fuzzer.graph.cuts import Values
@@ -82,7 +82,7 @@ class Parts:
         excerpt.add_nodes(graph.node[each] for each in nodes)
         return excerpt.finish(filter(None, graph.node[position].output))
 
-    def _members(self, position: int) -> tuple[list[int], dict[str, Held]]:
+    def _members(self, position: int) -> tuple[list[int], dict[str, ValueForm]]:
         nodes, leaves, pending = {position}, {}, [position]
         while pending:
             for name in names_read_by(self.case.proto.graph.node[pending.pop()]):
@@ -94,7 +94,7 @@ class Parts:
                     pending.append(producer)
         return sorted(nodes), leaves
 
-    def _kind(self, nodes: list[int], leaves: Mapping[str, Held]) -> Hashable:
+    def _kind(self, nodes: list[int], leaves: Mapping[str, ValueForm]) -> Hashable:
         symbols: dict[int | str, int] = {}
         numbers: dict[str, int] = {}
         described: list[Hashable] = []
@@ -122,7 +122,7 @@ class Parts:
 
 
 class _Symbols(dict[tuple[str, int], str]):
-    def named(self, held: Held, extents: Any) -> list[int | str]:
+    def named(self, held: ValueForm, extents: Any) -> list[int | str]:
         return [
             self.setdefault((dim, extent), f"d{len(self)}") if isinstance(dim, str) else extent
             for dim, extent in zip(held.dims, extents, strict=True)

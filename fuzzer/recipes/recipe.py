@@ -83,6 +83,11 @@ class Recipe:
     def keeps_parameters(self) -> bool:
         return bool(self.setting("from_onnx").get("keep_params_in_input"))
 
+    @property
+    def settings(self) -> list[str]:
+        """The names of the steps that are options of the whole build."""
+        return [step.name for step in self if step.kind.form is Form.SETTING]
+
     def setting(self, name: str) -> dict[str, Any]:
         return next((step.options for step in self if step.name == name), {})
 

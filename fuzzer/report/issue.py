@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from fuzzer import installation
+from fuzzer.execute.builds import build_of
 from fuzzer.execute.oracle import Valid
 from fuzzer.execute.outcome import Outputs
 from fuzzer.execute.scripts import Transcript
@@ -29,14 +30,8 @@ from storage.records import Cells, Evidence, Finding, Neighbour, TvmBuild, Upstr
 MOST_OPERATORS_NAMED = 20
 MOST_CELLS_SHOWN = 8
 MOST_IN_AN_ISSUE, MOST_IN_A_TITLE = 65_536, 256  # characters, on GitHub
-ROOMS = (
-    MOST_CHARACTERS,
-    8000,
-    3000,
-    1000,
-    300,
-    100,
-)  # for each piece of text, until all of it fits
+# The characters that each piece of text may have. They are tried in turn until the issue fits.
+ROOMS = (MOST_CHARACTERS, 8000, 3000, 1000, 300, 100)
 ROOM_OF_AN_ITEM = 100  # so that lists get shorter too
 
 
@@ -46,13 +41,14 @@ class _Area(NamedTuple):
 
 
 _IMPORTER = _Area("[Relax][ONNX]", ("frontend:onnx",))
+_CODEGEN = _Area("[LLVM]", ("backend:llvm",))
 _AREAS_OF_LAYERS: dict[str | None, _Area] = {
     Layer.OPERATOR: _Area("[Relax][TOPI]"),
     Layer.PASS: _Area("[Relax][Transform]"),
-    Layer.CODEGEN: _Area("[LLVM]", ("backend:llvm",)),
+    Layer.CODEGEN: _CODEGEN,
 }
 _AREAS_OF_STEPS = {
-    Form.SETTING: _Area("[LLVM]", ("backend:llvm",)),
+    Form.SETTING: _CODEGEN,
     Form.PASS: _Area("[Relax][Transform]"),
     Form.PIPELINE: _Area("[Relax][Transform]"),
     Form.SCHEDULE: _Area("[S-TIR][Schedule]", ("tir:schedule",)),
@@ -120,6 +116,7 @@ def issue_of(
         "most_named": MOST_OPERATORS_NAMED,
         "survey": survey_rows(survey, report.affects),
         "tvm": tvm,
+        "target": build_of(report.case).target["kind"],
         "onnxruntime": installation.onnxruntime_version(),
         "history": report.history,
         "transcript": transcript,

@@ -10,8 +10,8 @@ from storage.records import Evidence
 
 _STATEMENTS = {
     Stage.IMPORT: r"from_onnx\(",
-    Stage.COMPILE: r"tvm\.compile\(|relax\.build\(|\(mod\)$|^sch\b|^executable\.",
-    Stage.RUN: r"^(vm|weights|result|actual) = ",  # a negative extent fails at `actual`
+    Stage.COMPILE: r"tvm\.compile\(|relax\.build\(|\(mod\)$|^sch\b|^executable\.|^vm = ",
+    Stage.RUN: r"^(weights|result|actual) = ",  # a negative extent fails at `actual`
 }
 # Reading out of bounds gives a wrong value one time and a crash the next.
 _ERRATIC = frozenset([Symptom.CRASH, Symptom.WRONG_VALUE])

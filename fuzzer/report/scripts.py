@@ -3,6 +3,8 @@
 import re
 from dataclasses import asdict, dataclass
 
+from fuzzer.execute.builds import build_of
+from fuzzer.execute.child import build_text
 from fuzzer.execute.limits import Limits
 from fuzzer.execute.outcome import Outputs
 from fuzzer.graph.case import Case
@@ -13,7 +15,6 @@ from fuzzer.judge.tolerance import (
     loosest_tolerance,
 )
 from fuzzer.operators.dtypes import is_float
-from fuzzer.report.recipe_source import build_source
 from fuzzer.report.source import TooLarge, model_source
 from fuzzer.report.templates import render
 from fuzzer.text.machine import without_machine
@@ -84,12 +85,14 @@ class Scripts:
             memory_bytes=2 * limits.memory_bytes if is_out_of_memory(evidence.message) else None,
             dirty_memory=dirty_memory,
         )
+        build = build_of(self.case)
         return render(
             template,
             title=docstring(evidence.title),
             source=source,
-            pipeline=self.case.pipeline,
-            build=build_source(self.case) if self.case.recipe else "",
+            build=build_text.whole(build),
+            has_weights=bool(build_text.weights(build)),
+            has_recipe=bool(self.case.recipe),
             damage=evidence.identity in (SECOND_CALL, OVERWRITTEN_INPUT) and evidence.identity,
             output_count=len(self.expected),
             tolerance=max(own, default=None),

@@ -2,7 +2,6 @@
 
 import ctypes
 import warnings
-from collections.abc import Callable
 from functools import lru_cache
 from typing import Any
 
@@ -10,7 +9,8 @@ import numpy as np
 import onnx
 import onnxruntime as ort
 
-Announce = Callable[..., None]
+from .serve import Announce
+
 FATAL_ONLY = 4
 
 

@@ -9,9 +9,13 @@ import socket
 import sys
 import time
 import traceback
+from collections.abc import Callable
 from types import ModuleType
+from typing import Any
 
 from . import heap, memory_files, wire
+
+Announce = Callable[..., None]  # notes how far a call has come
 
 MAX_LOG_BYTES = 1 << 16
 PROGRESS_BYTES = 2048
@@ -47,7 +51,7 @@ def serve(engine: ModuleType, channel_fd: int, log_fd: int, progress_fd: int) ->
         try:
             reply = {"result": getattr(engine, request["call"])(announce, **request["arguments"])}
         except Exception as error:  # noqa: BLE001 - failures are the data
-            reply = {"error": _describe(error)}
+            reply = {"error": {"message": _message(error), "frames": frames_of(error)}}
         signal.setitimer(signal.ITIMER_PROF, 0)
         resource.setrlimit(resource.RLIMIT_AS, no_limit)  # a large reply is no crash of the engine
         reply.update(getattr(engine, "take_counts_and_features", dict)())
@@ -62,9 +66,10 @@ def _limit_memory(wanted: int) -> None:
     resource.setrlimit(resource.RLIMIT_AS, (allowed, ceiling))
 
 
-def _describe(error: Exception) -> wire.Message:
-    frames = traceback.extract_tb(error.__traceback__)
-    return {
-        "message": f"{type(error).__name__}: {error}"[:4000],
-        "frames": [[frame.filename, frame.lineno or 0, frame.name] for frame in frames],
-    }
+def _message(error: Exception) -> str:
+    return f"{type(error).__name__}: {error}"[:4000]
+
+
+def frames_of(error: BaseException) -> list[list[Any]]:
+    frames = traceback.walk_tb(error.__traceback__)
+    return [[each.f_code.co_filename, line or 0, each.f_code.co_name] for each, line in frames]

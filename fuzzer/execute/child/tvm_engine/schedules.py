@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from typing import Any
 
 import tvm
@@ -11,8 +12,17 @@ class Refusal(Exception):
     """TVM declines a step, or the step makes no sense on this module. The host knows the name."""
 
 
+@contextmanager
+def refusing(subject: str) -> Iterator[None]:
+    """Any error in here is a refusal."""
+    try:
+        yield
+    except Exception as error:
+        raise Refusal(f"{subject}: {error}") from error
+
+
 def kernel_names(module: Any) -> list[str]:
-    """The one with the most blocks first, which it mostly stays while its graph shrinks."""
+    """Sorted by their numbers of blocks, largest first, since shrinking seldom changes that."""
     sizes = {
         name.name_hint: len(_statements(function.body, "SBlock"))
         for name, function in module.functions_items()
@@ -22,7 +32,7 @@ def kernel_names(module: Any) -> list[str]:
 
 
 def find(reference: str, names: list[str]) -> tuple[str, str]:
-    """For "NAME" or "NAME#POSITION": the name that it means here, and the reference anew."""
+    """Resolve "NAME" or "NAME#POSITION" to one of `names`, and to its "NAME#POSITION" there."""
     name, _, position = reference.partition("#")
     if name not in names:
         if not (position and names):
@@ -34,11 +44,6 @@ def find(reference: str, names: list[str]) -> tuple[str, str]:
 class KernelSchedule:
     def __init__(self, schedule: Any) -> None:
         self.schedule = schedule
-
-    @staticmethod
-    def of(kernel: Any, explains: bool) -> "KernelSchedule":
-        level = "fast" if explains else "none"  # TVM takes long to render a refusal
-        return KernelSchedule(tvm.s_tir.Schedule(kernel, error_render_level=level))
 
     @property
     def kernel(self) -> Any:
@@ -58,14 +63,18 @@ class KernelSchedule:
     def call(self, primitive: str, *arguments: Any) -> list[Any]:
         """Return the call with each reference as it was resolved."""
         resolved, written = self.resolve(arguments)
-        self._check_sense(primitive, resolved)
-        try:
+        with self.checking(primitive, resolved):
             getattr(self.schedule, primitive)(*resolved)
-        except Exception as error:
-            raise Refusal(f"{primitive}: {error}") from error
+        return [primitive, *written]
+
+    @contextmanager
+    def checking(self, primitive: str, arguments: tuple[Any, ...]) -> Iterator[None]:
+        """Around a call of a primitive. Raises a refusal if it fails or makes no sense."""
+        self._check_sense(primitive, arguments)
+        with refusing(primitive):
+            yield
         if _has_nested_parallelism(self.kernel):
             raise Refusal("a loop is parallel or vectorised inside another, which a CPU cannot do")
-        return [primitive, *written]
 
     def resolve(self, arguments: Iterable[Any]) -> tuple[tuple[Any, ...], ...]:
         """The arguments as TVM takes them, and as a recipe has them."""

@@ -9,9 +9,9 @@ from typing import Any, NamedTuple
 import tvm
 import tvm_ffi
 
+from ...linker import Image, Unlinkable
+from ...shared_cache import SharedCache
 from . import codegen
-from .linker import Image, Unlinkable
-from .shared_cache import SharedCache
 
 LOOKUPS = ("TVMFFIEnvModLookupFromImports", "TVMBackendGetFuncFromEnv")  # the second, in 0.25
 PREFIX = "__tvm_ffi_"

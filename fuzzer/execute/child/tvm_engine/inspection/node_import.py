@@ -11,9 +11,9 @@ import onnx
 from tvm import relax
 from tvm.relax.frontend.onnx.onnx_frontend import ONNXGraphImporter
 
-from .inspection import dims_of, kind_of, type_of
+from .values import dims_of, dtype_of, kind_of, tensor_of, type_of
 
-COMMON_EXTENT = 2  # up to here, a symbol's extent is too often a fixed one too
+COMMON_EXTENT = 2  # an extent this small is too common to identify a symbol
 
 
 class _Done(BaseException):
@@ -83,8 +83,7 @@ class _Importer(ONNXGraphImporter):  # type: ignore[misc]
         has_shape = len(dims) == len(right["shape"]) and all(
             isinstance(dim, str) or dim == extent for dim, extent in pairs
         )
-        dtype = type_of(value).dtype
-        return has_shape and str(getattr(dtype, "dtype", dtype)) == right["dtype"]
+        return has_shape and dtype_of(type_of(value)) == right["dtype"]
 
     def _note(self, name: str, vague_operands: list[str] | None = None) -> None:
         value = self._nodes[name]
@@ -126,7 +125,7 @@ class _Importer(ONNXGraphImporter):  # type: ignore[misc]
         return {"kind": "shape", "dims": list(map(_plain, dims))}
 
     def _dim(self, right: dict[str, Any], axis: int, node: Any) -> Any:
-        """Where ONNX infers no number, that of an operand or a symbol with this extent."""
+        """Where ONNX infers no number, take an operand's dim or a symbol that has this extent."""
         extent, inferred = right["shape"][axis], right["inferred"][axis]
         if isinstance(inferred, int):
             return extent
@@ -147,8 +146,10 @@ def _is_vague(value: Any) -> bool:
 def _form(value: Any) -> dict[str, Any]:
     if kind_of(value) != "tensor" or (dims := dims_of(type_of(value))) is None:
         return {"kind": "computed", "dims": []}
-    is_constant = hasattr(getattr(value, "value", getattr(value, "data", None)), "numpy")
-    return {"kind": "constant" if is_constant else "tensor", "dims": list(map(_plain, dims))}
+    return {
+        "kind": "tensor" if tensor_of(value) is None else "constant",
+        "dims": list(map(_plain, dims)),
+    }
 
 
 def _plain(dim: Any) -> int | str:

@@ -3,7 +3,7 @@
 import sys
 import time
 import traceback
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from itertools import count
 from types import FrameType
@@ -11,12 +11,45 @@ from typing import Any
 
 IMPORTER = "/tvm/relax/frontend/onnx/"
 KERNELS = ("/legalize_ops/", "/tvm/topi/", "/tvm/relax/backend/dispatch_")
-EVENTS_A_LOOK = 256
+EVENTS_PER_CLOCK_READING = 256
 
 Span = dict[str, Any]
+Watched = dict[str, list[list[int]]]  # by file, the first and last line of each definition
 
 
-class Endless(BaseException):
+@contextmanager
+def tracing(on_call: Callable[..., Any]) -> Iterator[None]:
+    sys.settrace(on_call)
+    try:
+        yield
+    finally:
+        sys.settrace(None)
+
+
+@contextmanager
+def watching(watched: Watched | None, features: list[str]) -> Iterator[None]:
+    """Adds "line NUMBER FILE" to `features` for each line that runs in a watched definition."""
+    if not watched:
+        yield
+        return
+    reached = set()
+
+    def on_line(frame: FrameType, *_: Any) -> Any:
+        reached.add((frame.f_lineno, frame.f_code.co_filename))
+        return on_line
+
+    def on_call(frame: FrameType, *_: Any) -> Any:
+        spans, line = watched.get(frame.f_code.co_filename), frame.f_code.co_firstlineno
+        return on_line(frame) if spans and any(a <= line <= b for a, b in spans) else None
+
+    try:
+        with tracing(on_call):
+            yield
+    finally:
+        features.extend(f"line {number} {file}" for number, file in reached)
+
+
+class OutOfTime(BaseException):
     """Not an Exception, so that TVM does not catch it."""
 
 
@@ -35,16 +68,7 @@ class Tracer:
         """What the importer has made of each ONNX value, by name."""
         return {name: value for table in self._tables for name, value in table.items()}
 
-    @contextmanager
-    def tracing(self) -> Iterator[None]:
-        sys.settrace(self._on_call)
-        try:
-            yield
-        finally:
-            sys.settrace(None)
-            self._open.clear()
-
-    def _on_call(self, frame: FrameType, *_: Any) -> Any:
+    def on_call(self, frame: FrameType, *_: Any) -> Any:
         self._check_time()
         file = frame.f_code.co_filename
         if IMPORTER in file:
@@ -59,9 +83,9 @@ class Tracer:
         return self._on_event
 
     def _check_time(self) -> None:
-        is_due = next(self._events) % EVENTS_A_LOOK == 0  # reading the clock is a system call
+        is_due = next(self._events) % EVENTS_PER_CLOCK_READING == 0  # each is a system call
         if is_due and self._open and time.process_time() > self._deadline:
-            raise Endless
+            raise OutOfTime
 
     def _enter_importer(self, frame: FrameType) -> None:
         if not self._open:

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from random import Random
 from typing import Any
 
+import tvm
 import tvm_ffi
 
 from .schedules import KernelSchedule, Refusal, find, kernel_names
@@ -24,7 +25,8 @@ def draw(
     if not (names := kernel_names(module)):
         return None
     name, kernel = find(rng.choice([*names, names[0]]), names)
-    current, wanted = KernelSchedule.of(module[name], explains=False), rng.choice(CALLS)
+    current = KernelSchedule(tvm.s_tir.Schedule(module[name], error_render_level="none"))
+    wanted = rng.choice(CALLS)
     calls: list[list[Any]] = []
     weights, block = [each["weight"] for each in primitives.values()], ""
     for primitive in rng.choices(list(primitives), weights, k=PRIMITIVES_TRIED):
@@ -33,7 +35,8 @@ def draw(
             if block not in blocks or rng.random() > SAME_BLOCK_SHARE:
                 block = rng.choice(blocks)
             kinds = [*primitives[primitive]["arguments"]]
-            kinds += primitives[primitive]["optional"][: rng.random() < OPTIONAL_SHARE]
+            if rng.random() < OPTIONAL_SHARE:
+                kinds += primitives[primitive]["optional"][:1]
             with suppress(Refusal, IndexError):  # IndexError: there is nothing to choose from
                 call = [primitive, *map(_Arguments(current, blocks, block, rng).draw, kinds)]
                 note({"kernel": kernel, "calls": [*calls, call]})

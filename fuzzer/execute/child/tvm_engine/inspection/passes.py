@@ -6,7 +6,7 @@ import tvm
 import tvm_ffi
 from tvm import relax
 
-from .build import Announce
+from ...serve import Announce
 
 
 def tracer(announce: Announce) -> Any:

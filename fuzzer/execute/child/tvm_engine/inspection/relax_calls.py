@@ -1,7 +1,6 @@
 """What the importer makes of a model, and what each Relax call in it computes."""
 
 import operator
-import traceback
 from collections.abc import Callable
 from contextlib import suppress
 from functools import cache
@@ -12,10 +11,11 @@ import tvm
 import tvm_ffi
 from tvm import relax
 
-from . import stock_path
-from .build import Build
-from .results import export
-from .tracing import Endless, Tracer
+from ...serve import frames_of
+from ..builder import Builder
+from ..results import export
+from .tracing import OutOfTime, Tracer, tracing
+from .values import bindings_of, data_of, dims_of, dtype_of, kind_of, type_of
 
 _ARITHMETIC: dict[str, Callable[[int, int], int]] = {
     "Add": operator.add,
@@ -26,22 +26,21 @@ _ARITHMETIC: dict[str, Callable[[int, int], int]] = {
     "Min": min,
     "Max": max,
 }
-# The classes' names end in StructInfo up to 0.25, and then in Type.
-_KINDS = {"Tensor": "tensor", "Shape": "shape", "Prim": "scalar", "Tuple": "tuple"}
 
 
-def trace(build: Build, inputs: dict[str, Any], cpu_seconds: float, lowers: bool) -> dict[str, Any]:
+def trace(
+    builder: Builder, inputs: dict[str, Any], cpu_seconds: float, lowers: bool
+) -> dict[str, Any]:
     """Import, and with `lowers` legalise, as far as TVM comes, with no build."""
     tracer, module, stuck = Tracer(cpu_seconds), None, []
     try:
-        with suppress(Exception), build.context([]) as target, tracer.tracing():
-            module = build.imported().module
-            with target:
-                if lowers:
-                    stock_path.passes(build.pipeline, target)(module)
-    except Endless as error:
-        frames = traceback.extract_tb(error.__traceback__)
-        stuck = [[frame.filename, frame.lineno or 0, frame.name] for frame in frames]
+        with suppress(Exception), tracing(tracer.on_call):
+            builder.import_model()
+            module = builder.module
+            if lowers:
+                builder.lower()
+    except OutOfTime as error:
+        stuck = frames_of(error)
     values = tracer.values
     extents: dict[Any, int] = {}
     for name in filter(values.__contains__, inputs):
@@ -59,20 +58,19 @@ def trace(build: Build, inputs: dict[str, Any], cpu_seconds: float, lowers: bool
     }
 
 
-def run_calls(build: Build, inputs: list[Any], fast: bool) -> dict[str, Any]:
+def run_calls(builder: Builder, inputs: list[Any]) -> dict[str, Any]:
     """Run the model with every binding as a result. Give each call, and the model's own result."""
-    with build.context([]) as target:
-        built = build.imported()
-        built.module = relax.transform.ToNonDataflow()(built.module)
-        main = built.module["main"]
-        bindings = [binding for block in main.body.blocks for binding in block.bindings]
-        names = [*main.params, *(binding.var for binding in bindings)]
-        builder = relax.BlockBuilder(built.module)
-        builder.begin_scope(main.params)
-        everything = relax.Tuple([main.body.body, *names])
-        body = builder.normalize(relax.SeqExpr(main.body.blocks, everything))
-        built.module["main"] = relax.Function(main.params, body, None, main.is_pure, main.attrs)
-        function = build.loaded(built, target, fast)
+    builder.import_model()
+    module = builder.names["mod"] = relax.transform.ToNonDataflow()(builder.module)
+    main = module["main"]
+    bindings = bindings_of(main)
+    names = [*main.params, *(binding.var for binding in bindings)]
+    blocks = relax.BlockBuilder(module)
+    blocks.begin_scope(main.params)
+    body = blocks.normalize(relax.SeqExpr(main.body.blocks, relax.Tuple([main.body.body, *names])))
+    module["main"] = relax.Function(main.params, body, None, main.is_pure, main.attrs)
+    builder.compile_and_load()
+    function = builder.main_function()
     result, *results = export(function(list(map(tvm.runtime.tensor, inputs))))
     known = dict(zip(names, results, strict=True))
     calls = [
@@ -86,7 +84,7 @@ def run_calls(build: Build, inputs: list[Any], fast: bool) -> dict[str, Any]:
 
 def _last_calls(module: Any, values: dict[str, Any]) -> dict[str, Any]:
     """The call that gives each ONNX value. An operand that is such a value goes by its name."""
-    bound = {b.var: b.value for block in module["main"].body.blocks for b in block.bindings}
+    bound = {b.var: b.value for b in bindings_of(module["main"])}
     variables = {name: value for name, value in values.items() if isinstance(value, relax.Var)}
     names = {variable: {"value": name} for name, variable in variables.items()}
     made = {name: bound.get(each) if name in variables else each for name, each in values.items()}
@@ -103,33 +101,11 @@ def _call(call: Any, known: dict[Any, Any]) -> dict[str, Any]:
     }
 
 
-def type_of(value: Any) -> Any:
-    return getattr(value, "struct_info", None) or getattr(value, "ty", None)
-
-
-def kind_of(value: Any) -> str:
-    if isinstance(value, relax.Tuple):
-        return "sequence"
-    name = type(type_of(value)).__name__
-    return next((kind for start, kind in _KINDS.items() if name.startswith(start)), "other")
-
-
-def dims_of(of_type: Any) -> list[Any] | None:
-    dims = getattr(getattr(of_type, "shape", None), "values", None)
-    return None if dims is None else list(dims)
-
-
-def data_of(value: Any) -> Any:
-    """A constant's array, and None for anything else. Releases differ in the field's name."""
-    held: list[Any] = [getattr(value, field, None) for field in ("data", "value")]
-    return next((each.numpy() for each in held if hasattr(each, "numpy")), None)
-
-
 def _described(value: Any, extents: dict[Any, int]) -> dict[str, Any]:
     kind, its_type = kind_of(value), type_of(value)
     described: dict[str, Any] = {"kind": kind}
     if kind in ("tensor", "scalar"):
-        described["dtype"] = str(getattr(its_type.dtype, "dtype", its_type.dtype))
+        described["dtype"] = dtype_of(its_type)
     if kind == "tensor" and (dims := dims_of(its_type)) is not None:
         described["shape"] = [_number(dim, extents) for dim in dims]
         with suppress(Exception):  # TVM does not give every narrow dtype back

@@ -6,7 +6,9 @@ from typing import Any
 
 import tvm
 
-from . import memory_files, prologue
+from ... import memory_files
+from ...build import DEFAULT_TARGET
+from . import prologue
 
 # These serve a GPU or a schedule, and a kernel from the importer has neither.
 IDLE_PASSES = """
@@ -40,7 +42,8 @@ def object_code(library: Any) -> bytes:
 def _prepare() -> Any:
     prologue.install()
     tvm.runtime.enabled = cache(tvm.runtime.enabled)  # each build asks, and LLVM is slow to answer
-    return tvm.target.Target({"kind": "llvm", "opt-level": 0, "cl-opt": ["-fast-isel:bool=1"]})
+    cheap = {"opt-level": 0, "cl-opt": ["-fast-isel:bool=1"]}
+    return tvm.target.Target({"kind": DEFAULT_TARGET, **cheap})
 
 
 @cache

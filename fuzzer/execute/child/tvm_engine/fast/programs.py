@@ -14,16 +14,19 @@ import tvm
 import tvm_ffi
 from tvm import relax
 
-from . import kernels, stock_path
+from ... import build_text
+from ...build import DEFAULT_TARGET, Build
+from . import kernels
 
 PROGRAMS_KEPT = 256
 
 
-def load(module: Any, pipeline: str, is_scheduled: bool, is_cached: bool) -> Any:
+def load(module: Any, build: Build, is_cached: bool) -> Any:
     """A virtual machine that is ready to call. Models that differ often import to one module."""
     kernels.counts["program lookups"] += 1
+    is_scheduled = any(step.is_scheduling for step in build.steps)
     return (_load if is_cached else _load.__wrapped__)(
-        tvm_ffi.StructuralKey(module), pipeline, is_scheduled
+        tvm_ffi.StructuralKey(module), build_text.relax_pipeline(build), is_scheduled
     )
 
 
@@ -44,7 +47,7 @@ def _load(key: Any, pipeline: str, is_scheduled: bool) -> Any:
         for name, function in kernels.functions(own, is_scheduled).items():
             tvm.register_global_func(name, function, override=True)
     # A pool could hand a kernel the right answer, left over from an earlier test.
-    return stock_path.machine_of(relax.vm_build._vmlink(builder, target), allocator="naive")
+    return relax.VirtualMachine(relax.vm_build._vmlink(builder, target).mod, tvm.cpu(), "naive")
 
 
 @cache
@@ -54,5 +57,5 @@ def take_over_folding() -> None:
 
 @cache
 def _prepared(pipeline: str) -> tuple[Any, Any]:
-    target = tvm.target.Target("llvm")
-    return target, stock_path.passes(pipeline, target)
+    target = tvm.target.Target(DEFAULT_TARGET)
+    return target, eval(pipeline, {"relax": relax, "target": target})

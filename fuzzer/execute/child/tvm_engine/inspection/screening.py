@@ -2,14 +2,13 @@
 
 from typing import Any
 
-from .inspection import dims_of, type_of
+from .values import bindings_of, dims_of, dtype_of, type_of
 
 
 def looks_right(module: Any, expected: list[Any]) -> bool:
     """Whether its outputs have the dtypes and shapes in `expected`, as far as they are numbers."""
     main = module["main"]
-    calls = [binding.value for block in main.body.blocks for binding in block.bindings]
-    if not any(hasattr(call, "op") for call in calls):
+    if not any(hasattr(binding.value, "op") for binding in bindings_of(main)):
         return False  # the importer has computed the values itself, and a build costs little
     returned = type_of(main.body)
     has_several = len(expected) > 1 and hasattr(returned, "fields")
@@ -21,6 +20,6 @@ def _fits(its_type: Any, expected: Any) -> bool:
     if expected is None or (dims := dims_of(its_type)) is None:
         return False
     dtype, shape = expected
-    if str(getattr(its_type.dtype, "dtype", its_type.dtype)) != dtype or len(dims) != len(shape):
+    if dtype_of(its_type) != dtype or len(dims) != len(shape):
         return False
     return all(getattr(dim, "value", n) == n for dim, n in zip(dims, shape, strict=True))

@@ -1,0 +1,163 @@
+"""A build as plain calls of TVM. A child runs this text part by part, and a report prints it.
+
+The text expects the names `model`, `tvm`, `relax` and `from_onnx`. The names of steps, options,
+rules and primitives come from our tables. Every other value goes through `literal`.
+"""
+
+import math
+from textwrap import indent
+from typing import Any
+
+from .build import Build, BuildStep, Options
+
+_META_SCHEDULE = """\
+import contextlib, random, sys
+sys.modules.setdefault("tvm.s_tir.tensor_intrin", tvm.s_tir)  # it takes minutes, and is not used
+from tvm.s_tir import meta_schedule
+for name, kernel in list(mod.functions_items()):
+    if isinstance(kernel, tvm.tirx.PrimFunc):
+        # The mutators crash with apache-tvm-ffi 0.1.16.
+        space = meta_schedule.space_generator.PostOrderApply(mutator_probs={{}})
+        tuning = meta_schedule.TuneContext(
+            kernel, target=target, space_generator=space, rand_state={seed}, num_threads=1
+        )
+        sch = random.Random({seed}).choice(tuning.generate_design_space())
+        sch.enter_postproc()
+        with contextlib.suppress(Exception):  # a tuner drops such a candidate too
+            if all(rule.apply(sch) for rule in space.postprocs):
+                mod[name] = sch.mod["main"].without_attr("global_symbol")"""
+_EXPORT = """\
+import tempfile
+library = tempfile.mkdtemp() + "/model.so"
+executable.export_library(library)
+vm = relax.VirtualMachine(tvm.runtime.load_module(library), tvm.cpu())"""
+
+
+def whole(build: Build) -> str:
+    """Defines `vm`, and `weights` if the model is called with any."""
+    compilation = "\n".join([*map(step, build.steps), compiling(build)])
+    parts = [settings(build), importing(build), scoped(build, compilation)]
+    return "\n".join(filter(None, [*parts, loading(build), weights(build)]))
+
+
+def settings(build: Build) -> str:
+    target = build.target["kind"] if len(build.target) == 1 else build.target
+    lines = [f"target = tvm.target.Target({literal(target)})"]
+    if build.pass_context:
+        lines.append(f"context = tvm.transform.PassContext({_arguments(build.pass_context)})")
+    return "\n".join(lines)
+
+
+def importing(build: Build) -> str:
+    lines = [f"mod = from_onnx({_arguments(build.front_end, 'model')})"]
+    if build.keeps_parameters:
+        lines.append("mod, params = relax.frontend.detach_params(mod)")
+    return "\n".join(lines)
+
+
+def scoped(build: Build, text: str) -> str:
+    """`text` within the target and the PassContext, if the build needs them."""
+    if build.pass_context:
+        return f"with target, context:\n{indent(text, '    ')}"
+    return f"with target:\n{indent(text, '    ')}" if build.steps else text
+
+
+def step(step: BuildStep) -> str:
+    options = step.options
+    match step.form:
+        case "pass":
+            return f"mod = relax.transform.{step.name}({_arguments(options)})(mod)"
+        case "pipeline" if options["name"] == "zero":
+            return 'mod = relax.get_pipeline("zero")(mod)'
+        case "pipeline":
+            tuning = "total_trials=0, target=target, work_dir=tempfile.mkdtemp()"
+            pipeline = f"relax.get_pipeline({literal(options['name'])}, {tuning})"
+            return f"import tempfile\nmod = {pipeline}(mod)"
+        case "dlight":
+            rules = ", ".join(f"dlight.cpu.{rule}()" for rule in options["rules"])
+            return f"from tvm.s_tir import dlight\nmod = dlight.ApplyDefaultSchedule({rules})(mod)"
+        case "meta_schedule":
+            return _META_SCHEDULE.format(seed=literal(options["seed"]))
+        case "schedule":
+            kernel, calls = options["kernel"], map(schedule_call, options["calls"])
+            return "\n".join([schedule_start(kernel), *calls, schedule_end(kernel)])
+    raise ValueError(f"there is no text for a step of the form {step.form}")
+
+
+def schedule_start(kernel: str) -> str:
+    # By default, TVM takes long to render a refusal.
+    return f'sch = tvm.s_tir.Schedule(mod[{_name(kernel)}], error_render_level="fast")'
+
+
+def schedule_call(call: list[Any]) -> str:
+    primitive, *arguments = call
+    return f"sch.{primitive}({', '.join(map(_schedule_argument, arguments))})"
+
+
+def schedule_end(kernel: str) -> str:
+    return f'mod[{_name(kernel)}] = sch.mod["main"]'
+
+
+def compiling(build: Build) -> str:
+    arguments = ["mod", "target"]
+    if build.fuses:
+        arguments.append(f"relax_pipeline={relax_pipeline(build)}")
+    function = "relax.build" if build.compile_options else "tvm.compile"
+    return f"executable = {function}({_arguments(build.compile_options, *arguments)})"
+
+
+def relax_pipeline(build: Build) -> str:
+    """An expression for the Relax passes that `compiling` runs."""
+    return "relax.get_default_pipeline(target)" if build.fuses else 'relax.get_pipeline("default")'
+
+
+def loading(build: Build) -> str:
+    # Given the executable itself, the VM would call a C compiler if it held no kernels.
+    return _EXPORT if build.is_exported else "vm = relax.VirtualMachine(executable.mod, tvm.cpu())"
+
+
+def weights(build: Build) -> str:
+    """Empty if the model is called with its inputs alone."""
+    names, changes = {step.name for step in build.steps}, []
+    if "LiftTransformParams" in names:
+        changes.append('weights = list(vm["main_transform_params"](weights))')
+    if "BundleModelParams" in names:
+        changes.append("weights = [weights]")
+    if build.keeps_parameters:
+        return "\n".join(['weights = params.get("main", [])', *changes])
+    return "\n".join(["weights = []", *changes]) if changes else ""
+
+
+def literal(value: Any) -> str:
+    """Python for a value, on one line and in ASCII. A NaN or an infinity needs the name `np`."""
+    if isinstance(value, list):
+        return f"[{', '.join(map(literal, value))}]"
+    if isinstance(value, dict):
+        items = (f"{literal(key)}: {literal(item)}" for key, item in value.items())
+        return f"{{{', '.join(items)}}}"
+    if isinstance(value, bytes) and value.isascii():
+        return literal(value.decode())
+    if isinstance(value, float) and not math.isfinite(value):
+        return repr(value).replace("inf", "np.inf").replace("nan", "np.nan")
+    text = ascii(value)
+    return f'"{text[1:-1]}"' if isinstance(value, str) and '"' not in text else text
+
+
+def _arguments(options: Options, *positional: str) -> str:
+    keywords = (f"{name}={literal(value)}" for name, value in options.items())
+    return ", ".join([*positional, *keywords])
+
+
+def _schedule_argument(value: Any) -> str:
+    if isinstance(value, list) and value[:1] in (["read"], ["write"]):
+        return f"({literal(value[0])}, {literal(value[1])})"
+    if not (isinstance(value, str) and value.startswith("@")):
+        return literal(value)
+    reference, _, loop = value[1:].partition(":")
+    block = f"sch.get_sblock({_name(reference)})"
+    return f"sch.get_loops({block})[{int(loop)}]" if loop else block
+
+
+def _name(reference: str) -> str:
+    """The name in "NAME#POSITION"."""
+    return literal(reference.partition("#")[0])

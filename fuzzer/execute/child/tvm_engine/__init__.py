@@ -1,0 +1,239 @@
+"""The calls that a child with TVM answers.
+
+It is not named `tvm`, since the host tells TVM's frames from ours by that folder's name.
+"""
+
+import json
+import signal
+import time
+import warnings
+from collections.abc import Callable
+from contextlib import nullcontext, suppress
+from dataclasses import replace
+from random import Random
+from typing import Any
+
+import numpy as np
+import onnx
+import onnx.parser
+import tvm
+import tvm_ffi
+from tvm import relax
+from tvm.relax.frontend.onnx import from_onnx
+
+from .. import heap
+from ..build import DEFAULT_TARGET, Build
+from ..serve import Announce
+from . import schedule_drawing
+from .builder import Builder, forget_modules
+from .fast import kernels
+from .inspection import installation, node_import, passes, probes, relax_calls, screening
+from .inspection.tracing import Watched, watching
+from .results import export
+
+Message = dict[str, Any]
+
+_features: list[str] = []
+
+
+def warm_up(*options: str) -> None:
+    """Pay for TVM's lazy imports once. No kernel runs, so no thread pool exists at a fork."""
+    warnings.simplefilter("ignore")
+    if not tvm.runtime.enabled(DEFAULT_TARGET):
+        raise RuntimeError("this TVM was built without LLVM")
+    text = '<ir_version: 8, opset_import: ["": 18]> g (bool[2] x) => (bool[2] y) {y = Not(x)}'
+    tvm.compile(from_onnx(onnx.parser.parse_model(text)), DEFAULT_TARGET)
+    if "coverage" in options:
+        probes.prepare()
+
+
+def run(
+    announce: Announce,
+    model: bytes,
+    input_sets: list[list[Any]],
+    build: Message,
+    fast: bool,
+    trace_passes: bool = False,
+    only_if_fired: str = "",
+    without_pass: str = "",
+    watched: Watched | None = None,
+) -> list[dict[str, Any]]:
+    """For each input set, the outputs. There are none if it stops before the model runs."""
+    builder = Builder(announce, model, wanted := Build.from_message(build), fast)
+    # Only the fused pipeline and steps run kernels as they compile, to fold constants.
+    allocator = nullcontext() if wanted.fuses or wanted.steps else heap.unfilled()
+    instruments = [passes.tracer(announce)] if trace_passes else []
+    instruments += [passes.without(without_pass)] if without_pass else []
+    with allocator, watching(watched, _features), builder.instrumented(instruments):
+        if wanted.last_stage == "import":
+            builder.import_model()
+            return []
+        builder.import_and_transform()
+        _features.extend(f"fired {name}" for name in builder.fired)
+        if only_if_fired and only_if_fired not in builder.fired:
+            return []
+        builder.compile_and_load(is_cached=not instruments)
+    if wanted.last_stage == "compile":
+        return []
+    main = builder.main_function()
+    output_count = len(onnx.ModelProto.FromString(model).graph.output)
+
+    def call(tensors: list[Any]) -> list[Any]:
+        result = main(tensors)
+        return [export(item) for item in ([result] if output_count == 1 else result)]
+
+    results: list[dict[str, Any]] = []
+    for number, inputs in enumerate(input_sets):
+        announce(stage="run", input_set=number)
+        tensors = list(map(tvm.runtime.tensor, inputs))
+        started = time.process_time()
+        results.append({"outputs": call(tensors)})
+        if number == 0:
+            # The second call is our own idea, so its time must not count against the limit.
+            left, _ = signal.getitimer(signal.ITIMER_PROF)
+            signal.setitimer(signal.ITIMER_PROF, left + time.process_time() - started)
+            results[0] |= _overwritten(results[0]["outputs"], inputs, tensors, call)
+    return results
+
+
+def _overwritten(
+    first: list[Any], inputs: list[Any], tensors: list[Any], call: Callable[[list[Any]], list[Any]]
+) -> dict[str, Any]:
+    """The inputs, if the first call has changed them; or else a second result that differs."""
+    pairs = zip(tensors, inputs, strict=True)  # TVM does not give every narrow dtype back
+    after = [tensor.numpy() if data.dtype.isbuiltin == 1 else data for tensor, data in pairs]
+    if not _is_identical(after, inputs):
+        damage = {"inputs_after": after}
+    elif not _is_identical(second := call(tensors), first):
+        damage = {"second_call": second}
+    else:
+        return {}
+    forget_modules()
+    return damage
+
+
+def _is_identical(one: Any, other: Any) -> bool:
+    if isinstance(one, list) and isinstance(other, list):
+        return len(one) == len(other) and all(map(_is_identical, one, other))
+    return np.asarray(one).tobytes() == np.asarray(other).tobytes()
+
+
+def fingerprint(
+    announce: Announce, model: bytes, build: Message, lowers: bool, watched: Watched | None
+) -> int:
+    """A hash of the weights, and of the module after its steps or, with `lowers`, all passes."""
+    builder = Builder(announce, model, Build.from_message(build))
+    with watching(watched, _features):
+        builder.import_and_transform()
+        if lowers:
+            builder.lower()
+    weights = builder.names.get("params", {}).get("main", [])
+    return int(tvm_ffi.structural_hash([builder.module, weights]))
+
+
+def draw_schedule(
+    announce: Announce, model: bytes, build: Message, primitives: Message, seed: int, fast: bool
+) -> dict[str, Any] | None:
+    builder = Builder(announce, model, Build.from_message(build), fast)
+    builder.import_and_transform(for_scheduling=True)
+    with builder.names["target"]:
+        return schedule_drawing.draw(
+            builder.module, primitives, Random(seed), lambda each: announce(drawn=json.dumps(each))
+        )
+
+
+def locate_schedules(announce: Announce, model: bytes, build: Message) -> list[Any]:
+    """The options of each step, with kernels and blocks by their names and positions here."""
+    wanted = Build.from_message(build)
+    *earlier, last = wanted.steps
+    if last.form == "schedule":
+        builder = Builder(announce, model, replace(wanted, steps=tuple(earlier)))
+        builder.import_and_transform(for_scheduling=True)
+        builder.names["mod"] = builder.module.clone()
+        builder.schedule(last.options, skips_last_call=True)
+    else:
+        Builder(announce, model, wanted).import_and_transform()
+    return [step.options for step in wanted.steps]
+
+
+def module_text(announce: Announce, model: bytes, build: Message) -> str:
+    builder = Builder(announce, model, Build.from_message(build))
+    builder.import_and_transform()
+    return str(builder.module.script())
+
+
+def trace(announce: Announce, model: bytes, build: Message, **more: Any) -> dict[str, Any]:
+    return relax_calls.trace(Builder(announce, model, _without_steps(build)), **more)
+
+
+def run_calls(
+    announce: Announce, model: bytes, build: Message, inputs: list[Any], fast: bool
+) -> dict[str, Any]:
+    return relax_calls.run_calls(Builder(announce, model, _without_steps(build), fast), inputs)
+
+
+def _without_steps(build: Message) -> Build:
+    return replace(Build.from_message(build), steps=())
+
+
+def import_each_node(_: Announce, **arguments: Any) -> dict[str, Any]:
+    return node_import.import_each_node(**arguments)
+
+
+def list_changing_passes(
+    announce: Announce, model: bytes, build: Message, fast: bool
+) -> dict[str, bool]:
+    """The fast path shows only those of Relax, since it builds kernels in a context of its own."""
+    builder = Builder(announce, model, _without_steps(build), fast)
+    changes: dict[str, bool] = {}
+    with suppress(Exception), builder.instrumented([passes.recorder(changes)]):
+        builder.import_model()
+        builder.compile_and_load(is_cached=False)
+    return changes
+
+
+def run_covered(announce: Announce, **arguments: Any) -> list[dict[str, Any]]:
+    probes.start()
+    try:
+        return run(announce, **arguments)
+    finally:
+        _features.extend(probes.take_features())
+
+
+def screen(
+    announce: Announce, model: bytes, build: Message, expected: list[Any], watched: Watched | None
+) -> bool:
+    probes.start()
+    builder = Builder(announce, model, _without_steps(build))
+    with heap.unfilled(), watching(watched, _features):
+        builder.import_model()
+    _features.extend(probes.take_features())
+    return screening.looks_right(builder.module, expected)
+
+
+def take_counts_and_features() -> dict[str, Any]:
+    """What goes with every reply: how the caches have done, and what has been reached."""
+    fields = {"counts": dict(kernels.counts), "features": _features.copy()}
+    kernels.counts.clear()
+    _features.clear()
+    return fields
+
+
+def describe_importer(_: Announce) -> dict[str, Any]:
+    return {"operators": installation.operators(), **probes.importer_statements()}
+
+
+def list_actions(_: Announce) -> list[str]:
+    return [*dir(relax.transform), *dir(tvm.s_tir.Schedule)]
+
+
+def identify(_: Announce) -> dict[str, str]:
+    return installation.identify()
+
+
+def identify_libraries(_: Announce) -> str:
+    return installation.digest_of(installation.libraries())
+
+
+def locate_converter(_: Announce, operator: str, opset: int) -> list[Any]:
+    return installation.locate_converter(operator, opset)
