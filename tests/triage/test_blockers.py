@@ -4,7 +4,6 @@ import numpy as np
 import pytest
 
 from fuzzer import api
-from fuzzer.execute.compiler import COST_OF_A_STOCK_BUILD
 from fuzzer.judge.check import judge_case
 from fuzzer.triage.blockers import BlockerSearch, node_names
 from fuzzer.vocabulary import Pipeline
@@ -104,7 +103,7 @@ def test_a_long_chain_costs_no_more_builds_than_a_short_one(faulty, middle):
         judged = judge_case(chain(middle, count), faulty, Pipeline.DEFAULT)
         builds.append(faulty.tvm.compiles - before)
         assert judged.diagnosis.failure.case.operators == [middle]
-    assert builds[0] == builds[1] < 4 * COST_OF_A_STOCK_BUILD
+    assert builds[0] == builds[1] < 8
 
 
 def test_rounding_that_grows_along_a_model_is_no_bug_and_has_its_size(engines):

@@ -4,9 +4,10 @@ import numpy as np
 import pytest
 
 from fuzzer import api
-from fuzzer.execute.compiler import COMPILES_A_SECOND, TvmPath
+from fuzzer.execute.compiler import TvmPath
 from fuzzer.execute.engines import Engines
 from fuzzer.execute.limits import Limits
+from fuzzer.execute.outcome import Ending
 from fuzzer.graph.files import case_paths, load_case
 from fuzzer.graph.names import symbols
 from fuzzer.judge.check import judge_case
@@ -102,12 +103,18 @@ def test_a_converter_that_never_returns_is_placed_and_costs_few_time_limits(faul
         s = SplitToSequence(x) y = ConcatFromSequence<axis = 0>(s) }""")
     with Engines(faulty_python, Limits(cpu_seconds=1, cpu_seconds_a_node=0)) as engines:
         diagnosis = judge_case(model, engines, model.pipeline).diagnosis
-        before, discovery = engines.tvm.compiles, minimise(diagnosis, model, engines)
+        call, endings = engines.tvm.sandbox.call, []
+
+        def noting_the_ending(*arguments, **named):
+            endings.append(getattr(answer := call(*arguments, **named), "ending", None))
+            return answer
+
+        engines.tvm.sandbox.call = noting_the_ending
+        discovery = minimise(diagnosis, model, engines)
     assert (diagnosis.failure.symptom, discovery.diagnosis.verdict) == ("timeout", "bug")
     assert discovery.diagnosis.reason.endswith(discovery.diagnosis.failure.message)
     assert discovery.cause.place.function == "SplitToSequence._impl_v11"
-    time_limit = COMPILES_A_SECOND  # as which a hang of one second counts
-    assert engines.tvm.compiles - before < 6 * time_limit
+    assert 0 < endings.count(Ending.TIMED_OUT) < 6
 
 
 def test_a_case_that_kills_tvm_as_it_is_lowered_keeps_the_trace_of_its_import(faulty):
