@@ -220,8 +220,9 @@ class Compiler:
     @cached_property
     def fast_path_problem(self) -> str | None:
         """Why the fast path cannot be used on this TVM, if it cannot."""
-        case = case_from_text(SELF_CHECK)
+        case, compiles = case_from_text(SELF_CHECK), self.compiles
         fast, stock = self._run(case, TvmPath.FAST), self._run(case, TvmPath.FRESH)
+        self.compiles = compiles  # no caller has asked for these
         if isinstance(fast, Fault):
             return first_line(fast.message)
         if isinstance(stock, Fault) or not np.array_equal(fast[0].outputs[0], stock[0].outputs[0]):
