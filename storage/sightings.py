@@ -11,12 +11,6 @@ from storage.records import Sighting, SightingOutcome
 from storage.rows import among
 from storage.tables import findings, sightings, signatures
 
-# Built once, since a campaign runs it with every commit.
-_ADD_FAILURE = insert(sightings).on_conflict_do_update(
-    set_={"outcome": SightingOutcome.FAILS},
-    where=sightings.c.outcome != SightingOutcome.PARTLY_FIXED,
-)
-
 
 def put(db: Transaction, finding_id: int, tvm_build: str, outcome: SightingOutcome) -> None:
     row = insert(sightings).values(finding_id=finding_id, tvm_build=tvm_build, outcome=outcome)
@@ -27,7 +21,8 @@ def add_failures(db: Transaction, finding_ids: Iterable[int], tvm_build: str) ->
     """Record that these findings were hit. One that is partly fixed on this build stays so."""
     failing = {"tvm_build": tvm_build, "outcome": SightingOutcome.FAILS}
     if rows := [{"finding_id": finding_id, **failing} for finding_id in finding_ids]:
-        db.execute(_ADD_FAILURE, rows)
+        yields = sightings.c.outcome != SightingOutcome.PARTLY_FIXED
+        db.execute(insert(sightings).on_conflict_do_update(set_=failing, where=yields), rows)
 
 
 def copy_missing(source: Transaction, target: Transaction, ids: Mapping[int, int]) -> None:

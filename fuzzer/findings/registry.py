@@ -47,14 +47,14 @@ class FindingRegistry:
             self._others_writes = state
             rows = signatures.on_every_tvm(db)
             self._index = FindingIndex(db, rows)
+            self._sighted: set[int] = set()
             own = (row for row in rows if row.tvm_build == self.tvm.build)
             self._known.update((signature_of(row.evidence), row) for row in own)
 
     def add_hits(self, db: Transaction, counts: Mapping[Signature, int]) -> None:
-        if counts:
-            hit = {self._known[signature].finding_id for signature in counts}
-            self._mark_regressions(db, hit)
-            self._count(db, counts)
+        rows = [(self._known[signature], count) for signature, count in counts.items()]
+        self._add_sightings(db, {row.finding_id for row, _ in rows})
+        hits.add(db, {row.id: ({self._token: count}, now()) for row, count in rows})
 
     def add_versions(self, db: Transaction, hit_on: Iterable[tuple[Signature, int]]) -> None:
         signatures.add_versions(db, [(self._known[each].id, version) for each, version in hit_on])
@@ -72,13 +72,13 @@ class FindingRegistry:
             return Entered(self._known[signature])
         joined = self._index.finding_for([entry.evidence], self.tvm.build)
         finding_id = joined or findings.add(db)
-        self._mark_regressions(db, [finding_id])
+        self._add_sightings(db, {finding_id})
         leads = joined is None or self._replaces_lead(db, finding_id, entry.evidence)
         self._known[signature] = row = signatures.add(db, finding_id, self.tvm.build, entry)
         self._index.add(row)
         if leads:
             signatures.set_lead(db, finding_id, row.id)
-        self._count(db, {signature: 1})
+        self.add_hits(db, {signature: 1})
         return Entered(row, is_new_finding=joined is None, leads=leads)
 
     def is_beside_a_dismissal(self, evidence: Evidence) -> bool:
@@ -86,14 +86,13 @@ class FindingRegistry:
         joined = self._index.finding_for([evidence], self.tvm.build)
         return self._index.has_key(evidence.cause) and not joined
 
-    def _mark_regressions(self, db: Transaction, hit: Collection[int]) -> None:
-        back = mark_regressions(db, hit, self.tvm)
-        self.regressed += (each for each in back if each not in self.regressed)
-
-    def _count(self, db: Transaction, counts: Mapping[Signature, int]) -> None:
-        rows = [(self._known[signature], count) for signature, count in counts.items()]
-        hits.add(db, {row.id: ({self._token: count}, now()) for row, count in rows})
-        sightings.add_failures(db, {row.finding_id for row, _ in rows}, self.tvm.build)
+    def _add_sightings(self, db: Transaction, hit: set[int]) -> None:
+        """Only a finding's first hit needs this, until another command marks or replays it."""
+        if first := hit - self._sighted:
+            back = mark_regressions(db, first, self.tvm)
+            self.regressed += (each for each in back if each not in self.regressed)
+            sightings.add_failures(db, first, self.tvm.build)
+            self._sighted |= first
 
     def _replaces_lead(self, db: Transaction, finding_id: int, evidence: Evidence) -> bool:
         """A finding that somebody has acted on keeps its title and its case."""

@@ -7,7 +7,10 @@ import pytest
 
 from fuzzer import api
 from fuzzer.execute.engines import Engines
+from fuzzer.findings.recheck import better_on
+from fuzzer.findings.registry import FindingRegistry
 from fuzzer.findings.regrouping import regroup
+from fuzzer.graph.packing import stored
 from storage import builds, sightings
 from storage.database import Database
 from storage.records import SightingOutcome, TvmBuild
@@ -67,6 +70,29 @@ def test_a_fixed_finding_regresses_only_on_a_later_build(db_copy, planted):
     details = api.show(3, db_copy)
     assert details.finding.status == "regressed"
     assert details.marks[-1].note == "hit again on TVM 98 (98)"
+
+
+def test_a_running_campaign_that_hits_what_recheck_has_just_called_fixed_regresses_it(db_copy):
+    with Database(db_copy) as db:
+        with db.writing() as transaction:
+            registry = FindingRegistry(transaction, NEWEST)
+            registry.enter(transaction, entry := entry_of(db_copy, 3))
+        with Database(db_copy) as other, other.writing() as transaction:
+            sightings.put(transaction, 3, NEWEST.build, SightingOutcome.PASSES)
+        api.mark(3, "fixed", db_copy)
+        with db.writing() as transaction:
+            registry.enter(transaction, entry)
+    assert (registry.regressed, status(db_copy, 3)) == ([3], "regressed")
+
+
+def test_a_patch_is_not_blamed_for_what_another_build_has_shown(db_copy, planted):
+    """Finding 3 fails on the base as on the patched TVM. An old build failed on one more case."""
+    passing = entry_of(db_copy, 3, condition_keys=("another",))
+    passing = replace(passing, example=replace(passing.example, smallest=stored(unary("Neg"))))
+    enter_on(OLDER, db_copy, passing)
+    enter_on(NEWER, db_copy, entry_of(db_copy, 3))
+    with Database(db_copy) as db:
+        assert [better_on(planted, [3], tvm.build, db) for tvm in (NEWER, OLDER)] == [[], [3]]
 
 
 def test_a_hit_on_a_duplicate_regresses_its_original_only_after_their_last_build(db_copy):

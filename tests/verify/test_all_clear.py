@@ -158,8 +158,9 @@ def test_recheck_takes_no_removed_or_switched_off_step_for_a_fix(faulty, tmp_pat
 def test_a_campaign_blames_a_patch_for_a_wrong_result_in_place_of_an_error(faulty, tmp_path):
     with Engines(python_with(tmp_path, FAULTS, SILENCE)) as engines:
         ids = [record_in(tmp_path / "db", unary(name), engines) for name in ("Tan", "Cosh")]
+        patched = engines.tvm.identity.build
     with Engines(faulty[0]) as base, Database(tmp_path / "db") as db:
-        assert better_on(base, ids, db) == ids[:1]
+        assert better_on(base, ids, patched, db) == ids[:1]
 
 
 def test_a_harmless_patch_is_cleared_unless_no_test_runs_it(tmp_path, verify):
