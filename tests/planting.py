@@ -1,9 +1,13 @@
 """Copies of the installed TVM with faults planted in them."""
 
 import difflib
+import os
 import sys
+from contextlib import contextmanager
 from importlib.util import find_spec
 from pathlib import Path
+
+import pytest
 
 from fuzzer.patching.linked_copy import python_with_sources
 
@@ -36,6 +40,14 @@ def _double_repeats(healthy, bb, inputs, attr, params):
     for _ in range(len(inputs) - 1):
         total = bb.normalize(relax.op.add(total, total))
     return total
+"""
+
+# It multiplies by a mask, as TVM 0.27 does, which turns -inf into NaN.
+WRONG_ON_INFINITY = """
+@_plant("ThresholdedRelu")
+def _multiply_by_a_mask(healthy, bb, inputs, attr, params):
+    x = inputs[0]
+    return relax.op.greater(x, relax.const(attr.get("alpha", 1.0))).astype("float32") * x
 """
 
 # Faults that hide each other, or that hide behind an excuse; and a pass is missing.
@@ -94,8 +106,11 @@ def _segfault_on_import(*_):
     ctypes.string_at(0)
 """
 
-# Asin fails to import, and Atanh fails to compile.
+# Celu is declined, Asin fails to import, and Atanh fails to compile.
 ERRORS = """
+def _get_convert_map(healthy=_get_convert_map):
+    return {name: converter for name, converter in healthy().items() if name != "Celu"}
+
 @_plant("Asin")
 def _read_a_missing_attribute(healthy, bb, inputs, attr, params):
     return attr["branch"]
@@ -171,13 +186,21 @@ del tvm_ffi.StructuralKey
 
 
 # Those of the `planted` fixture. Prefer it to a TVM of your own, which costs a cold start.
-USUAL = WRONG_RESULTS, SEGFAULT, ERRORS, WRONG_PASS
+USUAL = WRONG_RESULTS, WRONG_ON_INFINITY, SEGFAULT, ERRORS, WRONG_PASS
 
 
 def python_with(folder, *faults):
     """A Python whose TVM is links to the installed one, but for an importer with `faults` added."""
     source = "\n".join([(INSTALLED / IMPORTER).read_text(), PRELUDE, *faults])
     return python_with_sources(sys.executable, INSTALLED, {IMPORTER: source}, folder)
+
+
+@contextmanager
+def planted_first(python):
+    """Meanwhile its TVM stands for the installed one: a patch's base, or where none is named."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("PYTHONPATH", str(python.with_name("python")), prepend=os.pathsep)
+        yield
 
 
 def write_patch(file, *edits, path=IMPORTER):

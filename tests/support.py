@@ -1,17 +1,23 @@
 """What many tests share: graphs as text, and the command line as a user runs it."""
 
 import json
+import logging
 import re
+import runpy
 import subprocess
 import sys
 import time
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import chdir, contextmanager, redirect_stderr, redirect_stdout, suppress
 from io import BytesIO, TextIOWrapper
+from logging.handlers import BufferingHandler
 from pathlib import Path
+from queue import Queue
 from unittest.mock import patch
 
 import psutil
 import pytest
+import uvicorn
 
 from fuzzer.cli.main import main
 from fuzzer.execute.compiler import TvmPath
@@ -23,6 +29,7 @@ from fuzzer.judge.check import judge_case
 from fuzzer.judge.tester import Tester
 from fuzzer.recipes.parsing import parse_recipe
 from fuzzer.triage.work import triage_failure, work_on
+from fuzzer.web.server import run_server
 from storage import findings
 from storage.database import Database
 from storage.records import Origin
@@ -110,7 +117,12 @@ def record_in(path, model, engines, seed="seed"):
 
 def mutagraph(*arguments, cwd=None):
     """Run the command line in this process, on warm engines. Not for use from two threads."""
-    command = ["mutagraph", *map(str, arguments)]
+    return run_main(main, "mutagraph", *arguments, cwd=cwd)
+
+
+def run_main(function, *command, cwd=None):
+    """Call a program's main function, and return what `subprocess.run` would."""
+    command = [*map(str, command)]
     out = TextIOWrapper(BytesIO(), "utf-8")
     err = TextIOWrapper(BytesIO(), "utf-8", "backslashreplace")
     with (
@@ -120,10 +132,15 @@ def mutagraph(*arguments, cwd=None):
         redirect_stderr(err),
         pytest.raises(SystemExit) as ended,
     ):
-        main()
+        function()
     out.seek(0)
     err.seek(0)
     return subprocess.CompletedProcess(command, ended.value.code, out.read(), err.read())
+
+
+def run_file(path, *arguments):
+    """Run one of Mutagraph's other programs in this process."""
+    return run_main(lambda: runpy.run_path(str(path), run_name="__main__"), path, *arguments)
 
 
 def mutagraph_process(*arguments, cwd=None):
@@ -134,13 +151,27 @@ def mutagraph_process(*arguments, cwd=None):
 
 @contextmanager
 def served(db):
-    command = [*MUTAGRAPH, "serve", "--port", "0", "--db", db]
-    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as server:
+    """Serve the page from a thread, and give its address. The server must log no problem."""
+    started, problems = Queue(), BufferingHandler(capacity=1000)
+
+    class Server(uvicorn.Server):
+        def run(self, sockets):
+            logging.getLogger("uvicorn").handlers = [problems]
+            started.put(self)
+            super().run(sockets)
+
+    with ThreadPoolExecutor() as threads:
+        with patch("uvicorn.Server", Server):
+            serving = threads.submit(run_server, db, "127.0.0.1", 0, started.put)
+            serving.add_done_callback(lambda _: started.put(None))
+            url = started.get() or serving.result()
+            server = started.get()
         try:
-            yield server.stderr.readline().split()[-1].rstrip("/")
+            yield url.rstrip("/")
         finally:
-            server.terminate()
-        assert server.stderr.read() == ""
+            server.should_exit = True
+    serving.result()
+    assert [problems.format(record) for record in problems.buffer] == []
 
 
 def complaints(done):

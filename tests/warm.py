@@ -16,7 +16,7 @@ import pytest
 
 from fuzzer.execute.sandbox import Sandbox
 
-MOST_KEPT = 10  # at about 200 MB each
+MOST_KEPT = 12  # at about 200 MB each
 # Each takes a third of a second, and depends only on what the parent has imported.
 ASKED_ONCE = {"identify", "identify_libraries", "describe_importer"}
 
@@ -26,6 +26,7 @@ _start_parent, _call, _close = Sandbox._start_parent, Sandbox.call, Sandbox.clos
 @dataclass
 class _Parent:
     key: tuple
+    options: set[str]
     process: Popen
     control: socket
     cpu_seconds: float
@@ -58,16 +59,19 @@ def start_cold(monkeypatch):
 
 def _take_or_start(sandbox):
     environment = {item for item in os.environ.items() if item[0] != "PYTEST_CURRENT_TEST"}
-    sandbox.warm_key = sandbox._python, sandbox._engine, sandbox._options, environment
+    sandbox.warm_key = sandbox._python, sandbox._engine, environment
+    sandbox.warm_options = set(sandbox._options)
     with _lock:
-        parent = next((each for each in _idle if each.key == sandbox.warm_key), None)
+        # A parent that is ready for coverage serves any sandbox: only a child switches it on.
+        alike = (each for each in _idle if each.key == sandbox.warm_key)
+        parent = next((each for each in alike if each.options >= sandbox.warm_options), None)
         if parent:
             _idle.remove(parent)
     if parent is None:
         _start_parent(sandbox)
         return
     sandbox._parent, sandbox._control, sandbox._ready = parent.process, parent.control, True
-    sandbox._cpu_of_parent = parent.cpu_seconds
+    sandbox.warm_options, sandbox._cpu_of_parent = parent.options, parent.cpu_seconds
     sandbox._cpu_of_earlier_parents -= parent.cpu_seconds
 
 
@@ -88,7 +92,13 @@ def _keep_or_close(sandbox):
     if not (hasattr(sandbox, "warm_key") and sandbox._ready and sandbox._parent.poll() is None):
         _close(sandbox)
         return
-    parent = _Parent(sandbox.warm_key, sandbox._parent, sandbox._control, sandbox._cpu_of_parent)
+    parent = _Parent(
+        sandbox.warm_key,
+        sandbox.warm_options,
+        sandbox._parent,
+        sandbox._control,
+        sandbox._cpu_of_parent,
+    )
     sandbox._parent = sandbox._control = None  # so that any use after this fails
     with _lock:
         _idle.append(parent)

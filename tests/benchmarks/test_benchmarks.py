@@ -1,55 +1,65 @@
 import json
-import subprocess
-import sys
+from pathlib import Path
 
+import pytest
+
+import benchmarks
 from benchmarks.hosts.marks import batch_figures
+from benchmarks.in_process import without_ray
 from benchmarks.slips import slips_in
-from tests.support import objects, write_model
+from tests.support import objects, run_file, write_model
 
 
 def benchmark(*arguments):
-    command = [sys.executable, "-m", "benchmarks", *map(str, arguments), "--json"]
-    return objects(subprocess.run(command, capture_output=True, text=True, check=True))
+    done = run_file(Path(benchmarks.__file__).with_name("__main__.py"), *arguments, "--json")
+    assert done.returncode == 0, done.stderr
+    return objects(done)
 
 
+@pytest.mark.slow
 def test_speed_measures_both_pipelines():
-    results = benchmark("speed", "--mutants", 10)
+    with without_ray():
+        results = benchmark("speed", "--mutants", 10)
     assert [(each["pipeline"], each["agreement"]) for each in results] == [
         ("default", 1),
         ("fused", 1),
     ]
 
 
-def test_triage_counts_a_wrong_label_as_a_miss(tmp_path, engines):
-    for name, kind, symptom in [("Asin", "bug", "compile-error"), ("Acos", "control", "ok")]:
-        graph = f"(float16[1] x) => (float16[1] y) {{ y = {name}(x) }}"
+def triage_figures(cases, python):
+    figures = benchmark("triage", "--cases", cases, "--planted", 0, "--python", python)
+    return {each["figure"]: each for each in figures}
+
+
+@pytest.mark.slow
+def test_triage_counts_a_wrong_label_as_a_miss(tmp_path, planted):
+    for name, kind, symptom in [("Asin", "bug", "import-error"), ("Atanh", "control", "ok")]:
+        graph = f"(float[1] x) => (float[1] y) {{ y = {name}(x) }}"
         label = {
             "kind": kind,
-            "symptoms": {engines.tvm.identity.version: symptom},
-            "inputs": {"x": {"dtype": "float16", "shape": [1], "values": [0.5]}},
+            "symptoms": {planted.tvm.identity.version: symptom},
+            "inputs": {"x": {"dtype": "float32", "shape": [1], "values": [0.5]}},
         }
         write_model(tmp_path / name / "model.onnxtxt", graph).with_name("case.json").write_text(
             json.dumps(label)
         )
-    figures = {
-        each["figure"]: each for each in benchmark("triage", "--cases", tmp_path, "--planted", 0)
-    }
+    figures = triage_figures(tmp_path, planted.tvm.python)
     assert figures["false alarms not called bug"]["value"] is None  # there are none
-    assert figures["controls that agree"]["misses"] == ["Acos: bug"]
+    assert figures["controls that agree"]["misses"] == ["Atanh: bug"]
     assert figures["failing bugs called bug"]["value"] == figures["findings a cause"]["value"] == 1
 
 
-def test_triage_counts_causes_and_places_by_their_labels(tmp_path):
-    for name, cause, function in [("Asin", "one", "Asin._impl_v7"), ("Acos", "other", "no")]:
-        graph = f"(float16[1] x) => (float16[1] y) {{ y = {name}(x) }}"
-        label = {"truth": "bug", "cause": cause, "symptom": "compile-error", "pipeline": "default"}
+@pytest.mark.slow
+def test_triage_counts_causes_and_places_by_their_labels(tmp_path, planted_python):
+    for name, function in [("one", "_read_a_missing_attribute"), ("other", "no")]:
+        graph = "(float[1] x) => (float[1] y) { y = Asin(x) }"
+        label = {"truth": "bug", "cause": name, "symptom": "import-error", "pipeline": "default"}
         label |= {"file": "python/tvm/relax/frontend/onnx/onnx_frontend.py", "function": function}
         model = write_model(tmp_path / name / "model.onnxtxt", graph)
         model.with_name("label.json").write_text(json.dumps(label))
-    figures = benchmark("triage", "--cases", tmp_path, "--planted", 0)
-    values = {each["figure"]: each["value"] for each in figures}
-    assert values["causes merged into another"] == 1
-    assert values["faults in Python with the right function"] == 0
+    figures = triage_figures(tmp_path, planted_python)
+    assert figures["causes merged into another"]["value"] == 1
+    assert figures["faults in Python with the right function"]["value"] == 0.5
 
 
 def test_a_slip_changes_one_expression_and_leaves_checks_alone(tmp_path):
@@ -59,12 +69,14 @@ def test_a_slip_changes_one_expression_and_leaves_checks_alone(tmp_path):
     assert slip.made_in(source) == source.replace("é + b", "(é - b)")
 
 
+@pytest.mark.slow
 def test_the_judge_calls_spoilt_outputs_bugs():
     on_seeds, on_mutants = benchmark("judge", "--seeds", 40, "--mutants", 10)
     assert on_seeds["value"] == 1
     assert on_mutants["value"] > 0.8
 
 
+@pytest.mark.slow
 def test_models_counts_the_reports_that_reproduce(tmp_path):
     model = write_model(tmp_path / "m.onnxtxt", "(float[2] x) => (float[2] y) { y = Celu(x) }")
     [figures] = benchmark("models", model, "--chain", 0)
@@ -75,16 +87,19 @@ def test_models_counts_the_reports_that_reproduce(tmp_path):
     )
 
 
+@pytest.mark.slow
 def test_reach_samples_a_campaign_and_asks_the_scorer(tmp_path, recorded):
     scorer = tmp_path / "count.py"
     scorer.write_text("import sys; print(len(sys.stdin.readlines()), 'findings')")
     briefly = ["--time", "3s", "--variants", "unmutated", "--workers", 1]
-    *_, last = benchmark("reach", *briefly, "--from", recorded, "--scorer", scorer)
+    with without_ray():
+        *_, last = benchmark("reach", *briefly, "--from", recorded, "--scorer", scorer)
     assert last["tests"] > 0
     assert 0 < last["statements"] < 1
     assert int(last["causes"].split()[0]) > last["bugs"] >= 3  # those recorded, and a declined one
 
 
+@pytest.mark.slow
 def test_queries_are_timed_on_a_grown_copy(recorded):
     timed = benchmark("queries", "--from", recorded, "--size", 20)
     assert ", ".join(each["query"] for each in timed) == (

@@ -20,6 +20,7 @@ from tests.support import (
     SUM,
     complaints,
     mutagraph,
+    mutagraph_process,
     objects,
     write_model,
 )
@@ -41,6 +42,7 @@ def work(tmp_path_factory, planted_python):
     paths = ["./[red]sum.onnxtxt", "celu.onnxtxt", "cosh.onnxtxt", "scatter.onnxtxt"]
     done = mutagraph("check", *paths, "--record", "--json", "--python", planted_python, cwd=work)
     (work / "checked.json").write_text(done.stdout)
+    venv.create(work / "bare", symlinks=True)
     assert done.returncode == 1, done.stderr
     return work
 
@@ -49,7 +51,7 @@ def test_help_imports_nothing_heavy():
     program = "import sys, fuzzer.cli.main; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", program], text=True).split()
     assert not {"numpy", "onnx", "ray", "sqlalchemy"} & set(loaded)
-    assert "recheck" in mutagraph("--help").stdout
+    assert "recheck" in mutagraph_process("--help").stdout
 
 
 def test_check_prints_one_object_for_each_path(work):
@@ -80,38 +82,49 @@ def test_check_exits_3_unless_it_has_tested_the_model_or_seen_a_bug(tmp_path, pl
     assert mutagraph("check", invalid, wrong, "--python", planted_python).returncode == 1
 
 
-def test_an_option_raises_the_time_limit(tmp_path):
-    slow = """
-import time
+@pytest.mark.slow
+def test_options_raise_the_limits(tmp_path):
+    demanding = """
+import resource, signal
 
 @_plant("Sum")
-def _take_twelve_seconds(healthy, *arguments):
-    end = time.process_time() + 12
-    while time.process_time() < end:
-        pass
+def _need_more_than_the_usual_limits(healthy, *arguments):
+    assert signal.getitimer(signal.ITIMER_PROF)[0] > 40
+    assert resource.getrlimit(resource.RLIMIT_AS)[0] >= 4e9
     return healthy(*arguments)
 """
-    python, model = planting.python_with(tmp_path, slow), write_model(tmp_path / "m.onnxtxt", SUM)
-    options = ["--python", python, "--pipeline", "default", "--time-limit", "1m"]
-    assert mutagraph("check", model, *options, "--memory-limit", 4).returncode == 0
+    python = planting.python_with(tmp_path, demanding)
+    command = ["check", write_model(tmp_path / "m.onnxtxt", SUM), "--python", python, "--json"]
+    raised = ["--time-limit", "1m"], ["--memory-limit", 4]
+    runs = (mutagraph(*command, *options) for options in (*raised, raised[0] + raised[1]))
+    assert [objects(done)[0]["verdict"] == "agrees" for done in runs] == [False, False, True]
 
 
-def test_check_uses_the_inputs_that_it_is_given(tmp_path):
-    model = write_model(
-        tmp_path / "m.onnxtxt", "(float[1] x) => (float[1] y) { y = ThresholdedRelu(x) }"
-    )
-    np.savez(tmp_path / "in.npz", x=np.float32([-np.inf]))
-    assert mutagraph("check", model, "--inputs", tmp_path / "in.npz").returncode == 1
+def test_check_uses_the_inputs_that_it_is_given(tmp_path, planted_python):
+    command = [
+        "check",
+        write_model(tmp_path / "m.onnxtxt", SCATTER_ADD),
+        "--python",
+        planted_python,
+    ]
+    for data, status in [([0, 0, 0], 0), ([1, 2, 3], 1)]:  # on zeros, adding is the same as writing
+        given = {"data": np.float32(data), "indices": [0, 1], "updates": np.float32([4, 5])}
+        np.savez(tmp_path / "in.npz", **given)
+        assert mutagraph(*command, "--inputs", tmp_path / "in.npz").returncode == status
 
 
-def test_a_recipe_comes_from_its_file_or_from_the_models_folder(tmp_path, entangled):
+@pytest.mark.slow
+def test_a_recipe_comes_from_its_file_or_from_the_models_folder(
+    tmp_path, planted_python, entangled
+):
     steps = [{"step": "ExpandMatmulOfSum", "options": {}}]
     write_model(tmp_path / "plain.onnxtxt", MATMUL_OF_SUM)
     write_model(tmp_path / "own/model.onnxtxt", MATMUL_OF_SUM)
     (tmp_path / "own/recipe.json").write_text(json.dumps(steps))
 
     def checked(*arguments):
-        results = objects(mutagraph("check", *arguments, "--json", cwd=tmp_path))
+        options = ["--json", "--python", planted_python]
+        results = objects(mutagraph("check", *arguments, *options, cwd=tmp_path))
         return [(each["verdict"], each["culprit"], each["recipe"]) for each in results]
 
     blamed = ("bug", "ExpandMatmulOfSum", steps)
@@ -180,6 +193,7 @@ def test_show_makes_a_survey_that_is_missing_but_only_on_the_findings_own_tvm(
     assert shown["survey"] == objects(mutagraph("show", 3, "--json", cwd=work))[0]["survey"]
 
 
+@pytest.mark.slow
 def test_report_writes_a_folder_for_each_finding(work, planted_python):
     done = mutagraph("report", 1, 3, "-o", "out", "--json", "--python", planted_python, cwd=work)
     assert [(each["id"], each["reproduces"]) for each in objects(done)] == [(1, True), (3, True)]
@@ -196,6 +210,7 @@ def test_report_writes_a_folder_for_each_finding(work, planted_python):
     }
 
 
+@pytest.mark.slow
 def test_shrink_names_its_folders_after_the_models(tmp_path, planted_python):
     models = [
         write_model(tmp_path / d / "m.onnxtxt", g)
@@ -213,6 +228,7 @@ def test_a_report_never_takes_the_place_of_the_model_that_it_is_about(tmp_path):
     assert Destination(tmp_path, [source]).of_model(source) == tmp_path / "mine-2"
 
 
+@pytest.mark.slow
 def test_recheck_sees_a_fix_and_a_regression(work, tmp_path):
     db = tmp_path / "copy.db"
     api.backup(db, work / "mutagraph.db")
@@ -259,7 +275,6 @@ def test_recheck_sees_a_fix_and_a_regression(work, tmp_path):
     ],
 )
 def test_bad_input_gets_one_line_and_status_2(work, arguments, problem):
-    venv.create(work / "bare", symlinks=True)
     done = mutagraph(*arguments.split(), cwd=work)
     [line] = complaints(done)
     assert (done.returncode, done.stdout) == (2, "")

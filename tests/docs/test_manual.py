@@ -2,14 +2,13 @@
 
 import re
 import sqlite3
-import subprocess
-import sys
-from contextlib import closing
+from contextlib import chdir, closing
 from pathlib import Path
 from random import Random
 
 import pytest
 
+from benchmarks.in_process import without_ray
 from fuzzer import api
 from fuzzer.api.objects import finding_object
 from fuzzer.graph.arguments import arguments
@@ -20,8 +19,9 @@ from fuzzer.recipes.parsing import parse_recipe
 from fuzzer.recipes.steps import STEPS
 from fuzzer.shrink import nodes
 from fuzzer.upstream.catalogue import read_catalogue
+from tests.planting import planted_first
 from tests.storage.stored import restore
-from tests.support import case, lines, write_model
+from tests.support import case, lines, run_file, write_model
 
 DOCS = Path(__file__).parents[2] / "docs"
 PAGES = [DOCS.parent / "README.md", DOCS.parent / "CHANGELOG.md", *sorted(DOCS.glob("*.md"))]
@@ -60,11 +60,13 @@ def test_the_findings_view_agrees_with_the_json(sql, tmp_path):
     assert [*map(dict, sql.execute(query))] == [{k: each[k] for k in keys} for each in found]
 
 
-def test_the_python_example_runs(tmp_path):
-    write_model(tmp_path / "model.onnxtxt", "(float16[2] x) => (float16[2] y) { y = Asin(x) }")
+@pytest.mark.slow
+def test_the_python_example_runs(tmp_path, planted_python, capsys):
+    write_model(tmp_path / "model.onnxtxt", "(float[2] x) => (float[2] y) { y = Asin(x) }")
     [program] = examples("python.md", "python")
-    printed = subprocess.check_output([sys.executable, "-c", program], cwd=tmp_path, text=True)
-    assert printed.splitlines()[:3] == ["bug Asin", "out/model", "5"]
+    with chdir(tmp_path), without_ray(), planted_first(planted_python):
+        exec(program, {})
+    assert capsys.readouterr().out.splitlines()[:3] == ["bug Asin", "out/model", "5"]
     assert len(api.findings(tmp_path / "mine.db", status="reported")) == 1
 
 
@@ -86,17 +88,16 @@ def test_the_examples_of_extensions_work(tester):
 
 def test_the_list_of_bugs_goes_by_place_and_has_the_links(db_copy):
     api.mark(4, "reported", db_copy, url="https://example.org/a|b")
-    api.mark(2, "dismissed", db_copy)
-    script = DOCS.parent / "scripts/list_bugs.py"
-    page = subprocess.check_output([sys.executable, script, "--db", db_copy], text=True)
-    importer, scatter, codegen, asin = re.findall(r"^(?:## |\| `).*", page, re.M)
-    assert (importer, codegen) == ("## The importer", "## Code generation")
+    page = run_file(DOCS.parent / "scripts/list_bugs.py", "--db", db_copy).stdout
+    importer, scatter, asin, unplaced, cosh = re.findall(r"^(?:## |\|.*\| \d+ \|).*", page, re.M)
+    assert (importer, unplaced) == ("## The importer", "## No known place")
     assert "| 3 | ScatterElements ignores reduction=add |" in scatter
-    assert asin == (
-        "| `CodeGenLLVM::CreateIntrinsic` | 4 | Asin fails to compile with float16 | "
-        "[#17487](https://github.com/apache/tvm/issues/17487) (same, open), "
-        "`https://example.org/a\\|b` |"
-    )
+    assert re.search(r"\[#\d+\]\(https://github.com/apache/tvm/\S+\) \(\w+, fixed\)", scatter)
+    assert asin.startswith("| `_read_a_missing_attribute` | 4 | Asin fails to import")
+    assert asin.endswith("| `https://example.org/a\\|b` |")
+    assert "Cosh" in cosh
+    api.mark(2, "dismissed", db_copy)
+    assert "Cosh" not in run_file(DOCS.parent / "scripts/list_bugs.py", "--db", db_copy).stdout
 
 
 def headings(page):

@@ -59,6 +59,7 @@ def test_inputs_that_do_not_fit_are_refused(tmp_path, arrays, problem):
 
 
 @pytest.mark.parametrize("write", [np.savez, np.savez_compressed])
+@pytest.mark.slow
 def test_damage_anywhere_in_an_npz_is_refused_or_changes_nothing(tmp_path, write):
     model, file = write_model(tmp_path / "m.onnxtxt", SUM), tmp_path / "in.npz"
     write(file, a=np.ones(2, "f4"), b=np.ones(2, "f4"))

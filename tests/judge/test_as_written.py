@@ -50,6 +50,7 @@ def test_a_function_keeps_its_defaults_and_the_result_says_that_it_was_inlined(t
     assert "inlined" in result.changes[0]
 
 
+@pytest.mark.slow
 def test_weights_listed_as_inputs_stay_so_in_the_report_that_needs_them(tmp_path):
     [result] = api.shrink(write_model(tmp_path / "model.onnxtxt", LISTED), tmp_path / "out")
     assert (result.verdict, result.pipeline) == ("bug", "keep-params")

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from fuzzer.judge.check import judge_case
-from tests.support import KEEP, MATMUL_OF_SUM, ZERO, case, recipe, scheduled, unary
+from tests.support import KEEP, MATMUL_OF_SUM, SCATTER_ADD, ZERO, case, recipe, scheduled, unary
 
 CONV = "(float[1,2,3,3] x, float[2,2,2,2] w) => (float[1,2,?,?] y) { %s }"
 BIASED = """(float[1,1,1] x) => (float[1,2,1] y) <float[2,1,1] w = {1, 2}, float[2] b = {3, 4}> {
@@ -48,7 +48,7 @@ CASES = {
         ("unsupported", "ConvertLayout"),
     ),
     "wrong without the recipe too": (
-        unary("Asin", "float16").with_recipe(recipe("FoldConstant")),
+        unary("Atanh").with_recipe(recipe("FoldConstant")),
         ("bug", None),
     ),
     "wrong on the fused pipeline too": (
@@ -109,17 +109,19 @@ CASES = {
 
 
 @pytest.mark.parametrize(("model", "expected"), CASES.values(), ids=CASES)
-def test_the_verdict_and_the_culprit(engines, model, expected):
-    judged = judge_case(model, engines)
+def test_the_verdict_and_the_culprit(planted, model, expected):
+    judged = judge_case(model, planted)
     assert (judged.verdict, judged.diagnosis and judged.diagnosis.failure.culprit) == expected
 
 
+@pytest.mark.slow
 def test_a_call_that_changes_its_input_is_a_bug(entangled):
     judged = judge_case(unary("Identity", x=[1, 2]), entangled)
     assert judged.verdict == "bug"
     assert "call changes its input 'x'" in judged.reason
 
 
+@pytest.mark.slow
 def test_a_step_that_this_tvm_lacks_is_no_agreement(entangled):
     judged = judge_case(case(MATMUL_OF_SUM).with_recipe(recipe("ExpandMatmulOfSum")), entangled)
     assert (judged.verdict, judged.untested) == ("unsupported", "This TVM lacks ExpandMatmulOfSum.")
@@ -145,7 +147,6 @@ def test_binding_a_dim_twice_is_no_bug(engines):
     assert judge_case(model.with_recipe(recipe(bind, bind)), engines).verdict == "unsupported"
 
 
-def test_the_symptom_is_that_of_the_failure_that_is_judged(engines):
-    wrong = case("(float[2] x) => (float[2] y) { y = ReduceSumSquare<noop_with_empty_axes=1>(x) }")
-    judged = judge_case(scheduled(wrong, "absent", ["unroll", "@x_red:1"]), engines)
+def test_the_symptom_is_that_of_the_failure_that_is_judged(planted):
+    judged = judge_case(scheduled(case(SCATTER_ADD), "absent", ["unroll", "@x_red:1"]), planted)
     assert (judged.failure.symptom, judged.symptom) == ("compile-error", "wrong-value")

@@ -154,7 +154,7 @@ def reduction(operator, dtype, x):
             "three different results",
         ),
         (unary("Celu"), "unsupported", "Celu"),
-        (unary("Asin", "float16"), "bug", "compile stage"),
+        (unary("Atanh"), "bug", "compile stage"),
         (unary("ThresholdedRelu", x=[-inf, 1]), "bug", "the reference agrees"),
         (binary("Max", "float", [nan, 1], [1, nan]), "unspecified", "how NaN is ordered"),
         (binary('BitShift<direction = "LEFT">', "uint32", [1], [40]), "unspecified", "whole width"),
@@ -185,8 +185,8 @@ def reduction(operator, dtype, x):
     ],
     ids=lambda value: value if isinstance(value, str) else "+".join(value.operators),
 )
-def test_each_verdict_comes_with_its_reason(engines, model, verdict, words):
-    judged = judge_case(model, engines, Pipeline.DEFAULT)
+def test_each_verdict_comes_with_its_reason(planted, model, verdict, words):
+    judged = judge_case(model, planted, Pipeline.DEFAULT)
     assert judged.verdict == verdict
     assert words in (judged.caveat or judged.reason)
 
@@ -229,9 +229,9 @@ def test_a_nan_that_plays_no_part_excuses_nothing(planted):
     assert not np.isnan(judged.diagnosis.failure.case.input_sets[0]["data"]).any()
 
 
-def test_an_excusable_output_does_not_hide_a_faulty_one(engines):
+def test_an_excusable_output_does_not_hide_a_faulty_one(planted):
     graph = "(float[2] x) => (float[2] a, float[2] b) { a = Relu(x) b = ThresholdedRelu(x) }"
-    judged = judge_case(case(graph, x=[nan, -inf]), engines)
+    judged = judge_case(case(graph, x=[nan, -inf]), planted)
     assert (judged.verdict, judged.diagnosis.failure.operator) == ("bug", "ThresholdedRelu")
 
 

@@ -22,11 +22,12 @@ def grown(engines, favoured, count):
     return [v.case for n, each in enumerate(growers) if (v := each.from_nothing(Random(n)))]
 
 
+@pytest.mark.slow
 def test_grown_graphs_have_branches_joins_and_several_outputs_and_repeat(engines):
     cases = grown(engines, ["MatMul", "Add"], 60)
     assert len(cases) > 50
     assert [each.digest for each in cases[:5]] == [
-        c.digest for c in grown(engines, ["MatMul", "Add"], 60)[:5]
+        c.digest for c in grown(engines, ["MatMul", "Add"], 10)[:5]
     ]
     assert max(len(each.nodes) for each in cases) > 20
     assert sum(len(each.graph.outputs) > 1 for each in cases) > 10
@@ -41,6 +42,7 @@ def test_a_producer_gives_the_shape_of_the_leaf_that_it_replaces(engines, name):
         assert shape_of(larger, larger.nodes[-1].inputs[0]) == (2, 3, 4, 5)
 
 
+@pytest.mark.slow
 def test_every_consumer_makes_valid_graphs(engines):
     held = {operator for each in grown(engines, [], 150) for operator in each.operators}
     assert CONSUMERS.keys() <= held

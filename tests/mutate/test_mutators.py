@@ -31,6 +31,7 @@ def input_shapes(mutant):
 
 
 @pytest.mark.parametrize("mutator", WEIGHTS, ids=lambda mutator: mutator.__name__)
+@pytest.mark.slow
 def test_every_mutator_makes_valid_mutants_and_never_raises(engines, corpus, mutator):
     rng, tried, valid = Random(mutator.__name__), 0, 0
     while tried < 2000 and (tried < 40 or not valid):
@@ -41,6 +42,7 @@ def test_every_mutator_makes_valid_mutants_and_never_raises(engines, corpus, mut
     assert valid
 
 
+@pytest.mark.slow
 def test_stacked_mutants_pass_the_full_checker_and_repeat_with_the_random_seed(engines, corpus):
     made = 0
     for number in range(100):

@@ -275,6 +275,7 @@ def test_the_copy_is_private_and_goes_even_if_its_process_is_killed(tmp_path):
     wait_until(lambda: not Path(python).parent.exists())
 
 
+@pytest.mark.slow
 def test_a_patched_tvm_that_cannot_start_is_named_by_its_patch(tmp_path):
     edit = ("import math", "import math", "import no_such_module")
     patch = read_patch(planting.write_patch(tmp_path / "ruin.diff", edit))

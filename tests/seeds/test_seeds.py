@@ -12,6 +12,7 @@ def test_our_own_seeds_pass_unmutated(tester, path):
         assert tester.test(load_case(path).with_pipeline(pipeline)) == []
 
 
+@pytest.mark.slow
 def test_node_tests_are_collected_once_and_again_if_the_cache_is_damaged(tmp_path):
     def collect():
         steps = []

@@ -2,9 +2,11 @@ from random import Random
 
 import numpy as np
 import onnx
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from fuzzer.execute.limits import Limits
 from fuzzer.graph.files import case_paths, load_case
 from fuzzer.mutate.stack import Mutation
 from fuzzer.shrink.loop import shrink
@@ -59,7 +61,9 @@ def test_an_extent_shrinks_where_only_every_third_one_fails(engines):
     assert lines(smallest)[0].startswith("input X: float32[4] ")
 
 
-def test_bodies_are_shrunk_too(engines):
+def test_bodies_are_shrunk_too(engines, monkeypatch):
+    """Some proposals loop for ever, and each costs the time limit."""
+    monkeypatch.setattr(engines.oracle, "limits", Limits(0.2, cpu_seconds_a_node=0))
     model = case(
         """(int64 n, bool go, float[2] x) => (float[2] y) {
             y = Loop(n, go, x) <body = body (int64 i, bool c, float[?] v) => (bool c2, float[?] w) {
@@ -80,6 +84,7 @@ def test_the_budget_bounds_the_calls_of_the_predicate(engines):
 
 @settings(max_examples=25)
 @given(st.sampled_from(list(case_paths(OWN_GRAPHS))), st.integers(0, 1000))
+@pytest.mark.slow
 def test_a_shrunk_case_is_valid_still_failing_no_larger_and_a_fixed_point(engines, path, number):
     rng, seed = Random(number), engines.oracle.validate(load_case(path))
     mutant = walked(Mutation(engines.oracle), seed, rng)

@@ -21,13 +21,14 @@ def test_every_shipped_case_is_valid(engines):
     ] == []
 
 
-def test_a_known_finding_is_linked_ranks_lower_and_its_issue_says_so(tmp_path, engines):
+@pytest.mark.slow
+def test_a_known_finding_is_linked_ranks_lower_and_its_issue_says_so(tmp_path, planted):
     db = tmp_path / "db"
     zero = case("(float[2] x) => (float[2] y) { e = Exp(x) y = Sub(e, e) }", x=[1, 500])
-    for model in (zero, unary("Selu", "float16")):
-        record_in(db, model, engines)
+    for model in (zero, unary("Asin")):
+        record_in(db, model, planted)
     unknown, known = map(finding_object, api.findings(db))
-    assert (unknown["operator"], unknown["upstream"], known["verdict"]) == ("Selu", [], "bug")
+    assert (unknown["operator"], unknown["upstream"], known["verdict"]) == ("Asin", [], "bug")
     links = {(link["url"], link["state"], link["relation"]) for link in known["upstream"]}
     assert ("https://github.com/apache/tvm/pull/11373", "intended", "same") in links
     api.merge(db, merged := tmp_path / "merged")
@@ -37,6 +38,7 @@ def test_a_known_finding_is_linked_ranks_lower_and_its_issue_says_so(tmp_path, e
         assert b"is marked *reported*: <https://example.org/a%3Eb>" in files(2)["issue.md"]
 
 
+@pytest.mark.slow
 def test_a_users_catalogue_replaces_what_its_file_held(db_copy, tmp_path, planted_python):
     [matched] = api.upstream([catalogue(tmp_path, LINK, MODEL)], db_copy, planted_python)
     assert matched.findings == (3,)

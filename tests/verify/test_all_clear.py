@@ -7,12 +7,14 @@ import pytest
 
 from fuzzer import api
 from fuzzer.campaign.messages import Seed
-from fuzzer.cli.main import app
 from fuzzer.execute.engines import Engines
 from fuzzer.findings.recheck import better_on
+from fuzzer.recipes.steps import STEPS
 from storage.database import Database
 from tests.planting import python_with, write_patch
-from tests.support import case, recipe, record_in, unary
+from tests.support import case, mutagraph, recipe, record_in, unary
+
+pytestmark = pytest.mark.slow
 
 SEEDS = [
     unary("Tan"),
@@ -66,20 +68,16 @@ def _add_an_axis(_, bb, inputs, attr, params):
 
 
 @pytest.fixture(autouse=True)
-def few_seeds(monkeypatch, tmp_path):
+def few_seeds_and_steps(monkeypatch, tmp_path):
+    monkeypatch.setattr("fuzzer.verify.aim.STEPS", {"dlight": STEPS["dlight"]})
     seeds = [Seed.of(each.operators[0], each) for each in SEEDS]
     monkeypatch.setattr("fuzzer.verify.run.builtin_seeds", lambda _: seeds)
     monkeypatch.chdir(tmp_path)
 
 
-@pytest.fixture
-def verify(capsys):
-    def run(*arguments):
-        with pytest.raises(SystemExit) as ended:
-            app(["verify", "--time", "0", "--seed", "1", *map(str, arguments)])
-        return ended.value.code, capsys.readouterr().out.splitlines()
-
-    return run
+def verify(*arguments):
+    done = mutagraph("verify", "--time", 0, "--seed", 1, *arguments)
+    return done.returncode, done.stdout.splitlines()
 
 
 @pytest.fixture(scope="module")
@@ -96,6 +94,17 @@ def faulty(tmp_path_factory):
         for model in [*models, unary("Cosh"), unary("Tan")]:
             record_in(folder / "mutagraph.db", model, engines)
     return python, folder / "mutagraph.db"
+
+
+@pytest.fixture(scope="module")
+def silenced(tmp_path_factory):
+    return python_with(tmp_path_factory.mktemp("silenced"), FAULTS, SILENCE)
+
+
+@pytest.fixture(scope="module")
+def falsely_cured(tmp_path_factory):
+    faults = FAULTS.partition('@_plant("Cosh")')[0]
+    return python_with(tmp_path_factory.mktemp("cured"), faults, FALSE_CURES)
 
 
 def test_a_patch_that_zeroes_the_kept_weights_has_broken_tvm(tmp_path):
@@ -126,20 +135,18 @@ def test_a_legaliser_that_the_importers_file_registers_is_noticed(tmp_path):
     assert [(row.outcome, row.operator) for row in rows] == [("broke", "Sinh")]
 
 
-def test_an_error_that_becomes_a_wrong_result_is_a_breakage(faulty, tmp_path, verify):
+def test_an_error_that_becomes_a_wrong_result_is_a_breakage(faulty, silenced):
     """Tan's error is a finding, and Sinh's is none."""
     base, db = faulty
-    changed = python_with(tmp_path, FAULTS, SILENCE)
-    status, lines = verify(5, "--base", base, "--python", changed, "--db", db, "--json")
+    status, lines = verify(5, "--base", base, "--python", silenced, "--db", db, "--json")
     rows = [(row["id"], row["operator"], row["outcome"]) for row in map(json.loads, lines)]
     assert status == 1
     assert rows == [(5, "Tan", "changed"), (None, "Tan", "broke"), (None, "Sinh", "broke")]
 
 
-def test_to_remove_switch_off_or_decline_is_no_cure(faulty, tmp_path):
+def test_to_remove_switch_off_or_decline_is_no_cure(faulty, falsely_cured):
     base, db = faulty
-    changed = python_with(tmp_path, FAULTS.partition('@_plant("Cosh")')[0], FALSE_CURES)
-    rows = api.verify([1, 2, 3, 4], db, base=base, python=changed, seconds=0).rows
+    rows = api.verify([1, 2, 3, 4], db, base=base, python=falsely_cured, seconds=0).rows
     outcomes = ["changed", "changed", "cured", "partly cured", "broke"]
     assert [row.outcome for row in rows] == outcomes
     removed, switched_off, _, declined, broken = rows
@@ -149,21 +156,23 @@ def test_to_remove_switch_off_or_decline_is_no_cure(faulty, tmp_path):
     assert broken.title == "TVM lacks ExpandMatmulOfSum"
 
 
-def test_recheck_takes_no_removed_or_switched_off_step_for_a_fix(faulty, tmp_path):
+def test_recheck_takes_no_removed_or_switched_off_step_for_a_fix(faulty, falsely_cured, tmp_path):
     api.backup(db := tmp_path / "copy.db", faulty[1])
-    results = api.recheck([1, 2, 3], [python_with(tmp_path, FAULTS, FALSE_CURES)], db)
+    results = api.recheck([1, 2, 3], [falsely_cured], db)
     assert [each.finding.status for each in results] == ["new", "new", "fixed"]
 
 
-def test_a_campaign_blames_a_patch_for_a_wrong_result_in_place_of_an_error(faulty, tmp_path):
-    with Engines(python_with(tmp_path, FAULTS, SILENCE)) as engines:
+def test_a_campaign_blames_a_patch_for_a_wrong_result_in_place_of_an_error(
+    faulty, silenced, tmp_path
+):
+    with Engines(silenced) as engines:
         ids = [record_in(tmp_path / "db", unary(name), engines) for name in ("Tan", "Cosh")]
         patched = engines.tvm.identity.build
     with Engines(faulty[0]) as base, Database(tmp_path / "db") as db:
         assert better_on(base, ids, patched, db) == ids[:1]
 
 
-def test_a_harmless_patch_is_cleared_unless_no_test_runs_it(tmp_path, verify):
+def test_a_harmless_patch_is_cleared_unless_no_test_runs_it(tmp_path):
     status, lines = verify("--patch", write_patch(tmp_path / "p", SAME_TAN))
     assert (status, lines[-1]) == (0, "Nothing broke.")
     unreached = ("class Atan(", "op.atan(", "op.sin(")
@@ -174,14 +183,14 @@ def test_a_harmless_patch_is_cleared_unless_no_test_runs_it(tmp_path, verify):
     )
 
 
-def test_with_no_test_it_cannot_tell(tmp_path, verify):
+def test_with_no_test_it_cannot_tell(tmp_path):
     edit = ("class Reduction(", "    ) -> ", "        unused=None,\n    ) -> ")
     patch = write_patch(tmp_path / "p", edit, path="s_tir/dlight/cpu/reduction.py")
     status, lines = verify("--patch", patch)
     assert (status, lines[-2]) == (3, "cannot tell: No test ran. Give it more --time.")
 
 
-def test_a_patch_of_no_code_passes_and_one_tvm_given_twice_does_not(tmp_path, verify):
+def test_a_patch_of_no_code_passes_and_one_tvm_given_twice_does_not(tmp_path):
     (tmp_path / "p").write_text("--- a/ci/job.yml\n+++ b/ci/job.yml\n@@ -1 +1 @@\n-a\n+b\n")
     status, lines = verify("--patch", "p")
     assert (status, lines[-1]) == (0, "No code differs.")

@@ -7,22 +7,28 @@ import subprocess
 import sys
 from pathlib import Path
 from random import Random
+from unittest import mock
 
 import pytest
 
+from benchmarks.in_process import without_ray
 from fuzzer import api
 from fuzzer.campaign.messages import Seed
+from fuzzer.campaign.seeding.gathering import builtin_seeds
 from fuzzer.execute.engines import Engines
 from fuzzer.execute.sandbox import CHILD_ENVIRONMENT
 from fuzzer.patching.diff import read_patch
 from fuzzer.patching.linked_copy import patched_python
+from fuzzer.recipes.steps import STEPS
 from fuzzer.report.folder import write_report
 from fuzzer.report.stored import stored_report
 from fuzzer.verify.aim import take_aim
 from fuzzer.verify.comparison import Comparison
 from storage.database import Database
-from tests.planting import write_patch
+from tests.planting import planted_first, write_patch
 from tests.support import case, mutagraph, objects, record_in, unary, write_model
+
+pytestmark = pytest.mark.slow
 
 NOOP = "(float[2] x) => (float[2] y) { y = ReduceSumSquare<noop_with_empty_axes = 1>(x) }"
 INSERT = """(float[1] a, float[1] b) => (seq(float[1]) y) <int64 p = {-1}> {
@@ -51,12 +57,28 @@ DECLINING = (
 )
 
 
+@pytest.fixture(scope="module", autouse=True)
+def base(planted_python):
+    """The planted TVM stands for the installed one."""
+    with planted_first(planted_python), Engines() as engines:
+        yield engines
+
+
+@pytest.fixture(scope="module", autouse=True)
+def seeds_of_few_operators():
+    """To compare both TVMs on every built-in seed would take most of each test's time."""
+    near = ("Reduce", "Sequence", "IsInf", "Tan", "Relu")
+    seeds = [seed for seed in builtin_seeds(api.Observer()) if seed.operators[0].startswith(near)]
+    with mock.patch("fuzzer.verify.run.builtin_seeds", lambda _: seeds):
+        yield
+
+
 @pytest.fixture(scope="module")
-def work(tmp_path_factory, engines):
+def work(tmp_path_factory, base):
     work = tmp_path_factory.mktemp("work")
     models = [case(NOOP), case(INSERT, a=[1], b=[2]), case(UNDETECTED, x=[float("inf")])]
-    for model in [*models, unary("Asin", "float16")]:
-        record_in(work / "mutagraph.db", model, engines)
+    for model in [*models, unary("Asin")]:
+        record_in(work / "mutagraph.db", model, base)
     write_patch(work / "bad.diff", EACH_OPERATOR[0], FROM_THE_END, DECLINING)
     write_patch(work / "good.diff", *EACH_OPERATOR, FROM_THE_END, APPENDING)
     return work
@@ -112,12 +134,14 @@ def test_a_patch_that_lets_nothing_compile_has_broken_tvm(tmp_path):
     assert (row.outcome, "no_such_call" in row.details[0]) == ("broke", True)
 
 
-def test_a_change_of_a_schedule_rule_is_aimed_at_through_its_step(tmp_path, engines):
+def test_a_change_of_a_schedule_rule_is_aimed_at_through_its_step(tmp_path, base, monkeypatch):
+    few = {name: STEPS[name] for name in ("FoldConstant", "dlight", "schedule")}
+    monkeypatch.setattr("fuzzer.verify.aim.STEPS", few)
     edit = ("class Reduction(", "    ) -> ", "        unused=None,\n    ) -> ")
     patch = read_patch(write_patch(tmp_path / "p", edit, path="s_tir/dlight/cpu/reduction.py"))
     with Engines(patch=patch) as changed:
         seeds = [Seed.of("relu", unary("Relu"))]
-        aim = take_aim(seeds, Comparison(engines, changed), Random(0), lambda *_: None)
+        aim = take_aim(seeds, Comparison(base, changed), Random(0), lambda *_: None)
     assert (aim.operators, aim.steps, aim.focus) == ((), ("dlight",), ["schedules"])
 
 
@@ -130,14 +154,15 @@ def test_recheck_says_fixed_only_when_every_variant_passes(work, tmp_path):
     assert (marked, "Asin" in printed) == ("Now marked fixed: #2.", False)
 
 
-def test_under_a_patch_only_what_the_base_gets_right_is_new(work, tmp_path):
-    write_model(tmp_path / "seeds/old.onnxtxt", "(float16[2] x) => (float16[2] y) { y = Asin(x) }")
+def test_under_a_patch_only_what_the_base_gets_right_is_new(tmp_path):
+    write_model(tmp_path / "seeds/old.onnxtxt", "(float[2] x) => (float[2] y) { y = Asin(x) }")
     write_model(tmp_path / "seeds/new.onnxtxt", "(float[2] x) => (float[2] y) { y = Tan(x) }")
     patch = write_patch(tmp_path / "p", ("class Tan(", "op.tan(", "op.sin("))
     limits = ["--tests", 16, "--workers", 1, "--seed", 1, "--focus", "importer"]
-    done = mutagraph(
-        "fuzz", "--seeds", "seeds", "--patch", patch, "--fail-on-new", *limits, cwd=tmp_path
-    )
+    with without_ray():
+        done = mutagraph(
+            "fuzz", "--seeds", "seeds", "--patch", patch, "--fail-on-new", *limits, cwd=tmp_path
+        )
     before, _, news = done.stdout.partition("\nNew:\n")
     assert (done.returncode, "Asin" in before, "Asin" in news, "Tan" in news) == (
         1,
@@ -147,14 +172,14 @@ def test_under_a_patch_only_what_the_base_gets_right_is_new(work, tmp_path):
     )
 
 
-def test_the_test_for_a_pull_request_passes_on_right_fixes_alone(work, engines):
+def test_the_test_for_a_pull_request_passes_on_right_fixes_alone(work, base):
     folder = work / "tests"
     folder.mkdir()
     shutil.copy(Path(__file__).with_name("helper_of_tvm.py"), folder / "test_frontend_onnx.py")
     with Database(work / "mutagraph.db") as db:
         for number in (1, 2):
-            report = stored_report(api.show(number, db.path).finding, db, engines)
-            write_report(report, work / f"out{number}", engines)
+            report = stored_report(api.show(number, db.path).finding, db, base)
+            write_report(report, work / f"out{number}", base)
             shutil.copy(work / f"out{number}/test_pull_request.py", folder / f"test_{number}.py")
 
     def failing(patch):

@@ -1,6 +1,5 @@
 """The names under which the page answers, which keep other sites from reading it."""
 
-import subprocess
 from contextlib import contextmanager
 from urllib.error import HTTPError
 from urllib.parse import urlsplit
@@ -10,29 +9,26 @@ import pytest
 
 from fuzzer.errors import UsageError
 from fuzzer.web.server import run_server
-from tests.support import MUTAGRAPH
+from tests.web.serving import served_by_the_command
 
 
 @contextmanager
 def answers(folder, *options):
     """Gives a function from a Host header to the status of the answer."""
-    command = [*MUTAGRAPH, "serve", "--port", "0", "--db", folder / "mutagraph.db", *options]
-    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as server:
 
-        def status(host):
-            try:
-                with urlopen(Request(f"http://127.0.0.1:{port}/", headers={"Host": host})) as page:
-                    return page.status
-            except HTTPError as error:
-                return error.code
-
+    def status(host):
         try:
-            port = urlsplit(server.stderr.readline().split()[-1]).port
-            yield status
-        finally:
-            server.terminate()
+            with urlopen(Request(f"http://127.0.0.1:{port}/", headers={"Host": host})) as page:
+                return page.status
+        except HTTPError as error:
+            return error.code
+
+    with served_by_the_command(folder / "mutagraph.db", *options) as url:
+        port = urlsplit(url).port
+        yield status
 
 
+@pytest.mark.slow
 def test_on_every_interface_it_answers_only_to_addresses_and_localhost(tmp_path):
     own = ["127.0.0.1:8000", "LocalHost:8000", "[::1]:8000", "[::1]", "0.0.0.0:8000", "192.0.2.7"]
     others = ["rebound.example:8000", "127.0.0.1.rebound.example", "a_b.example", "[::1].x", ""]
@@ -41,6 +37,7 @@ def test_on_every_interface_it_answers_only_to_addresses_and_localhost(tmp_path)
         assert set(map(status, own)) == {200}
 
 
+@pytest.mark.slow
 def test_the_name_of_a_proxy_can_be_allowed(tmp_path):
     hosts = ["fuzz.example", "fuzz.example:443", "www.fuzz.example", "localhost"]
     with answers(tmp_path, "--allow-host", "Fuzz.example") as status:

@@ -15,6 +15,8 @@ from tests import planting
 from tests.campaign.rays import cluster, fuzz_with, processes_below
 from tests.support import SCATTER_ADD, descendants, is_alive, wait_until, write_model
 
+pytestmark = pytest.mark.slow
+
 CHILD = "execute/child"
 # Ray's client ends if it cannot recover an object that its node held, which is a matter of luck.
 CLIENT_THAT_OUTLIVES_ITS_NODE = """

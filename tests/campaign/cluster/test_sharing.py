@@ -24,6 +24,8 @@ from tests.campaign.rays import (
 )
 from tests.support import descendants, wait_until, write_model
 
+pytestmark = pytest.mark.slow
+
 ANOTHER_JOB = """
 import sys, ray
 ray.init(sys.argv[1], logging_level="CRITICAL")

@@ -10,6 +10,8 @@ from tests.campaign.rays import campaign, cluster
 from tests.planting import write_patch
 from tests.support import wait_until, write_model
 
+pytestmark = pytest.mark.slow
+
 ONE_BATCH = ["--seeds", "seed.onnxtxt", "--tests", 1, "--workers", 1, "--focus", "importer"]
 IN_A_WORKER = """
 import os, sys
