@@ -1,18 +1,34 @@
 """A recipe from JSON. It is data: only what the tables list gets through."""
 
 import json
-import re
 from collections.abc import Collection
-from typing import Any
+from typing import Annotated, Any, TypeVar
+
+from pydantic import Field
 
 from fuzzer.errors import did_you_mean
 from fuzzer.recipes.primitives import PRIMITIVES
 from fuzzer.recipes.recipe import Recipe, Step
 from fuzzer.recipes.steps import STEPS, Form
+from fuzzer.text.validation import Table
 
 MAX_BYTES = 1 << 20
 MAX_ACTIONS = 200
 _SHAPE = 'a recipe is a list such as [{"step": "FoldConstant", "options": {}}]'
+_SCHEDULE_SHAPE = (
+    'a schedule has a kernel\'s name in kernel, and calls such as [["unroll", "@B:0"]]'
+)
+_Table = TypeVar("_Table", bound=Table)
+
+
+class _Item(Table):
+    step: str
+    options: dict[str, Any] | None = None
+
+
+class _Schedule(Table):
+    kernel: Annotated[str, Field(pattern=r"^[A-Za-z0-9_]+(#[0-9]{1,4})?$")]
+    calls: list[Annotated[list[Any], Field(min_length=1)]]
 
 
 def parse_recipe(text: str | bytes) -> Recipe:
@@ -32,7 +48,7 @@ def parse_recipe(text: str | bytes) -> Recipe:
     recipe = Recipe.of(steps)
     if len(recipe.actions) > MAX_ACTIONS:
         raise ValueError(f"it has more than {MAX_ACTIONS} steps and calls")
-    settings = [step.name for step in recipe if step.kind.form is Form.SETTING]
+    settings = recipe.settings
     if repeated := next((name for name in settings if settings.count(name) > 1), None):
         raise ValueError(f"{repeated} is given twice; put its options in one step")
     return recipe
@@ -44,12 +60,9 @@ def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     return content
 
 
-def _step(item: Any) -> Step:
-    if not isinstance(item, dict) or "step" not in item or item.keys() - {"step", "options"}:
-        raise ValueError(_SHAPE)
-    name, options = _known("step", item["step"], STEPS), item.get("options") or {}
-    if not isinstance(options, dict):
-        raise ValueError(f"the options of {name} must be an object")
+def _step(content: Any) -> Step:
+    item = _checked(_Item, content, _SHAPE)
+    name, options = _known("step", item.step, STEPS), item.options or {}
     if STEPS[name].form is Form.SCHEDULE:
         _check_schedule(options)
         return Step.of(name, options)
@@ -65,21 +78,20 @@ def _step(item: Any) -> Step:
 
 
 def _check_schedule(options: dict[str, Any]) -> None:
-    kernel, calls = options.get("kernel"), options.get("calls")
-    is_named = isinstance(kernel, str) and re.fullmatch(r"\w+(#\d{1,4})?", kernel, re.ASCII)
-    if len(options) != 2 or not is_named or not isinstance(calls, list):
-        raise ValueError(
-            "a schedule has two options: a kernel's name in kernel, and a list in calls"
-        )
-    for call in calls:
-        if not isinstance(call, list) or not call:
-            raise ValueError(f'a call is a list such as ["unroll", "@B:0"], not {_short(call)}')
+    for call in _checked(_Schedule, options, _SCHEDULE_SHAPE).calls:
         primitive, given = PRIMITIVES[_known("primitive", call[0], PRIMITIVES)], call[1:]
         taken = primitive.arguments + primitive.optional
         fits = len(primitive.arguments) <= len(given) <= len(taken)
         if not (fits and all(kind.allows(x) for kind, x in zip(taken, given, strict=False))):
             wanted = ", ".join(primitive.arguments)
             raise ValueError(f"{call[0]} takes ({wanted}), not {_short(given)}")
+
+
+def _checked(table: type[_Table], content: Any, shape: str) -> _Table:
+    try:
+        return table.of(content)
+    except ValueError as error:
+        raise ValueError(f"{shape} ({error})") from None
 
 
 def _known(what: str, name: Any, known: Collection[str]) -> str:

@@ -1,16 +1,19 @@
 """The primitives of `s_tir.Schedule` that a recipe may call, and what their arguments are."""
 
-import re
-from collections.abc import Callable
 from dataclasses import dataclass
 from enum import StrEnum
-from typing import Any
+from typing import Annotated, Any, Literal
 
-from fuzzer.recipes.options import is_integer, is_word, list_of
+from pydantic import Field, Strict
+
+from fuzzer.recipes.options import Integer, Word, has_type
 
 # "@B" is the block B, and "@B:0" its first loop. "@B#2" adds that it is the kernel's third block,
 # which is what counts once shrinking has taken the name away.
-_BLOCK = r"@[\w.]+(#\d{1,4})?"
+_BLOCK = r"@[A-Za-z0-9_.]+(#[0-9]{1,4})?"
+_Block = Annotated[str, Field(pattern=f"^{_BLOCK}$")]
+_Loop = Annotated[str, Field(pattern=f"^{_BLOCK}:[0-9]{{1,2}}$")]
+_BufferByIndex = Annotated[tuple[Literal["read", "write"], Integer], Strict(False)]  # from a list
 
 
 class Argument(StrEnum):
@@ -34,28 +37,23 @@ class Argument(StrEnum):
     FLAG = "flag"
 
     def allows(self, value: Any) -> bool:
-        if self.endswith("block"):
-            return isinstance(value, str) and bool(re.fullmatch(_BLOCK, value, re.ASCII))
-        if self.endswith("loop"):
-            return isinstance(value, str) and bool(
-                re.fullmatch(_BLOCK + r":\d\d?", value, re.ASCII)
-            )
-        return _CHECKS.get(self, is_integer)(value)
+        return has_type(value, _TYPES.get(self, Integer))
 
 
-_CHECKS: dict[Argument, Callable[[Any], bool]] = {
-    Argument.FACTORS: list_of(lambda factor: factor is None or is_integer(factor)),
-    Argument.ORDER: list_of(is_integer),
-    Argument.PADDING: list_of(is_integer),
-    Argument.BUFFER: lambda value: is_word(value) or _is_buffer_by_index(value),
-    Argument.SCOPE: lambda value: value in ("global", "local"),  # a CPU has no others
-    Argument.FLAG: lambda value: isinstance(value, bool),
+_TYPES: dict[Argument, object] = {
+    Argument.BLOCK: _Block,
+    Argument.OTHER_BLOCK: _Block,
+    Argument.LOOP: _Loop,
+    Argument.NEXT_LOOP: _Loop,
+    Argument.OTHER_LOOP: _Loop,
+    Argument.FOREIGN_LOOP: _Loop,
+    Argument.FACTORS: list[Integer | None],
+    Argument.ORDER: list[Integer],
+    Argument.PADDING: list[Integer],
+    Argument.BUFFER: Word | _BufferByIndex,
+    Argument.SCOPE: Literal["global", "local"],  # a CPU has no others
+    Argument.FLAG: bool,
 }
-
-
-def _is_buffer_by_index(value: Any) -> bool:
-    is_pair = isinstance(value, list) and len(value) == 2
-    return is_pair and value[0] in ("read", "write") and is_integer(value[1])
 
 
 @dataclass(frozen=True)

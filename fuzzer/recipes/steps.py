@@ -5,17 +5,7 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from itertools import permutations
 
-from fuzzer.recipes.options import (
-    FLAG,
-    Option,
-    integer,
-    is_config,
-    is_integer,
-    is_layout,
-    is_word,
-    list_of,
-    map_of,
-)
+from fuzzer.recipes.options import FLAG, Config, Integer, Layout, Option, Word, integer
 from fuzzer.vocabulary import Focus, Pipeline, Symptom
 
 
@@ -119,7 +109,7 @@ STEPS: dict[str, StepKind] = {
         options={
             "desired_layouts": Option(
                 _layouts(),
-                map_of(is_word, list_of(is_layout)),
+                dict[Word, list[Layout]],
                 'a map such as {"relax.nn.conv2d": ["NHWC", "OHWI"]}',
                 is_required=True,
             )
@@ -156,7 +146,7 @@ STEPS: dict[str, StepKind] = {
         options={
             "binding_map": Option(
                 (),  # it follows from the inputs
-                map_of(lambda name: isinstance(name, str), is_integer),
+                dict[str, Integer],
                 'a map such as {"N": 2}',
                 is_required=True,
             )
@@ -201,8 +191,8 @@ STEPS: dict[str, StepKind] = {
             "name": Option(("zero", "static_shape_tuning"), is_required=True),
             # For static_shape_tuning, which gets our target and a folder of its own all the same.
             "total_trials": Option((0,)),
-            "target": Option((), lambda _: True),
-            "work_dir": Option((), lambda _: True),
+            "target": Option((), object),
+            "work_dir": Option((), object),
         },
         weight=0.5,
         legalises=True,
@@ -232,7 +222,7 @@ STEPS: dict[str, StepKind] = {
     "meta_schedule": StepKind(
         Form.META_SCHEDULE,
         _AFTER,
-        {"seed": Option(tuple(range(1, 100)), is_integer, "an integer", is_required=True)},
+        {"seed": Option(tuple(range(1, 100)), Integer, "an integer", is_required=True)},
         fires_on=_KERNELS,
         weight=0.1,
         unjudged=_NOT_WRONG,  # a tuner drops the candidates that do not build or run
@@ -247,12 +237,12 @@ STEPS: dict[str, StepKind] = {
     "PassContext": _setting(
         0.15,
         opt_level=integer(2, 0, 1, 3),
-        config=Option(_CONFIGS, is_config, "a map of numbers and flags"),
+        config=Option(_CONFIGS, Config, "a map of numbers and flags"),
     ),
     "target": _setting(
         0.1,
         **{
-            "mcpu": Option(("generic", "nehalem", "haswell"), is_word, "the name of a CPU"),
+            "mcpu": Option(("generic", "nehalem", "haswell"), Word, "the name of a CPU"),
             "opt-level": integer(2, 0, 1, 3),
             "jit": Option(("orcjit", "mcjit")),
             "num-cores": integer(1),

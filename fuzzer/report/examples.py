@@ -48,12 +48,12 @@ def examples_of(variants: Variants, tester: Tester) -> Examples | None:
         if not (failures := tester.failures(valid)):
             sets = valid.case.input_sets
             case = valid.case.with_input_sets(sets[min(1, len(sets) - 1)])  # the distinct values
-            found.passing.extend(
-                [Example(name, operator, case)] * (_helper_fails(case, tester) is False)
-            )
-        elif (failure := variants.look_alike(failures)) and variants.as_own(failure, tester):
-            is_shown = bool(_helper_fails(failure.case, tester))
-            found.failing.extend([Example(name, operator, failure.case)] * is_shown)
+            if _helper_fails(case, tester) is False:
+                found.passing.append(Example(name, operator, case))
+            continue
+        failure = variants.look_alike(failures)
+        if failure and variants.as_own(failure, tester) and _helper_fails(failure.case, tester):
+            found.failing.append(Example(name, operator, failure.case))
     return found
 
 
@@ -69,7 +69,8 @@ def _nearest_first(case: Case, tester: Tester) -> Iterator[tuple[str, Valid]]:
 
 
 def _helper_fails(case: Case, tester: Tester) -> bool | None:
-    """It keeps initializers as parameters, so other constants are written as Constant nodes."""
+    """Whether TVM's `check_correctness` would fail on the case. None if that cannot be told."""
+    # It keeps initializers as parameters, so other constants are written as Constant nodes.
     weights = [] if case.keeps_parameters else list(case.graph.initializers.values())
     written = with_kind(case, weights, Kind.CONSTANT_NODE) if weights else case
     failures = tester.test(

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 import onnx
 
+from fuzzer.execute.child.build_text import literal
 from fuzzer.graph.arguments import dtype_of
 from fuzzer.graph.case import Case
 from fuzzer.graph.extents import open_dims
@@ -15,13 +16,12 @@ from fuzzer.report.examples import Example, Examples
 from fuzzer.report.scripts import NUMPYS_OWN, docstring, test_name
 from fuzzer.report.source import (
     MAX_INLINE_NODES,
-    Code,
     TooLarge,
     array_code,
     attribute_code,
-    literal,
+    dict_code,
+    formatted,
     node_code,
-    prefixed,
 )
 from fuzzer.report.templates import render
 from storage.records import Evidence
@@ -35,7 +35,7 @@ HELPERS_TOLERANCE = (1e-7, 1e-5)
 class _Form:
     """A case as the arguments of the test's function, and the part that is written in its body."""
 
-    arguments: dict[str, str | Code]
+    arguments: dict[str, str]
     nodes: tuple[str, ...]
     outputs: str
 
@@ -48,16 +48,14 @@ def pull_request_test(examples: Examples, evidence: Evidence) -> str | None:
     failing = [*_changes(examples.failing, lead)][:MOST_FAILING]
     passing = [*_changes(examples.passing, lead)][:MOST_PASSING]
     varied = {name for _, changes in (*failing, *passing) for name in changes}
-    unused = {
-        name for name in _OPTIONAL if name not in varied and str(lead.arguments[name]) == "{}"
-    }
+    unused = {name for name in _OPTIONAL if name not in varied and lead.arguments[name] == "{}"}
     arguments = {name: value for name, value in lead.arguments.items() if name not in unused}
     source = render(
         "test_pull_request.py",
         name=test_name(evidence),
         title=docstring(evidence.title),
         arguments=arguments,
-        defaults=[_wrapped(prefixed(f"{name}=", value), 4) for name, value in arguments.items()],
+        defaults=[f"{name}={value}" for name, value in arguments.items()],
         nodes=lead.nodes,
         outputs=lead.outputs,
         keeps_parameters=own.keeps_parameters,
@@ -65,29 +63,30 @@ def pull_request_test(examples: Examples, evidence: Evidence) -> str | None:
         failing=[_parameter(*each) for each in failing],
         passing=[_parameter(*each) for each in passing],
     )
-    return re.sub(r"(?<=[=\[ ])numpy_helper\.", "onnx.numpy_helper.", source)  # as that file has it
+    # TVM's test file does not import numpy_helper by itself.
+    return formatted(re.sub(r"(?<=[=\[ ])numpy_helper\.", "onnx.numpy_helper.", source))
 
 
-def _changes(examples: list[Example], lead: _Form) -> Iterator[tuple[str, dict[str, str | Code]]]:
-    """Of those that differ from the lead only in the arguments, each once."""
+def _changes(examples: list[Example], lead: _Form) -> Iterator[tuple[str, dict[str, str]]]:
+    """The changed arguments of each example that has the same graph as `lead`, without repeats."""
     seen = set()
     for example in examples:
         form = _form(example.case, example.operator)
         if form and (form.nodes, form.outputs) == (lead.nodes, lead.outputs):
             changes = {k: v for k, v in form.arguments.items() if _matters(k, v, lead.arguments[k])}
-            if (text := str(_dict(changes))) not in seen:
+            if (text := dict_code(changes)) not in seen:
                 seen.add(text)
                 yield example.name, changes
 
 
-def _matters(name: str, value: str | Code, usual: str | Code) -> bool:
-    """A tighter tolerance is not worth the words."""
-    return float(str(value)) > float(str(usual)) if name in ("rtol", "atol") else value != usual
+def _matters(name: str, value: str, usual: str) -> bool:
+    """Whether an argument differs from the default. A tighter tolerance does not count."""
+    return float(value) > float(usual) if name in ("rtol", "atol") else value != usual
 
 
-def _parameter(name: str, changes: Mapping[str, str | Code]) -> str:
+def _parameter(name: str, changes: Mapping[str, str]) -> str:
     test_id = "_".join(re.findall(r"[\w-]+", name, re.ASCII))
-    return Code("pytest.param(", [_dict(changes), f"id={literal(test_id)}"], ")").wrapped(8)
+    return f"pytest.param({dict_code(changes)}, id={literal(test_id)})"
 
 
 def _form(case: Case, operator: str) -> _Form | None:
@@ -105,14 +104,14 @@ def _form(case: Case, operator: str) -> _Form | None:
     try:
         return _Form(
             _arguments(case, main),
-            tuple(own if node is main else node_code(node).wrapped(8) for node in graph.node),
+            tuple(own if node is main else node_code(node) for node in graph.node),
             literal([names.get(value.name, value.name) for value in graph.output]),
         )
     except TooLarge:
         return None
 
 
-def _arguments(case: Case, main: onnx.NodeProto) -> dict[str, str | Code]:
+def _arguments(case: Case, main: onnx.NodeProto) -> dict[str, str]:
     graph, tolerance = case.proto.graph, loosest_tolerance(case)
     constants = {each.name: onnx.numpy_helper.to_array(each) for each in graph.initializer}
     opened = {dim.leaf.name for dim, _ in open_dims(case)}
@@ -124,12 +123,12 @@ def _arguments(case: Case, main: onnx.NodeProto) -> dict[str, str | Code]:
     return {
         "op_name": literal(main.op_type),
         "operands": literal(list(main.input)),
-        "attrs": _dict({each.name: attribute_code(each) for each in main.attribute}),
-        "inputs": _dict(
+        "attrs": dict_code({each.name: attribute_code(each) for each in main.attribute}),
+        "inputs": dict_code(
             {each.name: array_code(case.input_sets[0][each.name]) for each in graph.input}
         ),
-        "constants": _dict({name: array_code(data) for name, data in constants.items()}),
-        "dynamic_shapes": _dict({name: literal(dims) for name, dims in declared.items()}),
+        "constants": dict_code({name: array_code(data) for name, data in constants.items()}),
+        "dynamic_shapes": dict_code({name: literal(dims) for name, dims in declared.items()}),
         "opset": literal(case.opset),
         "rtol": literal(max(tolerance.relative, HELPERS_TOLERANCE[0])),
         "atol": literal(max(tolerance.absolute, HELPERS_TOLERANCE[1])),
@@ -138,11 +137,3 @@ def _arguments(case: Case, main: onnx.NodeProto) -> dict[str, str | Code]:
 
 def _output_dtypes(case: Case) -> list[np.dtype]:
     return [dtype for value in case.graph.outputs if (dtype := dtype_of(value)) is not None]
-
-
-def _dict(items: Mapping[str, str | Code]) -> Code:
-    return Code("{", [prefixed(f"{literal(key)}: ", value) for key, value in items.items()], "}")
-
-
-def _wrapped(code: str | Code, indent: int) -> str:
-    return code if isinstance(code, str) else code.wrapped(indent)
