@@ -37,12 +37,13 @@ _features: list[str] = []
 
 
 def warm_up(*options: str) -> None:
-    """Pay for TVM's lazy imports once. No kernel runs, so no thread pool exists at a fork."""
+    """Load TVM's lazy imports and its JIT once. No kernel runs, so a fork has no thread pool."""
     warnings.simplefilter("ignore")
     if not tvm.runtime.enabled(DEFAULT_TARGET):
         raise RuntimeError("this TVM was built without LLVM")
     text = '<ir_version: 8, opset_import: ["": 18]> g (bool[2] x) => (bool[2] y) {y = Not(x)}'
-    tvm.compile(from_onnx(onnx.parser.parse_model(text)), DEFAULT_TARGET)
+    executable = tvm.compile(from_onnx(onnx.parser.parse_model(text)), DEFAULT_TARGET)
+    relax.VirtualMachine(executable.mod, tvm.cpu())
     if "coverage" in options:
         probes.prepare()
 
