@@ -1,8 +1,8 @@
-"""What a campaign finds over time, beside baselines that lack feedback or mutation."""
+"""What a campaign finds over time, and what it finds with one of its mechanisms taken out."""
 
-import os
 import tempfile
-from dataclasses import dataclass, replace
+from collections import Counter
+from dataclasses import dataclass, field
 from itertools import product
 from pathlib import Path
 from typing import Annotated
@@ -10,107 +10,83 @@ from typing import Annotated
 import typer
 
 from benchmarks import scoring
-from benchmarks.processes import work_seconds
+from benchmarks.figures import print_figures
+from benchmarks.in_process import without_ray
+from benchmarks.processes import WORK
 from benchmarks.scoring import Scorer
+from benchmarks.switches import SWITCHES
 from fuzzer import api
 from fuzzer.campaign.messages import Batch
-from fuzzer.campaign.observer import Observer
-from fuzzer.campaign.plan import Ablation, Plan, Signal
 from fuzzer.cli.options import Json, Python, names
-from fuzzer.cli.terminal import out, print_json
 from fuzzer.errors import UsageError
-from fuzzer.text.times import clock, duration
-from fuzzer.vocabulary import Focus, word
-
-SAMPLES = 5
-VARIANTS = {
-    "full": Ablation(),
-    "no-feedback": Ablation(signals=()),
-    "unmutated": Ablation(signals=(), mutates=False),
-    **{f"no-{left}": Ablation(tuple(s for s in Signal if s is not left)) for left in Signal},
-}
+from fuzzer.text.times import duration
+from fuzzer.vocabulary import Activity, Focus
 
 
 def reach(
-    time: Annotated[
-        str, typer.Option(metavar="DURATION", help="Of CPU time, for each worker.")
-    ] = "20m",
+    time: Annotated[str, typer.Option(metavar="DURATION", help="Of CPU time.")] = "20m",
     variants: Annotated[
-        str, typer.Option(metavar="A,B", help=f"Of {', '.join(VARIANTS)}.")
-    ] = "full,no-feedback,unmutated",
-    focus: Annotated[
-        str, typer.Option(metavar="A,B", help=f"A campaign for each, of {', '.join(Focus)}, all.")
-    ] = Focus.IMPORTER.value,
+        str, typer.Option(metavar="A,B", help=f"Of {', '.join(SWITCHES)}.")
+    ] = "full",
+    focus: Annotated[list[str] | None, typer.Option(metavar="A,B", help="Default: all.")] = None,
     source: Annotated[
         Path | None,
         typer.Option("--from", metavar="FILE", help="Resume copies of this database."),
     ] = None,
     scorer: Scorer = None,
-    workers: int | None = None,
-    seed: int = 0,
+    samples: Annotated[int, typer.Option(min=1, help="Of each campaign.")] = 5,
+    seed: Annotated[list[int] | None, typer.Option(help="Repeatable.")] = None,
     python: Python = None,
     json: Json = False,
 ) -> None:
-    """Run campaigns one after another, and print their findings and coverage over CPU time."""
-    chosen, seconds = names([variants]), duration(time)
-    if unknown := set(chosen) - VARIANTS.keys():
-        raise UsageError(f"no variant {unknown.pop()!r}; there are {', '.join(VARIANTS)}")
-    workers = workers or len(os.sched_getaffinity(0))
-    foci = {each: [*Focus] if each == "all" else [word(Focus, each)] for each in names([focus])}
-    base = Plan(workers=workers, random_seed=seed, python=python)
-    for (label, parts), name in product(foci.items(), chosen):
-        if not VARIANTS[name].mutates and parts != [Focus.IMPORTER]:
-            continue  # a recipe is a mutation
-        plan = replace(base, focus=parts, study=VARIANTS[name])
-        with tempfile.TemporaryDirectory() as folder:
+    """Run campaigns of one worker one after another, and print their findings over CPU time."""
+    chosen, interval = names([variants]), duration(time) / samples
+    if unknown := set(chosen) - SWITCHES.keys():
+        raise UsageError(f"no variant {unknown.pop()!r}; there are {', '.join(SWITCHES)}")
+    for each, variant in product(seed or [0], chosen):
+        plan = api.Plan(random_seed=each, python=python, focus=names(focus or []) or tuple(Focus))
+        with tempfile.TemporaryDirectory() as folder, without_ray(), SWITCHES[variant]():
             db = Path(folder, "db")
             if source:
                 api.backup(db, source)
-            sampler = _Sampler(label, name, db, seconds * workers / SAMPLES, scorer, json)
-            api.fuzz(plan, db, sampler)
-            if not sampler.has_seen_enough():  # it ran out of seeds
-                sampler.sample(sampler.cpu_seconds)
+            label = {"variant": variant, "seed": each}
+            api.fuzz(plan, db, _Sampler(label, db, interval, samples, scorer, json))
 
 
 @dataclass
-class _Sampler(Observer):
-    """It goes by the CPU time of the work, so that load on the machine favours no variant."""
+class _Sampler(api.Observer):
+    """It goes by the CPU time of the work, so that start-up favours no variant."""
 
-    focus: str
-    variant: str
+    label: dict[str, object]
     db: Path
     interval: float
+    samples: int
     scorer: list[Path] | None
     json: bool
     taken: int = 0
-    cpu_seconds: float = 0
+    spent: Counter[Activity] = field(default_factory=Counter)
 
     def has_seen_enough(self) -> bool:
-        return self.taken >= SAMPLES
+        return self.taken >= self.samples
 
     def committed(self, batch: Batch) -> None:
-        self.cpu_seconds += work_seconds(batch)
-        while self.taken < min(self.cpu_seconds // self.interval, SAMPLES):
+        self.spent.update({each: batch.counts[f"cpu {each}"] for each in WORK})
+        while self.taken < min(self.spent.total() // self.interval, self.samples):
             self.taken += 1
-            self.sample(self.cpu_seconds)
+            self._sample()
 
-    def sample(self, seconds: float) -> None:
-        status, causes = api.status(self.db), scoring.causes(self.db, self.scorer)
+    def _sample(self) -> None:
+        status = api.status(self.db)
         assert status.reach is not None
-        statements, versions = status.reach.statement_share, status.reach.version_share
-        if self.json:
-            counts = {
-                "tests": status.tests,
-                "bugs": status.bugs,
-                "wrong_results": status.wrong_results,
-            }
-            shares = {"statements": statements, "versions": versions, "causes": causes}
-            campaign = {"focus": self.focus, "variant": self.variant}
-            print_json({**campaign, "cpu_seconds": seconds, **counts, **shares})
-        else:
-            out.print(
-                f"{self.focus:9} {self.variant:11} {clock(seconds):>6} {status.tests:7,} tests "
-                f"{status.bugs:4} bugs ({status.wrong_results} silent), "
-                f"statements {statements:.1%}, versions {versions:.1%}"
-                + (f", {causes}" if causes else "")
-            )
+        triage = self.spent[Activity.TRIAGE] + self.spent[Activity.MATCHING]
+        figures = {
+            "cpu_seconds": float(self.spent.total()),
+            "tests": status.tests,
+            "bugs": status.bugs,
+            "wrong_results": status.wrong_results,
+            "waiting": status.waiting,
+            "triage_percent": 100 * triage / self.spent.total(),
+            "statements_percent": 100 * status.reach.statement_share,
+            "causes": scoring.causes(self.db, self.scorer),
+        }
+        print_figures(self.label | figures, self.json)

@@ -5,7 +5,6 @@ import time
 from collections import Counter
 from dataclasses import dataclass, field
 from pathlib import Path
-from random import Random
 from typing import Annotated
 
 import psutil
@@ -13,11 +12,11 @@ import typer
 
 from benchmarks import processes
 from benchmarks.figures import print_figures
+from benchmarks.in_process import next_mutants
 from benchmarks.scoring import Scorer, causes
 from fuzzer import api
 from fuzzer.campaign.messages import Batch
 from fuzzer.campaign.observer import Observer, Pulse
-from fuzzer.campaign.plan import Ablation
 from fuzzer.cli.options import Json, Python, names
 from fuzzer.execute.compiler import TvmPath
 from fuzzer.execute.engines import Engines
@@ -52,18 +51,18 @@ def soak(
         workers=workers,
         random_seed=seed,
         python=python,
-        study=Ablation(shows_mutants=True),
     )
     with tempfile.TemporaryDirectory() as folder:
-        watcher = _Watcher(Path(folder, "db"), interval, readings, stock, scorer, json)
+        watcher = _Watcher(Path(folder, "db"), interval, readings, scorer, json)
         if source:
             api.backup(watcher.db, source)
         api.fuzz(plan, watcher.db, watcher)
         if keep:
             api.backup(keep, watcher.db)
+        mutants = next_mutants(stock, plan, watcher.db)
     first, last = watcher.taken[-3], watcher.taken[-1]
     campaign_ms = 1000 * (last.cpu_seconds - first.cpu_seconds) / max(last.tests - first.tests, 1)
-    stock_ms = _stock_loop(watcher.mutants, python)
+    stock_ms = _stock_loop(mutants, python)
     print_figures(
         {"campaign_ms": campaign_ms, "stock_ms": stock_ms, "ratio": stock_ms / campaign_ms}, json
     )
@@ -83,13 +82,9 @@ class _Watcher(Observer):
     db: Path
     interval: float
     readings: int
-    sample_size: int
     scorer: list[Path] | None
     json: bool
     taken: list[_Reading] = field(default_factory=list)
-    mutants: list[Case] = field(default_factory=list)  # a fair sample of the last two intervals'
-    mutants_seen: int = 0
-    rng: Random = field(default_factory=lambda: Random(0))
     by_activity: Counter[str] = field(default_factory=Counter)
 
     def has_seen_enough(self) -> bool:
@@ -97,13 +92,6 @@ class _Watcher(Observer):
 
     def committed(self, batch: Batch) -> None:
         self.by_activity.update({each: batch.counts[f"cpu {each}"] for each in Activity})
-        for mutant in batch.mutants if len(self.taken) >= self.readings - 1 else ():
-            self.mutants_seen += 1
-            place = self.rng.randrange(self.mutants_seen)
-            if len(self.mutants) < self.sample_size:
-                self.mutants.append(mutant)
-            elif place < self.sample_size:
-                self.mutants[place] = mutant
 
     def pulse(self, pulse: Pulse) -> None:
         if self.has_seen_enough() or pulse.seconds < self.interval * len(self.taken):

@@ -7,11 +7,10 @@ from typing import Annotated
 
 import typer
 
+from benchmarks.in_process import next_mutants
 from benchmarks.known_cases import known_cases
-from fuzzer import api
-from fuzzer.campaign.messages import Batch
 from fuzzer.campaign.observer import Observer
-from fuzzer.campaign.plan import Ablation, Plan
+from fuzzer.campaign.plan import Plan
 from fuzzer.cli.live import watching
 from fuzzer.cli.options import Json, Python
 from fuzzer.cli.terminal import out, print_json, text
@@ -68,32 +67,12 @@ def speed(
             out.print(text(f"  {difference}"))
 
 
-class _Recorder(Observer):
-    def __init__(self, shown_to: Observer, wanted: int) -> None:
-        self._shown_to, self._wanted = shown_to, wanted
-        self.mutants: list[Case] = []
-
-    def committed(self, batch: Batch) -> None:
-        self.mutants += batch.mutants
-        self._shown_to.step("Running a campaign", len(self.mutants), self._wanted)
-
-    def has_seen_enough(self) -> bool:
-        return len(self.mutants) >= self._wanted
-
-
 def _draw(count: int, seed: int, python: str | None, observer: Observer) -> list[Valid]:
     """The first mutants that a fresh campaign tests."""
-    plan = Plan(
-        focus=[Focus.IMPORTER],
-        workers=1,
-        random_seed=seed,
-        python=python,
-        study=Ablation(shows_mutants=True),
-    )
-    recorder = _Recorder(observer, count)
+    plan = Plan(focus=[Focus.IMPORTER], random_seed=seed, python=python)
+    observer.step("Running a campaign")
     with tempfile.TemporaryDirectory() as folder:
-        api.fuzz(plan, Path(folder, "db"), recorder)
-    return validated(recorder.mutants[:count], python)
+        return validated(next_mutants(count, plan, Path(folder, "db")), python)
 
 
 def validated(cases: list[Case], python: str | None) -> list[Valid]:

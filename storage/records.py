@@ -131,7 +131,6 @@ class StoredSignature:
     tvm_build: str
     is_lead: bool
     hits: int
-    audited_hits: int  # the count at which a hit was last shrunk in full
     last_seen: datetime
     evidence: Evidence
     origin: Origin
@@ -244,24 +243,22 @@ class PlaceTally:
 
 
 class Purpose(StrEnum):
-    TRIAGE = "triage"
-    AUDIT = "audit"  # a hit that is shrunk all the same
-    SURVEY = "survey"  # a signature's minimal case, whose key is that signature's id
+    """The kinds of job in the queue, in the order in which they are taken."""
+
     UPSTREAM = "upstream"  # a case of the shipped catalogue, whose key is its digest
+    TRIAGE = "triage"  # a failure, whose key is its bucket's
+    SURVEY = "survey"  # a signature's minimal case, whose key is that signature's id
 
 
 @dataclass(frozen=True)
 class Suspect:
-    """A failure that waits for triage."""
+    """A job in the queue: mostly a failure that waits for triage."""
 
     key: str
     symptom: str
-    priority: int  # lowest first
-    size: int
     case: StoredCase
     origin: Origin
     purpose: Purpose = Purpose.TRIAGE
-    variety: str = ""  # what sets it apart from others of its key, and may make it another bug
 
 
 class IncidentKind(StrEnum):

@@ -17,7 +17,7 @@ from storage.records import (
     StoredCase,
     StoredSignature,
 )
-from storage.rows import among, record
+from storage.rows import record
 from storage.surveys import versions_shown_to_fail
 from storage.tables import (
     examples,
@@ -146,11 +146,3 @@ def add_versions(db: Transaction, hit_on: Iterable[tuple[int, int]]) -> None:
     """Each pair is a signature's id and a version of its operator."""
     if rows := [{"signature_id": its_id, "version": version} for its_id, version in hit_on]:
         db.execute(insert(failing_versions).on_conflict_do_nothing(), rows)
-
-
-def claim_audits(db: Transaction, ids: Sequence[int]) -> set[int]:
-    """Those whose hits have doubled since they were last claimed."""
-    due = signatures.update().where(
-        among(signatures.c.id, ids), signatures.c.hits >= 2 * signatures.c.audited_hits
-    )
-    return set(db.scalars(due.values(audited_hits=signatures.c.hits).returning(signatures.c.id)))

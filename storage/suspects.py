@@ -1,6 +1,5 @@
 """The triage queue. It is in the database so that a waiting failure survives the campaign."""
 
-from collections import Counter
 from collections.abc import Collection, Iterable
 from typing import Any
 
@@ -8,68 +7,29 @@ import sqlalchemy as sa
 
 from storage.database import Transaction
 from storage.records import Origin, Purpose, StoredCase, Suspect
-from storage.rows import among, columns, numbered, record
+from storage.rows import among, columns, record
 from storage.tables import suspects
 
-KEPT_A_VARIETY = 3
-KEPT_A_KEY = 48
 MAX_ATTEMPTS = 3
 
 
-def add(db: Transaction, tvm_build: str, arrivals: Collection[Suspect]) -> None:
-    """The smallest few of each variety stay. In a full key, repeats go first, then newcomers.
-
-    Those that triage has failed on are counted apart, so that they take no place from the others.
-    """
-    if not arrivals:
-        return
-    rows = list(map(columns, _with_a_chance(arrivals)))
-    db.execute(suspects.insert().values(tvm_build=tvm_build), rows)
-    keys = {suspect.key for suspect in arrivals}
-    # The concatenation keeps SQLite from walking the whole line in place of the index of keys.
-    alike = (
-        sa.select(*suspects.c["id", "key", "purpose", "variety", "size"])
-        .add_columns((suspects.c.attempts > 0).label("was_tried"))
-        .where(among(suspects.c.key, keys), suspects.c.tvm_build.concat("") == tvm_build)
-    )
-    group = ("key", "purpose", "was_tried")
-    ranked = numbered(alike, "rank", within=(*group, "variety"), order=("size", "id"))
-    placed = numbered(ranked, "place", within=group, order=("rank", "id")).subquery()
-    is_surplus = (placed.c.rank > KEPT_A_VARIETY) | (placed.c.place > KEPT_A_KEY)
-    db.execute(suspects.delete().where(suspects.c.id.in_(sa.select(placed.c.id).where(is_surplus))))
-
-
-def _with_a_chance(arrivals: Iterable[Suspect]) -> list[Suspect]:
-    """The smallest first. When a large pool starts, thousands of workers send the same."""
-    counts: Counter[tuple[str, ...]] = Counter()
-    kept = []
-    for each in sorted(arrivals, key=lambda suspect: suspect.size):
-        variety = each.key, each.purpose, each.variety
-        counts[variety] += 1
-        if counts[variety] <= KEPT_A_VARIETY:
-            kept.append(each)
-    return kept
+def add(db: Transaction, tvm_build: str, arrivals: Iterable[Suspect]) -> None:
+    if rows := list(map(columns, arrivals)):
+        db.execute(suspects.insert().values(tvm_build=tvm_build), rows)
 
 
 def next_in_line(
-    db: Transaction,
-    tvm_build: str,
-    leased_keys: Collection[str],
-    purpose: Purpose | None = None,
-    unless: str = "",
+    db: Transaction, tvm_build: str, leased_keys: Collection[str], purposes: Iterable[Purpose]
 ) -> tuple[int, Suspect] | None:
-    """Within a priority the oldest is first, so that no stream of smaller ones holds it back.
-
-    `unless` is a symptom to pass over.
-    """
-    query = (
+    """The oldest job of the first purpose that has one. Those that have lost a worker go last."""
+    free = (
         sa.select(suspects)
         .where(suspects.c.tvm_build == tvm_build, suspects.c.attempts < MAX_ATTEMPTS)
-        .where(~among(suspects.c.key, leased_keys), suspects.c.symptom != unless)
-        .order_by(*suspects.c["attempts", "priority", "id"])
+        .where(~among(suspects.c.key, leased_keys))
+        .order_by(*suspects.c["attempts", "id"])
     )
-    row = db.execute((query.filter_by(purpose=purpose) if purpose else query).limit(1)).first()
-    return None if row is None else (row.id, _suspect(row))
+    rows = (db.execute(free.filter_by(purpose=each).limit(1)).first() for each in purposes)
+    return next(((row.id, _suspect(row)) for row in rows if row), None)
 
 
 def on_tvm(db: Transaction, tvm_build: str) -> list[Suspect]:
@@ -79,12 +39,6 @@ def on_tvm(db: Transaction, tvm_build: str) -> list[Suspect]:
 def _suspect(row: sa.Row[*tuple[Any, ...]]) -> Suspect:
     case, origin = record(StoredCase, row), record(Origin, row)
     return record(Suspect, row, case=case, origin=origin, purpose=Purpose(row.purpose))
-
-
-def put_back(db: Transaction, tvm_build: str, key: str, places: int, last: int) -> None:
-    """Move a key's waiting failures back in line, to priority `last` at most."""
-    own = suspects.update().filter_by(key=key, tvm_build=tvm_build, purpose=Purpose.TRIAGE)
-    db.execute(own.values(priority=sa.func.min(suspects.c.priority + places, last)))
 
 
 def remove(db: Transaction, suspect_id: int) -> None:

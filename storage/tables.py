@@ -155,7 +155,6 @@ signatures = sa.Table(
     _required("finding_id", sa.Integer, _finding()),
     _required("is_lead", sa.Boolean),
     _required("hits", sa.Integer, default=1),
-    _required("audited_hits", sa.Integer, default=1),
     _required("last_seen", UtcTime, default=now),
     *(_required(name, SafeText) for name in ("operator", "symptom", "verdict", "identity")),
     *(_required(name, Strings) for name in ("condition_keys", "conditions", "operators")),
@@ -252,14 +251,11 @@ suspects = sa.Table(
     _tvm(),
     _required("key", SafeText, index=True),
     _required("symptom", SafeText),
-    _required("priority", sa.Integer),
-    _required("size", sa.Integer),
     _required("purpose", SafeText),
     _required("attempts", sa.Integer, default=0),
     *_origin(),
     *_case(),
-    _required("variety", SafeText, server_default=""),
-    sa.Index("ix_suspects_line", "tvm_build", "attempts", "priority"),
+    sa.Index("ix_suspects_line", "tvm_build", "purpose", "attempts"),
     sqlite_autoincrement=True,
 )
 

@@ -28,6 +28,8 @@ from fuzzer.graph.text import case_text
 from fuzzer.judge.check import judge_case
 from fuzzer.judge.tester import Tester
 from fuzzer.recipes.parsing import parse_recipe
+from fuzzer.triage.buckets import Buckets
+from fuzzer.triage.results import TriageResults
 from fuzzer.triage.work import triage_failure, work_on
 from fuzzer.web.server import run_server
 from storage import findings
@@ -91,15 +93,15 @@ def enter(model, engines, db):
     tester, diagnosis = Tester(engines, TvmPath.FAST), judge_case(model, engines).diagnosis
     with db.writing() as transaction:
         registry = FindingRegistry(transaction, engines.tvm.identity)
-    results = triage_failure(diagnosis, model, Origin("test"), registry.signatures, tester)
-    own, due = results.signature, []
+    buckets, results, due = Buckets(), TriageResults(), []
+    buckets.signatures = registry.signatures
+    own = triage_failure(diagnosis, model, Origin("test"), buckets, tester, results)
     while True:
         with db.writing() as transaction:
             due += record_results(transaction, registry, results).due
         if not due:
             return registry.row(own).finding_id
-        results = work_on(due.pop(), registry.signatures, tester)
-        own = results.signature or own  # an audit knows better than the hit that called for it
+        work_on(due.pop(), buckets, tester, results := TriageResults())
 
 
 def entered(db):

@@ -6,7 +6,6 @@ from dataclasses import dataclass, field
 
 import onnx_ir as ir
 
-from fuzzer.campaign.plan import Ablation
 from fuzzer.execute.limits import Limits
 from fuzzer.graph.case import Case
 from fuzzer.patching.diff import Patch
@@ -28,7 +27,6 @@ class WorkerSettings:
     operators: Sequence[str]
     limits: Limits
     environment: Mapping[str, str]
-    ablation: Ablation
     focus: Sequence[Focus] = (Focus.IMPORTER,)
     grows: bool = False  # graphs of its own, beside the seeds
     patch: Patch | None = None  # each worker applies it to a copy of its own node's TVM
@@ -95,8 +93,6 @@ class Batch(TriageResults):
 
     counts: defaultdict[str, float] = field(default_factory=lambda: defaultdict(float))
     coverage: list[NewCoverage] = field(default_factory=list)
-    mutants: list[Case] = field(default_factory=list)  # all that were tested, on request
-    compiles: int = 0  # what it cost, in a unit that is the same on every run
 
     @property
     def own_errors(self) -> list[Incident]:
@@ -108,8 +104,6 @@ class Batch(TriageResults):
         for name, count in other.counts.items():
             self.counts[name] += count
         self.coverage += other.coverage
-        self.mutants += other.mutants
-        self.compiles += other.compiles
 
 
 @dataclass(frozen=True)

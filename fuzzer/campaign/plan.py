@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from enum import StrEnum
 from pathlib import Path
 
 from fuzzer.execute.limits import Limits
@@ -10,20 +9,6 @@ from fuzzer.text.plural import counted
 from fuzzer.vocabulary import Focus
 
 BUILTIN = "builtin"
-
-
-class Signal(StrEnum):
-    BRANCHES = "branch"  # keep mutants that reach new branches of TVM
-    YIELD = "yield"  # give more time to what pays, and less to known triggers and slow tests
-
-
-@dataclass(frozen=True)
-class Ablation:
-    """What benchmarks change about a campaign."""
-
-    signals: tuple[Signal, ...] = tuple(Signal)
-    mutates: bool = True
-    shows_mutants: bool = False
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -40,9 +25,8 @@ class Plan:
     patch: str | Path | None = None
     address: str | None = None  # of a Ray cluster; by default, a Ray of our own is started
     focus: Sequence[str] = tuple(Focus)
-    fail_on_new: bool = False  # triage comes first, and may outlast `seconds`, to leave no doubts
+    fail_on_new: bool = False  # triage may outlast `seconds`, to leave no doubts
     limits: Limits = field(default_factory=Limits)
-    study: Ablation = field(default_factory=Ablation)  # for benchmarks, and no promise
 
 
 @dataclass(frozen=True)

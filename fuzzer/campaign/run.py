@@ -76,9 +76,7 @@ def _run(
     # A Ray of our own runs with a private home, which its workers would inherit.
     environment = {} if address else {"HOME": str(Path.home())}
     grows = BUILTIN in plan.seeds and not operators
-    settings = WorkerSettings(
-        python, operators, plan.limits, environment, plan.study, focus, grows, patch
-    )
+    settings = WorkerSettings(python, operators, plan.limits, environment, focus, grows, patch)
     opening = Opening(
         address,
         plan.workers or (None if address else len(os.sched_getaffinity(0))),

@@ -8,17 +8,16 @@ from fuzzer.execute.engines import Engines
 from fuzzer.findings.registry import FindingRegistry
 from fuzzer.findings.upstream_links import store_causes, untried
 from fuzzer.graph.case import Case
-from fuzzer.graph.packing import restored
+from fuzzer.graph.packing import restored, stored
 from fuzzer.judge.context import Diagnosis
 from fuzzer.judge.tester import Tester
+from fuzzer.triage.buckets import Buckets
 from fuzzer.triage.results import TriageResults
 from fuzzer.triage.survey import survey_of
-from fuzzer.triage.suspects import full_triage_request, survey_request, upstream_request
 from fuzzer.triage.work import triage_failure, work_on
-from fuzzer.vocabulary import Verdict
 from storage import incidents, progress, signatures, suspects
 from storage.database import Database, Transaction
-from storage.records import Evidence, Finding, IncidentKind, Neighbour, Origin, Suspect
+from storage.records import Finding, IncidentKind, Neighbour, Origin, Purpose, Suspect
 
 COUNTERS: dict[str, str] = {
     IncidentKind.OWN_ERROR: "own_errors",
@@ -33,36 +32,30 @@ class Recorded:
 
 
 def record_results(db: Transaction, registry: FindingRegistry, results: TriageResults) -> Recorded:
-    tvm_build = registry.tvm.build
+    tvm_build, recorded = registry.tvm.build, Recorded([], [])
     registry.catch_up(db)
+    for entry in results.entries:
+        entered = registry.enter(db, entry)
+        if entered.leads and entry.evidence.is_shrunk:
+            symptom, case = entry.evidence.symptom, entry.example.smallest
+            survey = Suspect(str(entered.row.id), symptom, case, entry.origin, Purpose.SURVEY)
+            recorded.due.append(survey)
+        if entered.is_new_finding:
+            recorded.new_findings.append(entered.row.finding_id)
     registry.add_hits(db, results.hits)
     registry.add_versions(db, results.versions)
-    for signature_id, survey in results.surveys.items():
-        signatures.set_survey(db, signature_id, survey)
+    for signature_id, neighbours in results.surveys.items():
+        signatures.set_survey(db, signature_id, neighbours)
     store_causes(db, tvm_build, results.upstream_causes)
     suspects.add(db, tvm_build, results.suspects)
     incidents.add(db, tvm_build, results.incidents)
     progress.add_counts(db, Counter(COUNTERS[each.kind] for each in results.incidents))
-    recorded = Recorded([], [results.audits[s] for s in registry.claim_audits(db, results.audits)])
-    for entry in results.entries:
-        if _has_skipped_triage(entry.evidence) and registry.is_beside_a_dismissal(entry.evidence):
-            recorded.due.append(full_triage_request(entry))
-            continue
-        entered = registry.enter(db, entry)
-        if entered.leads and entry.evidence.is_shrunk:
-            recorded.due.append(survey_request(entered.row.id, entry))
-        if entered.is_new_finding:
-            recorded.new_findings.append(entered.row.finding_id)
     for known in untried(db, tvm_build, (entry.evidence for entry in results.entries)):
         if known.digest not in registry.asked_upstream:
             registry.asked_upstream.add(known.digest)
-            recorded.due.append(upstream_request(known.digest, known.case))
+            case, origin = stored(known.case), Origin("catalogue")
+            recorded.due.append(Suspect(known.digest, "", case, origin, Purpose.UPSTREAM))
     return recorded
-
-
-def _has_skipped_triage(evidence: Evidence) -> bool:
-    """It was neither shrunk nor confirmed, since it was taken for a variant of a finding."""
-    return not evidence.is_shrunk and Verdict(evidence.verdict).is_worth_shrinking
 
 
 def record_failure(
@@ -73,16 +66,17 @@ def record_failure(
     It is shrunk as if nothing were known, so its finding does not depend on what came before.
     """
     tester = Tester(engines, TvmPath.FAST)
-    results = triage_failure(diagnosis, original, origin, (), tester)
-    assert results.signature is not None
+    results = TriageResults()
+    signature = triage_failure(diagnosis, original, origin, Buckets(), tester, results)
+    assert signature is not None
     with db.writing() as transaction:
         registry = FindingRegistry(transaction, engines.tvm.identity)
         due = record_results(transaction, registry, results).due
     for job in due:
-        done = work_on(job, (), tester)
+        work_on(job, Buckets(), tester, done := TriageResults())
         with db.writing() as transaction:
             record_results(transaction, registry, done)
-    return registry.row(results.signature).finding_id
+    return registry.row(signature).finding_id
 
 
 def complete_survey(

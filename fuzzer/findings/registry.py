@@ -1,6 +1,6 @@
 """Enter signatures and hits in the database, one finding for each cause."""
 
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
 from fuzzer.findings.grouping import FindingIndex, replaces_lead
@@ -59,10 +59,6 @@ class FindingRegistry:
     def add_versions(self, db: Transaction, hit_on: Iterable[tuple[Signature, int]]) -> None:
         signatures.add_versions(db, [(self._known[each].id, version) for each, version in hit_on])
 
-    def claim_audits(self, db: Transaction, among: Collection[Signature]) -> list[Signature]:
-        due = signatures.claim_audits(db, [self._known[each].id for each in among]) if among else ()
-        return [signature for signature in among if self._known[signature].id in due]
-
     def enter(self, db: Transaction, entry: Entry) -> Entered:
         """Count a hit of this signature, and store the signature first if it is new."""
         self.catch_up(db)
@@ -80,11 +76,6 @@ class FindingRegistry:
             signatures.set_lead(db, finding_id, row.id)
         self.add_hits(db, {signature: 1})
         return Entered(row, is_new_finding=joined is None, leads=leads)
-
-    def is_beside_a_dismissal(self, evidence: Evidence) -> bool:
-        """Whether it has a finding's key, and becomes a finding of its own all the same."""
-        joined = self._index.finding_for([evidence], self.tvm.build)
-        return self._index.has_key(evidence.cause) and not joined
 
     def _add_sightings(self, db: Transaction, hit: set[int]) -> None:
         """Only a finding's first hit needs this, until another command marks or replays it."""

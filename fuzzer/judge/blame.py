@@ -3,6 +3,7 @@
 from bisect import bisect_left
 from collections.abc import Iterator
 
+from fuzzer.execute.outcome import Fault
 from fuzzer.graph.case import Case
 from fuzzer.graph.cuts import Values, ending_at, freeze, isolate, read_outputs
 from fuzzer.graph.draft import Draft
@@ -50,8 +51,10 @@ def _failing_parts(failure: Failure, tester: Tester) -> Iterator[Failure]:
 
 
 def needs_its_culprit(failure: Failure, tester: Tester) -> bool:
-    """Whether TVM is right without the recipe's last action, if there is one."""
+    """Whether the recipe's last action fails itself, or TVM is right without it."""
     case = failure.case
+    if isinstance(failure.evidence, Fault) and failure.evidence.step:
+        return failure.evidence.step == case.recipe.steps[-1].name
     return not case.recipe or tester.test(case.with_recipe(case.recipe.without_culprit())) == []
 
 

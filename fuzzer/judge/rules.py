@@ -226,7 +226,7 @@ def rounding_explains_it(context: VerdictContext) -> Diagnosis | None:
 # A rule may answer with the same failure in a plainer case, which is then judged in its place.
 Rule = Callable[[VerdictContext], Diagnosis | Failure | None]
 
-_OF_THE_MODEL: list[Rule] = [
+RULES: list[Rule] = [
     recipe_rules.step_is_refused,
     recipe_rules.asks_for_what_is_not_there,
     recipe_rules.use_is_not_promised,
@@ -239,9 +239,6 @@ _OF_THE_MODEL: list[Rule] = [
     witnesses_contradict_both_engines,
     returned_without_a_dtype,
     oracle_has_a_quirk,
-]
-RULES: list[Rule] = [
-    *_OF_THE_MODEL,
     oracle_is_not_stable,
     loss_explains_it,
     stash_type_is_ignored,
@@ -254,22 +251,12 @@ RULES: list[Rule] = [
 def give_verdict(failure: Failure, tester: Tester, repairs_left: int = MAX_REPAIRS) -> Diagnosis:
     """The diagnosis may be of a copy of the case, freed of undefined values that play no part."""
     context = VerdictContext(failure, tester, repairs_left)
-    if diagnosis := _first_answer(RULES, context):
-        return diagnosis
-    return context.rule(Verdict.BUG, "", _without_the_culprit(failure) + _why_it_is_a_bug(context))
-
-
-def give_hasty_verdict(failure: Failure, tester: Tester) -> Diagnosis:
-    """Without the rules that ask witnesses or try other precisions, which cost several tests."""
-    context = VerdictContext(failure, tester, repairs_left=0)
-    return _first_answer(_OF_THE_MODEL, context) or context.rule(Verdict.BUG, "", "")
-
-
-def _first_answer(rules: list[Rule], context: VerdictContext) -> Diagnosis | None:
-    answer = next(filter(None, (rule(context) for rule in rules)), None)
+    answer = next(filter(None, (rule(context) for rule in RULES)), None)
     if isinstance(answer, Failure):
-        return give_verdict(answer, context.tester, max(context.repairs_left - 1, 0))
-    return answer
+        return give_verdict(answer, tester, max(repairs_left - 1, 0))
+    return answer or context.rule(
+        Verdict.BUG, "", _without_the_culprit(failure) + _why_it_is_a_bug(context)
+    )
 
 
 def _without_the_culprit(failure: Failure) -> str:

@@ -48,8 +48,7 @@ class Mutation:
     favour: Callable[[str], float] = lambda _: 1  # scales a mutator's weight, given its name
     weights: Mapping[Mutator, float] = field(default_factory=lambda: WEIGHTS)
     moving_on: float = 0.8  # how often a new last node is the one to mutate next
-    proposed: Counter[str] = field(default_factory=Counter)
-    valid: Counter[str] = field(default_factory=Counter)
+    counts: Counter[str] = field(default_factory=Counter)  # of proposals, and of valid ones
 
     def targets(self, case: Case) -> list[ir.Node]:
         nodes = case.nodes or list(case.graph)
@@ -71,16 +70,10 @@ class Mutation:
             mutant = next(filter(None, (self._apply(each, mutant, rng) for each in tries)), mutant)
         return None if mutant is parent else mutant
 
-    def take_counts(self) -> dict[str, int]:
-        """Of proposals, and of valid ones, since the last call."""
-        kinds = {"proposed": self.proposed, "valid": self.valid}
-        self.proposed, self.valid = Counter(), Counter()
-        return {f"{kind} {name}": n for kind, counts in kinds.items() for name, n in counts.items()}
-
-    def with_more_inputs(self, valid: Valid, rng: Random, odd_values: bool = True) -> Valid:
+    def with_more_inputs(self, valid: Valid, rng: Random) -> Valid:
         if valid.case.elements > MAX_ELEMENTS:
             return valid
-        return self.oracle.accept(with_more_input_sets(valid.case, rng, odd_values)) or valid
+        return self.oracle.accept(with_more_input_sets(valid.case, rng)) or valid
 
     def splice(self, case: Case, node: ir.Node, rng: Random) -> Case | None:
         donor = self.donor(rng)
@@ -98,7 +91,7 @@ class Mutation:
         old, node = parent.valid, parent.node
         if proposal is None or proposal.digest == old.case.digest:
             return None
-        self.proposed[name] += 1
+        self.counts[f"proposed {name}"] += 1
         is_large = has_large_extent(proposal) and not has_large_extent(old.case)
         most = MOST_ELEMENTS if is_large else MAX_ELEMENTS
         fits = proposal.elements <= max(most, old.case.elements)
@@ -113,7 +106,7 @@ class Mutation:
         targets, twin = self.targets(new.case), new.case.twin(node)
         if not targets or (twin is not None and twin not in targets):
             return None
-        self.valid[name] += 1
+        self.counts[f"valid {name}"] += 1
         moves_on = old.case.twin(targets[-1]) is None and self._moves_on_to(targets[-1], rng)
         node = targets[-1] if moves_on or twin is None else twin
         return Mutant(new, (*parent.mutations, name), node)

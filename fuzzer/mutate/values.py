@@ -65,7 +65,7 @@ def redraw_indices(case: Case, node: ir.Node, rng: Random) -> Case | None:
     return Draft(case).set_data(leaf, cast(new, old.dtype)).finish()
 
 
-def with_more_input_sets(case: Case, rng: Random, odd_values: bool = True) -> Case:
+def with_more_input_sets(case: Case, rng: Random) -> Case:
     """Add input sets, since running one costs a thousandth of a compile."""
     names = [
         name_of(leaf)
@@ -87,7 +87,7 @@ def with_more_input_sets(case: Case, rng: Random, odd_values: bool = True) -> Ca
     ]
     more = [
         {**first, **{name: fill(first[name], rng) for name in chosen}}
-        for fill, chosen in (ordinary + odd if odd_values else ordinary)
+        for fill, chosen in ordinary + odd
         if chosen
     ]
     return case.with_input_sets(*case.input_sets, *more)

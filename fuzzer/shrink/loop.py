@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import lru_cache
+from itertools import cycle, islice
 
 from fuzzer.graph.case import Case
 from fuzzer.graph.cuts import Values
@@ -50,6 +51,7 @@ def passes(evaluate: Evaluate) -> list[Pass]:
         plainness.use_plain_dtypes,
         plainness.use_newest_opset,
         values.count_everywhere,
+        shapes.shorten_every_extent,
         shapes.drop_axes,
         settings.drop_list_entries,
         shapes.shorten_extents,
@@ -69,7 +71,16 @@ class _Search:
     budget: int
     tried: set[str] = field(default_factory=set)
 
-    def improves(self, proposal: Case | None) -> bool:
+    def apply(self, shrink_pass: Pass, progress: Callable[[Case], None]) -> None:
+        """After a success it goes on from that place, since what failed before would again."""
+        place: int | None = 0
+        while place is not None and self.budget > 0:
+            proposals = islice(enumerate(shrink_pass(self.best)), place, None)
+            place = next((at for at, each in proposals if self._improves(each)), None)
+            if place is not None:
+                progress(self.best)
+
+    def _improves(self, proposal: Case | None) -> bool:
         if proposal is None or self.budget <= 0 or proposal.digest in self.tried:
             return False
         self.tried.add(proposal.digest)
@@ -90,11 +101,12 @@ def shrink(
     progress: Callable[[Case], None] = lambda _: None,
 ) -> Case:
     """The smallest, plainest failing case that `budget` calls of the predicate reach."""
-    search = _Search(case, size(case), still_fails, budget)
-    previous = None
-    while search.best is not previous and search.budget > 0:
-        previous = search.best
-        for each in passes(evaluate):
-            while search.budget > 0 and any(map(search.improves, each(search.best))):
-                progress(search.best)
+    search, every = _Search(case, size(case), still_fails, budget), passes(evaluate)
+    idle = 0  # passes in a row that have not helped
+    for each in cycle(every):
+        if idle == len(every) or search.budget <= 0:
+            break
+        before = search.best
+        search.apply(each, progress)
+        idle = idle + 1 if search.best is before else 0
     return search.best

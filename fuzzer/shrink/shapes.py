@@ -9,6 +9,7 @@ from fuzzer.graph.extents import (
     LARGE_EXTENT,
     crop,
     dim_groups,
+    dims,
     open_dims,
     refitted,
     tensor_leaves,
@@ -56,6 +57,13 @@ def give_scalars_an_axis(case: Case) -> Proposals:
         yield with_data(case, scalars, np.atleast_1d)
     for leaf in scalars:
         yield with_data(case, [leaf], np.atleast_1d)
+
+
+def shorten_every_extent(case: Case) -> Proposals:
+    """All at once, since most failures need no size at all."""
+    for extent in (1, 2):
+        if longer := [dim for dim in dims(case) if dim.extent > extent]:
+            yield with_extent(case, longer, extent)
 
 
 def shorten_extents(case: Case) -> Proposals:

@@ -1,7 +1,7 @@
 """A new signature, with the case that shows it and its cause."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from fuzzer.execute.compiler import TvmPath
 from fuzzer.execute.outcome import Fault, Frame
@@ -49,9 +49,9 @@ def describe(
     raised_at = str(raising_frame(frames) or "")
     traced = None
     if failure.stage == "compile" and is_shrunk and failure.symptom is not Symptom.TIMEOUT:
-        traced = tvm.run(failure.case, TvmPath.FRESH, trace_passes=True)
+        traced = tvm.run(failure.case, TvmPath.STOCK, trace_passes=True)
     return Discovery(
-        signature=replace(Signature.of(diagnosis, needed), cause=cause.text),
+        signature=Signature.of(diagnosis, needed),
         title=title(diagnosis, needed, cause),
         diagnosis=diagnosis,
         conditions=tuple(condition.text for condition in needed),

@@ -1,7 +1,7 @@
-"""The one way from a failure to its signatures: match, confirm, shrink, read off the conditions."""
+"""The one way from a judged failure to its signature: cures, shrink, conditions, confirm, place."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
 from fuzzer.execute.compiler import TvmPath
 from fuzzer.execute.engines import Engines
@@ -10,15 +10,16 @@ from fuzzer.judge.context import Diagnosis
 from fuzzer.judge.diagnose import cheapest_tester, confirm
 from fuzzer.judge.failure import Failure
 from fuzzer.judge.large_models import is_large
+from fuzzer.judge.limit_rule import beyond_a_limit
+from fuzzer.judge.rules import give_verdict
 from fuzzer.judge.tester import Tester
-from fuzzer.triage.discovery import Discovery, describe, describe_as_it_is
-from fuzzer.triage.matching import match, remainder
-from fuzzer.triage.minimiser import Minimal, Minimiser
+from fuzzer.triage.cures import remainder, try_cures
+from fuzzer.triage.discovery import Discovery, describe
+from fuzzer.triage.minimiser import Minimal, Minimiser, located
 from fuzzer.triage.signature import Signature
-from fuzzer.vocabulary import Stage, Symptom
+from fuzzer.vocabulary import Symptom
 
-MAX_ROUNDS = 3  # each may cost a shrink
-MOST_NODES_UNSHRUNK = 8
+MOST_CAUSES_A_CASE = 3  # each may cost a shrink
 
 
 @dataclass(frozen=True)
@@ -32,19 +33,14 @@ class Triaged:
     """What has become of one failure."""
 
     causes: list[Hit | Discovery] = field(default_factory=list)  # of the case as it was given
-    slid_into: list[Discovery] = field(default_factory=list)  # that only a shrunk case has
-    unconfirmed: list[Diagnosis] = field(default_factory=list)
-    unfinished: Diagnosis | None = None
+    slid_into: list[Hit | Discovery] = field(default_factory=list)  # that only a shrunk case has
+    unconfirmed: list[Diagnosis] = field(default_factory=list)  # only the fast path has these
     other_failures: list[Failure] = field(default_factory=list)  # met while shrinking
 
     @property
     def outcomes(self) -> list[Hit | Discovery]:
         """The first speaks for the case. There is one at least, if the failure is confirmed."""
         return [*self.causes, *self.slid_into]
-
-    @property
-    def discovered(self) -> list[Signature]:
-        return [each.signature for each in self.outcomes if isinstance(each, Discovery)]
 
 
 @dataclass(frozen=True)
@@ -56,79 +52,75 @@ class Triage:
 
     def run(self, diagnosis: Diagnosis, original: Case) -> Triaged:
         """A case may hold several bugs, so this goes on while something is left of the failure."""
-        minimiser = Minimiser(self.tester, self.progress)
-        triaged = Triaged(unfinished=diagnosis)
-        for _ in range(MAX_ROUNDS):
-            if triaged.unfinished:
-                triaged.unfinished = self._round(triaged.unfinished, original, minimiser, triaged)
-        triaged.unconfirmed += minimiser.unconfirmed
-        triaged.other_failures += minimiser.other_failures.values()
+        triaged, left = Triaged(), [diagnosis]
+        for _ in range(MOST_CAUSES_A_CASE):
+            if left and (more := self._find_one_cause(left.pop(), original, triaged)):
+                left.append(more)
         return triaged
 
-    def _round(
-        self, diagnosis: Diagnosis, original: Case, minimiser: Minimiser, triaged: Triaged
+    def _find_one_cause(
+        self, diagnosis: Diagnosis, original: Case, triaged: Triaged
     ) -> Diagnosis | None:
-        """Account for one cause, and return what it leaves unexplained."""
+        """Return what that cause leaves unexplained."""
         tester = cheapest_tester(diagnosis.failure, self.tester)
-        new = match(diagnosis, self.known, tester)
+        new = try_cures(diagnosis, self.known, tester)
         if isinstance(new, Signature):
             triaged.causes.append(Hit(new, diagnosis))
             return None
-        if repeat := self._of_a_known_cause(new, original, tester):
-            triaged.causes.append(repeat)
-            return None
-        is_shrunk = new.verdict.is_worth_shrinking or self.shrinks_any_verdict
-        # The smallest case has to be confirmed anyway, and mostly is, at less cost than this one.
-        if minimal := is_shrunk and minimiser.quickly(new, tester, triaged.discovered):
-            return self._account_for(minimal, original, triaged, tester)
+        avoided = [each.signature for each in triaged.outcomes]
+        minimiser = Minimiser(avoided, self.progress, triaged.other_failures)
+        if found := self._minimal(new, original, minimiser, tester):
+            return _keep(*found, triaged, tester)
 
-        if new.failure.path is not TvmPath.FRESH:
-            confirmed = confirm(new.failure.case, new.failure.symptom, tester)
-            if confirmed is None:
-                triaged.unconfirmed.append(new)
-            if confirmed is None or Signature.of(confirmed) != Signature.of(new):
-                return confirmed
-            new = confirmed
+        # The smallest case fails only on the fast path, or only under the short time limit.
+        failure, fresh = new.failure, tester.on(TvmPath.FRESH)
+        is_confirmed = failure.path is TvmPath.FRESH
+        confirmed = new if is_confirmed else confirm(failure.case, failure.symptom, tester)
+        if confirmed is None:
+            triaged.unconfirmed.append(new)
+            return None
+        if confirmed.failure.symptom is Symptom.TIMEOUT:
+            slow = beyond_a_limit(confirmed.failure)
+            triaged.causes.append(describe(slow, [], original, tester, is_shrunk=True))
+            return None
+        found = self._minimal(confirmed, original, minimiser, fresh)
+        return found and _keep(*found, triaged, fresh)
+
+    def _minimal(
+        self, diagnosis: Diagnosis, original: Case, minimiser: Minimiser, tester: Tester
+    ) -> tuple[Hit | Discovery, Diagnosis] | None:
+        """The smallest case's signature, and the core. None if the stock path does not agree."""
+        is_shrunk = diagnosis.verdict.is_worth_shrinking or self.shrinks_any_verdict
+        hangs, fresh = diagnosis.failure.symptom is Symptom.TIMEOUT, tester.on(TvmPath.FRESH)
+        minimal = Minimal(diagnosis, diagnosis)
         if is_shrunk:
-            minimal = minimiser.carefully(new, triaged.discovered)
-            return self._account_for(minimal, original, triaged, tester)
-        triaged.causes.append(describe(new, [], original, tester, is_shrunk=False))
+            minimal = minimiser.shrink(diagnosis, fresh if hangs else tester)
+        smallest = located(minimal.smallest, tester)
+        # For a hang, each condition would cost the time limit.
+        needed = minimiser.needed(smallest, tester) if is_shrunk and not hangs else []
+        if (signature := Signature.of(smallest, needed)) in self.known:
+            return Hit(signature, smallest), minimal.core
+        if hangs or smallest.failure.path is not TvmPath.FRESH:
+            failure = fresh.reproduce(smallest.failure, smallest.failure.case)
+            if failure is None:
+                return None
+            smallest = give_verdict(failure, tester)
+            if smallest.verdict is not diagnosis.verdict and not hangs:
+                return None
+        return describe(smallest, needed, original, tester, is_shrunk), minimal.core
+
+
+def _keep(
+    found: Hit | Discovery, core: Diagnosis, triaged: Triaged, tester: Tester
+) -> Diagnosis | None:
+    """If the cure of the smallest case does not cure its core, that holds another bug."""
+    signature = found.signature
+    if any(signature == each.signature for each in triaged.outcomes):
         return None
-
-    def _of_a_known_cause(self, new: Diagnosis, original: Case, tester: Tester) -> Discovery | None:
-        """One more signature of a finding needs neither a shrink nor the stock path."""
-        failure, own = new.failure, Signature.of(new)
-        causes = {each.cause for each in self.known if each.may_share_a_cause_with(own)}
-        if not causes or not _is_placed_as_it_is(failure, tester):
-            return None
-        found = describe_as_it_is(new, tester)
-        is_telling = found.conditions or not failure.symptom.is_wrong_result
-        is_repeat = is_telling and found.cause.text in causes
-        return replace(found, original=original) if is_repeat else None
-
-    def _account_for(
-        self, minimal: Minimal, original: Case, triaged: Triaged, tester: Tester
-    ) -> Diagnosis | None:
-        found = describe(minimal.diagnosis, minimal.needed, original, tester, is_shrunk=True)
-        if found.signature in triaged.discovered:
-            return None
-        # If the minimal case's cure does not cure the case that it came from, that has another bug.
-        can_tell = (
-            found.signature.may_swallow_others and found.signature.symptom is not Symptom.TIMEOUT
-        )
-        left = remainder(minimal.core, [found.signature], tester) if can_tell else None
-        if left is minimal.core:
-            triaged.slid_into.append(found)
-        else:
-            triaged.causes.append(found)
-        return left
-
-
-def _is_placed_as_it_is(failure: Failure, tester: Tester) -> bool:
-    """A small graph with no recipe, whose failure the fast path shows as the stock path would."""
-    is_plain = not failure.culprit and len(failure.case.nodes) <= MOST_NODES_UNSHRUNK
-    may_be_only_slow = failure.symptom is Symptom.TIMEOUT and failure.stage is not Stage.IMPORT
-    return is_plain and tester.path is TvmPath.FAST and not may_be_only_slow
+    has_a_cure = signature.verdict.is_worth_shrinking and signature.symptom is not Symptom.TIMEOUT
+    left = remainder(core, [signature], tester) if has_a_cure else None
+    (triaged.slid_into if left is core else triaged.causes).append(found)
+    return left
 
 
 def minimise(

@@ -1,16 +1,18 @@
 """A signature: what a minimal failing case needs."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 
 from fuzzer.judge.context import Diagnosis
 from fuzzer.judge.failure import Failure
 from fuzzer.judge.messages import gist, without_quotations
-from fuzzer.operators.families import family
 from fuzzer.recipes.primitives import PRIMITIVES
+from fuzzer.recipes.steps import STEPS
 from fuzzer.shrink.size import STAND_INS
-from fuzzer.triage.conditions import Condition, subject
+from fuzzer.triage.conditions import Condition, Kind, conditions
 from fuzzer.vocabulary import Symptom, Verdict
+
+_EARLIER_STEPS = frozenset(Kind.EARLIER_STEP.key(name) for name in [*STEPS, *PRIMITIVES])
 
 
 @dataclass(frozen=True)
@@ -22,7 +24,7 @@ class Signature:
     conditions: frozenset[str] = frozenset()
     gist: str = field(default="", compare=False)  # of the error, whatever its place
     culprit: str | None = None  # the step or schedule primitive at fault
-    cause: str | None = field(default=None, compare=False)  # the key of its place, once known
+    cause: str = field(default="", compare=False)  # the key of its finding, once it is stored
 
     @staticmethod
     def of(diagnosis: Diagnosis, needed: Iterable[Condition] = ()) -> "Signature":
@@ -38,9 +40,9 @@ class Signature:
         )
 
     @property
-    def subjects(self) -> set[str]:
-        """What its conditions are about, whatever their values."""
-        return {key if key.startswith("node=") else subject(key) for key in self.conditions}
+    def summary(self) -> str:
+        subject = self.culprit or self.operator
+        return f"{subject} {self.symptom} {self.verdict} {self.identity}".strip()
 
     @property
     def is_raised_in_python(self) -> bool:
@@ -61,28 +63,34 @@ class Signature:
         return self.culprit is not None and (is_told_apart or self.culprit in PRIMITIVES)
 
     @property
-    def follows_other_actions(self) -> bool:
-        return any(subject(key) == "step" for key in self.conditions)
+    def is_one_cause_for_sure(self) -> bool:
+        """Its site alone tells it from other causes, so its conditions need not be looked at."""
+        return self.is_raised_in_python or self.holds_for_any_graph
 
-    def may_share_a_cause_with(self, other: "Signature") -> bool:
-        """A bad value trips many operators in many ways, and a wrong result stays with its own."""
-        if not self.verdict.is_worth_shrinking or self.verdict is not other.verdict:
+    def has_its_subject_in(self, failure: Failure) -> bool:
+        """Whether the failure has its symptom, and its step or operator."""
+        case = failure.case
+        if self.symptom is not failure.symptom:
             return False
-        return not other.symptom.is_wrong_result or family(self.operator) == family(other.operator)
+        if self.culprit and self.culprit not in case.recipe.actions:
+            return False
+        return self.holds_for_any_graph or self.operator in case.operators
 
-    def is_triggered_by(self, held: Collection[str]) -> bool:
-        """For one that holds for any graph. Which primitive came first matters little."""
-        needs_more = self.follows_other_actions and not self.identity
-        return not needs_more or any(subject(key) == "step" for key in held)
+    def is_triggered_by(self, held: Mapping[str, Condition]) -> bool:
+        if not self.is_one_cause_for_sure:
+            return self.conditions <= held.keys()
+        # Which primitive came first matters little, but that one did may be the whole bug.
+        needs_an_earlier_step = not self.identity and self.conditions & _EARLIER_STEPS
+        return not needs_an_earlier_step or not _EARLIER_STEPS.isdisjoint(held)
 
-    @property
-    def may_swallow_others(self) -> bool:
-        return self.verdict.is_worth_shrinking and not self.is_raised_in_python
 
-    @property
-    def key(self) -> str:
-        """What is known of a failure before it is shrunk."""
-        return f"{self.culprit or self.operator} {self.symptom} {self.verdict} {self.identity}"
+def most_specific(signatures: Iterable[Signature], failure: Failure) -> Signature | None:
+    """Of those that could explain the failure, since its case holds all that they need."""
+    alike = [each for each in signatures if each.has_its_subject_in(failure)]
+    needs_conditions = any(each.conditions and not each.is_raised_in_python for each in alike)
+    held = conditions(failure.case) if needs_conditions else {}
+    met = (each for each in alike if each.is_triggered_by(held))
+    return max(met, key=lambda each: (-each.verdict.rank, len(each.conditions)), default=None)
 
 
 def telling_operator(failure: Failure) -> str:

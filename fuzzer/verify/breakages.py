@@ -7,9 +7,9 @@ from fuzzer.execute.compiler import TvmPath
 from fuzzer.judge.diagnose import diagnose
 from fuzzer.judge.failure import Failure
 from fuzzer.judge.tester import Tester
+from fuzzer.triage.buckets import bucket_of
 from fuzzer.triage.discovery import Discovery
 from fuzzer.triage.job import Triage
-from fuzzer.triage.known_failures import match_without_compiling, presumed
 from fuzzer.triage.signature import Signature
 from fuzzer.verify.comparison import BreakageTester, Comparison, is_worse
 
@@ -45,7 +45,7 @@ class Breakages:
     def _triage(self, failure: Failure, before: Failure | None) -> None:
         comparison, known = self._comparison, self._known
         tester = BreakageTester(comparison.changed, failure.path, comparison=comparison)
-        if match_without_compiling(failure, known, tester) or presumed(failure, known):
+        if bucket_of(failure, known, failure.operator).signature:
             return
         # One node's error may have hidden another's old bug, which only a plain tester can blame.
         diagnosis = diagnose(failure, Tester(tester.engines, tester.path) if before else tester)

@@ -7,6 +7,7 @@ import benchmarks
 from benchmarks.hosts.marks import batch_figures
 from benchmarks.in_process import without_ray
 from benchmarks.slips import slips_in
+from benchmarks.switches import SWITCHES
 from tests.support import objects, run_file, write_model
 
 
@@ -91,12 +92,18 @@ def test_models_counts_the_reports_that_reproduce(tmp_path):
 def test_reach_samples_a_campaign_and_asks_the_scorer(tmp_path, recorded):
     scorer = tmp_path / "count.py"
     scorer.write_text("import sys; print(len(sys.stdin.readlines()), 'findings')")
-    briefly = ["--time", "3s", "--variants", "unmutated", "--workers", 1]
-    with without_ray():
-        *_, last = benchmark("reach", *briefly, "--from", recorded, "--scorer", scorer)
+    briefly = ["--time", "3s", "--variants", "no-sweep", "--samples", 2]
+    *_, last = benchmark("reach", *briefly, "--from", recorded, "--scorer", scorer)
     assert last["tests"] > 0
-    assert 0 < last["statements"] < 1
+    assert 0 < last["statements_percent"] < 100
+    assert 0 < last["triage_percent"] < 100
     assert int(last["causes"].split()[0]) > last["bugs"] >= 3  # those recorded, and a declined one
+
+
+@pytest.mark.parametrize("name", sorted(SWITCHES.keys() - {"full"}))
+def test_each_switch_replaces_a_part_that_the_product_has(name):
+    with SWITCHES[name]() as replacement:
+        assert replacement is not None
 
 
 @pytest.mark.slow

@@ -1,9 +1,10 @@
-"""Whole campaigns, on a real local Ray."""
+"""Whole campaigns."""
 
 import tempfile
 from pathlib import Path
 
 import psutil
+import pytest
 
 from fuzzer import api
 from tests.campaign.rays import campaign
@@ -22,6 +23,8 @@ HEALTHY_SCATTER = SCATTER_ADD.replace('<reduction = "add">', "")
 LOOPBACK = {"127.0.0.1", "::ffff:127.0.0.1", "::1"}
 
 
+@pytest.mark.slow
+@pytest.mark.usefixtures("no_ray")
 def test_a_campaign_finds_a_planted_bug_from_a_healthy_seed_and_resumes(tmp_path, planted_python):
     write_model(tmp_path / "seeds/scatter.onnxtxt", HEALTHY_SCATTER)
     (tmp_path / "seeds/broken.onnx").touch()
@@ -60,6 +63,7 @@ def local_addresses(pids):
     return {each.laddr.ip for each in sockets if each.pid in pids and each.laddr}
 
 
+@pytest.mark.slow
 def test_a_local_campaign_keeps_to_loopback_and_leaves_nothing_when_it_is_killed(tmp_path):
     write_model(tmp_path / "sum.onnxtxt", SUM)
     with (

@@ -6,6 +6,8 @@ from fuzzer.recipes.steps import STEPS
 from tests.support import mutagraph, objects
 
 
+@pytest.mark.slow
+@pytest.mark.usefixtures("no_ray")
 @pytest.mark.parametrize(("focus", "tests"), [("passes", 120), ("schedules", 60)])
 def test_a_focus_finds_bugs_of_its_own_steps_that_reproduce(tmp_path, focus, tests):
     options = ["--focus", focus.upper(), "--tests", tests, "--workers", 1, "--seed", 1, "--json"]

@@ -1,12 +1,11 @@
 """From one healthy node each, a campaign finds the five reports that Mutagraph was built after."""
 
 import re
-import time
 
 import pytest
 
 from fuzzer import api
-from tests.campaign.rays import campaign
+from tests.campaign.in_process import fuzz
 from tests.support import SUM, write_model
 
 SEEDS = {
@@ -45,16 +44,24 @@ def missing(reports, db):
     ]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("operators", "reports"), [("Sum,Sub", OF_SUMS), ("ScatterElements,Resize", OF_INDICES)]
 )
 def test_the_founding_reports_are_found(tmp_path, planted_python, operators, reports):
     for operator in operators.split(","):
         write_model(tmp_path / f"seeds/{operator}.onnxtxt", SEEDS[operator])
-    options = ["--seeds", "seeds", "--ops", operators, "--python", planted_python]
-    options += ["--focus", "importer", "--tests", MOST_TESTS, "--workers", 1, "--seed", 1]
-    with campaign(tmp_path, *options) as running:
-        running.wait_for("Fuzzing")
-        while running.process.poll() is None and missing(reports, running.db):
-            time.sleep(2)
-    assert (missing(reports, running.db), api.status(running.db).own_errors) == ([], 0)
+    db = tmp_path / "mutagraph.db"
+
+    class UntilAllAreFound(api.Observer):
+        has_all = False
+
+        def committed(self, batch):
+            self.has_all = not missing(reports, db) if batch.entries else self.has_all
+
+        def has_seen_enough(self):
+            return self.has_all
+
+    plan = {"seeds": [tmp_path / "seeds"], "operators": operators.split(","), "focus": ["importer"]}
+    fuzz(db, UntilAllAreFound(), **plan, python=planted_python, tests=MOST_TESTS, random_seed=1)
+    assert (missing(reports, db), api.status(db).own_errors) == ([], 0)

@@ -9,20 +9,19 @@ import pytest
 from fuzzer import api
 from fuzzer.campaign.driver.store import CampaignStore
 from fuzzer.campaign.messages import Batch, Finished, Fuzzing, NewCoverage, Seed, WorkerSettings
-from fuzzer.campaign.plan import Ablation
 from fuzzer.campaign.worker.actor import Worker
-from fuzzer.campaign.worker.corpus import Parent, Pick
-from fuzzer.campaign.worker.failure_filter import FailureFilter
+from fuzzer.campaign.worker.loop import Loop
 from fuzzer.campaign.worker.meter import Meter
-from fuzzer.campaign.worker.runner import TestRunner, Trial
+from fuzzer.campaign.worker.runner import Runner
+from fuzzer.campaign.worker.search import Trial
 from fuzzer.execute.compiler import TvmPath
 from fuzzer.execute.limits import Limits
 from fuzzer.graph.files import load_case
 from fuzzer.graph.packing import restored, stored
 from fuzzer.judge.tester import Tester
-from storage import suspects
+from fuzzer.triage.buckets import Buckets
 from storage.database import Database
-from storage.records import Feature, KeptMutant, Origin, Reachable
+from storage.records import KeptMutant, Origin, Purpose, Reachable
 from tests.support import case, gemm, lines, mutagraph, objects, unary
 
 
@@ -32,28 +31,32 @@ class Campaign:
     def __init__(self, db, engines):
         self.engines, self.sequence = engines, count(1)
         self.store = CampaignStore(db, engines.tvm.identity, Reachable(1, 0, ()))
-        tester = Tester(engines, TvmPath.FAST)
-        self.runner = TestRunner(FailureFilter(tester), Meter(engines), Ablation())
-        self.runner.reached.learn(b for b in self.store.broadcasts if isinstance(b, Feature))
+        self.settings = WorkerSettings(engines.tvm.python, (), Limits(), {})
+        tester, meter = Tester(engines, TvmPath.FAST), Meter(engines)
+        self.loop = Loop(tester, meter, [], self.settings)
+        self.runner, self.sent = Runner(self.loop.search, meter), 0
 
     def commit(self, batch, task=None):
         self.store.commit([Finished(task or Fuzzing(1, ""), 0, next(self.sequence), batch)], 1)
 
     def test(self, *mutants):
-        batch = Batch()
+        for each in self.store.broadcasts[self.sent :]:
+            self.loop.receive(each)
+        batch, self.sent = Batch(), len(self.store.broadcasts)
         for mutant in mutants:
-            valid, operator = self.engines.oracle.validate(mutant), mutant.operators[-1]
-            pick = Pick(operator, Parent(mutant, Origin("seed"), (operator,)), valid)
-            self.runner.test(Trial(pick, valid, ("mutation",)), Random(0), batch)
+            valid, origin = self.engines.oracle.validate(mutant), Origin("seed", ("mutation",))
+            self.runner.run(Trial(valid, origin, mutant.operators[-1]), Random(0), batch)
         self.commit(batch)
 
     def triage(self):
-        settings = WorkerSettings(self.engines.tvm.python, (), Limits(), {}, Ablation())
-        with closing(Worker(settings, [Seed.of("neg", unary("Neg"))])) as worker:
-            sent = 0
-            while task := self.store.next_in_line([]):
+        """Return how many failures that took."""
+        with closing(Worker(self.settings, [Seed.of("neg", unary("Neg"))])) as worker:
+            sent = jobs = 0
+            while task := self.store.next_in_line([], [Purpose.TRIAGE]):
                 unsent, sent = self.store.broadcasts[sent:], len(self.store.broadcasts)
                 self.commit(worker.triage(unsent, task.suspect), task)
+                jobs += 1
+        return jobs
 
     @property
     def corpus(self):
@@ -97,11 +100,15 @@ def test_an_exception_in_triage_keeps_the_case_and_status_leads_to_it(call, db, 
     assert [finding.evidence.condition_keys for finding in api.findings(db.path)] == [("alpha",)]
 
 
-def test_an_exception_while_a_failure_is_matched_keeps_the_mutant(call, db, tmp_path, monkeypatch):
-    monkeypatch.setattr("fuzzer.campaign.worker.failure_filter.match", broken)
-    call().test(gemm("alpha = 2.0"))
+def test_an_exception_while_a_failure_is_counted_keeps_the_mutant(call, db, tmp_path, monkeypatch):
+    monkeypatch.setattr("fuzzer.triage.buckets.bucket_of", broken)
+    campaign, batch, model = call(), Batch(), gemm("alpha = 2.0")
+    campaign.loop.receive(Seed.of("seed", model))
+    for _ in range(2):
+        campaign.loop.take_a_turn(batch)
+    campaign.commit(batch)
     [folder] = api.save_incidents(tmp_path / "out", db.path)
-    assert load_case(folder).digest == gemm("alpha = 2.0").digest
+    assert load_case(folder).digest == model.digest
 
 
 def test_a_failure_that_only_the_fast_path_shows_is_kept_as_a_sample(call, db, tmp_path):
@@ -125,14 +132,39 @@ def test_small_cases_of_one_bug_do_not_starve_another_bug_of_the_operator(call, 
     assert keys == {("alpha",), ("transB=1",)}
 
 
-def test_small_cases_do_not_push_a_large_one_with_the_same_conditions_out_of_the_queue(call, db):
+def test_every_failure_is_one_hit_though_few_are_triaged(call, db):
+    campaign, jobs = call(), 0
+    for first in range(2, 22, 5):
+        campaign.test(*(gemm(f"alpha = {alpha}.0") for alpha in range(first, first + 5)))
+        jobs += campaign.triage()
+    [finding] = api.findings(db.path)
+    assert (finding.hits, jobs) == (20, 3)
+
+
+def test_many_workers_that_meet_one_bug_queue_it_a_few_times(call, db):
     campaign = call()
-    campaign.test(gemm("alpha = 2.0", n=8), *(gemm(f"alpha = {alpha}.0") for alpha in range(2, 7)))
-    elements = []
-    while task := campaign.store.next_in_line([]):
-        elements.append(restored(task.suspect.case).elements)
-        campaign.commit(Batch(), task)
-    assert elements == [8] * suspects.KEPT_A_VARIETY + [128]
+    for _ in range(16):
+        campaign.loop.search.buckets = Buckets()
+        campaign.test(gemm("alpha = 2.0"))
+    assert campaign.triage() == 5
+    assert [finding.hits for finding in api.findings(db.path)] == [16]
+
+
+def test_a_bug_behind_the_conditions_of_a_known_one_is_found(call, db):
+    campaign = call()
+    for model in (gemm("alpha = 2.0"), gemm("alpha = 2.0, transB = 1")):
+        campaign.test(model)
+        campaign.triage()
+    keys = {finding.evidence.condition_keys for finding in api.findings(db.path)}
+    assert keys == {("alpha",), ("transB=1",)}
+
+
+def test_a_line_that_has_declined_one_model_is_no_excuse_for_another(call, db):
+    campaign = call()
+    for model in (case("(float[n] x) => (float[n] y) { y = Softplus(x) }"), unary("Softplus")):
+        campaign.test(model)
+        campaign.triage()
+    assert {each.evidence.verdict for each in api.findings(db.path)} == {"bug", "unsupported"}
 
 
 def test_a_branch_that_a_failing_mutant_reached_first_keeps_the_first_that_passes(call):

@@ -9,7 +9,7 @@ from tests.support import MATMUL_OF_SUM, SCATTER_ADD, case, enter, entered, gemm
 
 
 @pytest.mark.slow
-def test_one_bug_in_five_graphs_is_one_finding_and_most_hits_cost_no_shrink(planted, db):
+def test_one_bug_in_five_graphs_is_one_finding_and_a_hit_costs_no_shrink(planted, db):
     costs = []
     for number in range(5):
         model = buried(case(SCATTER_ADD), 10, Random(number))
@@ -20,7 +20,7 @@ def test_one_bug_in_five_graphs_is_one_finding_and_most_hits_cost_no_shrink(plan
         costs.append(planted.tvm.compiles - before - 2 * judging)
     [finding] = entered(db)
     assert finding.hits == 5
-    assert [cost <= 3 for cost in costs] == [False, False, True, False, True]  # 1, 2 and 4 shrink
+    assert [cost <= 3 for cost in costs] == [False, True, True, True, True]
 
 
 def test_two_bugs_in_one_operator_are_two_findings(faulty, db):

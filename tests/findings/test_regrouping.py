@@ -11,6 +11,8 @@ from fuzzer.campaign.messages import Batch, Finished, Fuzzing
 from fuzzer.execute.compiler import TvmPath
 from fuzzer.judge.check import judge_case
 from fuzzer.judge.tester import Tester
+from fuzzer.triage.buckets import Buckets
+from fuzzer.triage.results import TriageResults
 from fuzzer.triage.work import triage_failure
 from storage import signatures
 from storage.database import Database
@@ -61,7 +63,8 @@ def test_a_running_campaign_follows_a_regroup(misgrouped, faulty):
         store.commit([Finished(Fuzzing(1, ""), 0, sequence, batch)], 1)
 
     model, tester = unary("Asinh"), Tester(faulty, TvmPath.FAST)
-    found = triage_failure(judge_case(model, faulty).diagnosis, model, Origin("s"), (), tester)
+    diagnosis, found = judge_case(model, faulty).diagnosis, TriageResults()
+    triage_failure(diagnosis, model, Origin("s"), Buckets(), tester, found)
     with Database(misgrouped) as db, db.claimed_for_campaign():
         store = CampaignStore(db, faulty.tvm.identity, Reachable(1, 0, ()))
         [scatter] = (each for each in store.broadcasts if each.operator == "ScatterElements")

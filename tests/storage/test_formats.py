@@ -8,6 +8,7 @@ from fuzzer import api
 from fuzzer.api.objects import details_object, plain
 from storage import suspects
 from storage.database import Database
+from storage.records import Purpose
 from tests.storage.stored import DUMPS, FORMATS, restore, upgraded
 
 
@@ -58,5 +59,5 @@ def test_a_failure_that_the_first_format_queued_is_still_in_line(tmp_path):
                 seed, mutations, seed_passes, pipeline, model, inputs FROM corpus LIMIT 1
             RETURNING tvm_build, model""")
     with Database(path) as db, db.reading() as transaction:
-        _, waiting = suspects.next_in_line(transaction, build, [])
+        _, waiting = suspects.next_in_line(transaction, build, [], Purpose)
     assert (waiting.key, waiting.case.model) == ("key", model)

@@ -3,11 +3,15 @@ from random import Random
 import numpy as np
 import pytest
 
+from fuzzer.execute.compiler import TvmPath
+from fuzzer.execute.limits import Limits
+from fuzzer.execute.outcome import Ending, Fault
 from fuzzer.judge.check import judge_case
-from fuzzer.judge.rules import give_verdict
-from fuzzer.triage.job import Triage, minimise
+from fuzzer.judge.diagnose import diagnose
+from fuzzer.judge.tester import Tester
+from fuzzer.triage.job import Hit, Triage, minimise
 from tests.burial import buried
-from tests.support import SCATTER_ADD, case, lines, unary
+from tests.support import SCATTER_ADD, case, lines
 
 
 def test_shrinking_keeps_only_the_attribute_that_matters(planted):
@@ -78,14 +82,17 @@ def test_a_title_names_what_the_minimal_case_shows(engines, model, title):
     assert minimise(judge_case(model, engines).diagnosis, model, engines).title == title
 
 
-def test_an_error_known_from_another_operator_needs_no_shrink(engines, tester):
-    def diagnosed(operator):
-        return judge_case(model := unary(operator, "float16"), engines).diagnosis, model
-
-    triage = Triage(tester, known=[minimise(*diagnosed("Acos"), engines).signature])
-    [borrowed] = triage.run(*diagnosed("Atan")).outcomes
-    assert (borrowed.title, borrowed.is_shrunk) == ("Atan fails to compile with float16", False)
-    assert triage.run(*diagnosed("Elu")).outcomes[0].is_shrunk
+def test_a_failure_that_shrinks_to_a_known_signature_is_a_hit_and_needs_no_stock_build(
+    planted, monkeypatch
+):
+    model, tester = case(SCATTER_ADD), Tester(planted, TvmPath.FAST)
+    known = minimise(judge_case(model, planted).diagnosis, model, planted).signature
+    diagnosis = diagnose(tester.test(model)[0], tester)
+    monkeypatch.setattr("fuzzer.triage.job.try_cures", lambda diagnosis, *_: diagnosis)
+    paths, run = set(), planted.tvm.run
+    monkeypatch.setattr(planted.tvm, "run", lambda case, path: paths.add(path) or run(case, path))
+    [hit] = Triage(tester, [known]).run(diagnosis, model).outcomes
+    assert (type(hit), hit.signature, paths) == (Hit, known, {TvmPath.FAST})
 
 
 def test_a_fault_that_needs_a_large_extent_says_so(engines):
@@ -94,14 +101,23 @@ def test_a_fault_that_needs_a_large_extent_says_so(engines):
     assert "large" in found.signature.conditions, found.title
 
 
-def test_a_hang_at_import_of_a_known_cause_is_neither_shrunk_nor_waited_for(engines, tester):
-    split = "s = SplitToSequence(x)"
-    known = case(f"(float[1] x) => (int64 y) {{ {split} y = SequenceLength(s) }}")
-    hang = case(f"(float[1] x) => (float[1] y) {{ {split} y = ConcatFromSequence<axis = 0>(s) }}")
-    triage = Triage(
-        tester, [minimise(judge_case(known, engines).diagnosis, known, engines).signature]
-    )
-    [failure] = tester.test(hang)
-    [repeat] = triage.run(give_verdict(failure, tester), hang).outcomes
-    assert (failure.symptom, repeat.is_shrunk) == ("timeout", False)
-    assert repeat.signature.cause == triage.known[0].cause
+@pytest.mark.slow
+def test_a_hang_meets_the_full_time_limit_once_and_its_repeat_never(faulty, monkeypatch):
+    graph = "s = SplitToSequence(x) c = ConcatFromSequence<axis = 0>(s) y = Neg(c)"
+    hang = case(f"(float[1] x) => (float[1] y) {{ {graph} }}")
+    tester, waits, call = Tester(faulty, TvmPath.FAST), [], faulty.tvm.sandbox.call
+    faulty.tvm.limits = Limits(cpu_seconds=2, cpu_seconds_a_node=0)
+
+    def noting_waits(name, limits, *arguments, **named):
+        answer = call(name, limits, *arguments, **named)
+        if isinstance(answer, Fault) and answer.ending is Ending.TIMED_OUT:
+            waits.append(round(limits.cpu_seconds))
+        return answer
+
+    monkeypatch.setattr(faulty.tvm.sandbox, "call", noting_waits)
+    diagnosis = diagnose(tester.test(hang)[0], tester)
+    [found] = Triage(tester).run(diagnosis, hang).outcomes
+    assert (found.signature.summary, waits.count(2)) == ("ConcatFromSequence timeout bug import", 1)
+    waits.clear()
+    [repeat] = Triage(tester, [found.signature]).run(diagnosis, hang).outcomes
+    assert (type(repeat), waits) == (Hit, [])

@@ -4,23 +4,22 @@ import time
 from itertools import count
 
 from fuzzer.campaign.cluster.pool import Pool
-from fuzzer.campaign.driver.shares import Share, Shares
 from fuzzer.campaign.driver.stopping import StopRequest
 from fuzzer.campaign.driver.store import CampaignStore
 from fuzzer.campaign.messages import Batch, Finished, Fuzzing, Task, Triaging
 from fuzzer.campaign.observer import Observer, Pulse
 from fuzzer.campaign.plan import Outcome, Plan
 from fuzzer.errors import MutagraphError
-from fuzzer.triage.suspects import is_promising, is_urgent
-from fuzzer.vocabulary import Symptom
 from storage.database import StorageFailure
 from storage.records import Incident, Purpose
 
 TESTS_A_BATCH = (20, 500)  # it grows with the pool, so that batches arrive no faster
 POLL_SECONDS = 0.25
 GRACE_SECONDS = 3  # for the batches under way when the campaign stops
-CLOSING_SHARE = 0.05  # of a time limit, in which promising triage comes first
-LEAST_OVERTIME_SECONDS = 120  # for the last triage of `fail_on_new`; a hang takes most of a minute
+OVERTIME_SECONDS = 10  # for the failures of the last tests
+OVERTIME_TO_LEAVE_NO_DOUBT = 120  # at least, with `fail_on_new`; a hang takes half a minute
+TESTS_BEFORE_A_SURVEY = 200  # with no other job, so surveys start as new failures get rare
+URGENT = [each for each in Purpose if each is not Purpose.SURVEY]
 MAX_DEATHS_IN_A_ROW = 4  # beyond one for each worker, which a lost node can cause
 MAX_EMPTY_BATCHES_IN_A_ROW = 10
 
@@ -31,7 +30,7 @@ def tests_a_batch(workers: int) -> int:
 
 
 def _may_show_a_bug(task: Task) -> bool:
-    return isinstance(task, Fuzzing) or task.suspect.purpose is Purpose.TRIAGE
+    return isinstance(task, Fuzzing) or task.suspect.purpose in URGENT
 
 
 class Driver:
@@ -42,7 +41,7 @@ class Driver:
         # With the run's id in it, a resumed campaign does not repeat itself.
         self._random_seeds = (f"{random_seed} {store.run_id} {number}" for number in count())
         self._started = time.monotonic()
-        self._shares = Shares()
+        self._tests_since_a_job = 0
         self._tests = self._deaths = self._empty_batches = self._most_workers = 0
         self._findings_shown = self._regressions_shown = 0
         self._own_errors = self._batches_unstored = 0
@@ -97,8 +96,9 @@ class Driver:
 
     def _must_end(self) -> bool:
         limit = self._plan.seconds
-        if limit is not None and self._plan.fail_on_new:
-            limit += max(limit, LEAST_OVERTIME_SECONDS)
+        if limit is not None:
+            is_thorough = self._plan.fail_on_new
+            limit += max(limit, OVERTIME_TO_LEAVE_NO_DOUBT) if is_thorough else OVERTIME_SECONDS
         is_late = limit is not None and self._seconds >= limit
         self._is_ending |= self._stop.is_set or self._observer.has_seen_enough() or is_late
         return self._is_ending
@@ -119,8 +119,8 @@ class Driver:
         return whole
 
     def _hand_out(self) -> None:
-        under_way, limit = self._pool.tasks, self._plan.seconds
-        is_closing = limit is not None and self._seconds > limit * (1 - CLOSING_SHARE)
+        """The queue comes before more tests, so no failure waits for long."""
+        under_way = self._pool.tasks
         leased = [task.suspect.key for task in under_way if isinstance(task, Triaging)]
         promised = self._tests + sum(task.tests for task in under_way if isinstance(task, Fuzzing))
         is_drained, size = False, tests_a_batch(self._pool.size)
@@ -129,40 +129,20 @@ class Driver:
             tests = 0 if is_exhausted or self._is_time_up else size
             if self._plan.tests is not None:
                 tests = min(tests, self._plan.tests - promised)
-            task: Task | None = None
-            if not is_drained:
-                task = self._next_triage(leased, is_closing, is_ending=not tests)
-                is_drained = task is None
+            is_quiet = not tests or self._tests_since_a_job >= TESTS_BEFORE_A_SURVEY
+            purposes = [*Purpose] if is_quiet and not self._is_time_up else URGENT
+            task: Task | None = None if is_drained else self._store.next_in_line(leased, purposes)
             if isinstance(task, Triaging):
                 leased.append(task.suspect.key)
+                self._tests_since_a_job = 0
             elif tests:
-                task, promised = Fuzzing(tests, next(self._random_seeds)), promised + tests
+                task, is_drained = Fuzzing(tests, next(self._random_seeds)), True
+                promised += tests
+                self._tests_since_a_job += tests
                 self._batches_unstored += 1
             else:
                 return
             self._pool.submit(task, self._store.broadcasts)
-
-    def _next_triage(self, leased: list[str], is_closing: bool, is_ending: bool) -> Triaging | None:
-        shares = self._shares
-        if self._plan.fail_on_new:
-            failure = self._store.next_in_line(leased, Purpose.TRIAGE)
-            if failure or self._is_time_up:
-                return failure
-        if shares.is_due(Share.AUDITS) and not (is_closing or is_ending):
-            if audit := self._store.next_in_line(leased, Purpose.AUDIT):
-                return audit
-            shares.forfeit(Share.AUDITS)
-        has_time_for_a_hang = shares.is_due(Share.HANGS) or is_ending
-        task = self._store.next_in_line(
-            leased, unless="" if has_time_for_a_hang else Symptom.TIMEOUT
-        )
-        if task is None or task.suspect.purpose is Purpose.AUDIT:
-            shares.forfeit(Share.USUAL)
-            # A failure that has been tried before is in line behind the audits.
-            return self._store.next_in_line(leased, Purpose.TRIAGE) if is_ending else None
-        comes_first = is_ending or (is_closing and is_promising(task.suspect))
-        is_due = shares.is_due(Share.USUAL) or is_urgent(task.suspect)
-        return task if comes_first or is_due else None
 
     def _collect(self) -> None:
         self._most_workers = max(self._most_workers, self._pool.size)
@@ -185,10 +165,7 @@ class Driver:
             raise MutagraphError(f"workers keep dying ({finished.death}); the same command resumes")
         if batch is None:
             self._observer.note(f"a worker was lost: {finished.death}")
-        elif isinstance(task, Triaging):
-            self._shares.pay(task.suspect, batch.compiles, self._store.waiting)
-        else:
-            self._shares.earn(batch.compiles)
+        elif isinstance(task, Fuzzing):
             self._empty_batches = 0 if batch.counts["tests"] else self._empty_batches + 1
 
     def _announce(self, own_errors: list[Incident]) -> None:

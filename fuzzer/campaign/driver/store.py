@@ -4,6 +4,7 @@ import time
 from collections.abc import Callable, Collection, Iterable, Sequence
 from itertools import islice
 
+from fuzzer.campaign.driver.back_off import CampaignBackOff
 from fuzzer.campaign.messages import (
     Batch,
     Broadcast,
@@ -15,7 +16,6 @@ from fuzzer.campaign.messages import (
 )
 from fuzzer.findings.recording import record_results
 from fuzzer.findings.registry import FindingRegistry
-from fuzzer.triage.suspects import LAST_OF_TRIAGE, SETBACK
 from fuzzer.vocabulary import Activity, Verdict
 from storage import builds, corpus, findings, marks, progress, suspects, unsaved
 from storage.database import Database, GaveUpWaiting, Transaction
@@ -55,7 +55,7 @@ class CampaignStore:
             *kept,
             *features,
         ]
-        self._reached = Reached(features)
+        self._reached, self._back_off = Reached(features), CampaignBackOff()
         self.new_findings: list[Finding] = []
         self._signatures_told = len(self._registry.signatures)
         self._cpu_committed = 0.0
@@ -81,12 +81,10 @@ class CampaignStore:
             )
 
     def next_in_line(
-        self, leased_keys: Collection[str], purpose: Purpose | None = None, unless: str = ""
+        self, leased_keys: Collection[str], purposes: Iterable[Purpose] = Purpose
     ) -> Triaging | None:
         with self._db.reading() as transaction:
-            waiting = suspects.next_in_line(
-                transaction, self._tvm.build, leased_keys, purpose, unless
-            )
+            waiting = suspects.next_in_line(transaction, self._tvm.build, leased_keys, purposes)
         return Triaging(*waiting) if waiting else None
 
     def commit(
@@ -119,7 +117,7 @@ class CampaignStore:
             for finished in ended:
                 self._settle(transaction, finished, whole)
             new = self._enter(transaction, whole)
-            if ended:  # and not by the clock, since the driver's choices depend on it
+            if ended:
                 self.waiting = suspects.waiting(transaction, self._tvm.build)
             progress.update_run(transaction, self.run_id, workers)
             is_due = is_last or not self._committed_at or at - self._sampled_at >= SAMPLE_SECONDS
@@ -144,12 +142,12 @@ class CampaignStore:
                 suspects.set_aside(db, task.suspect_id)
             elif isinstance(task, Triaging):
                 suspects.remove(db, task.suspect_id)
-                suspects.put_back(db, self._tvm.build, task.suspect.key, SETBACK, LAST_OF_TRIAGE)
 
     def _enter(self, db: Transaction, batch: Batch) -> list[Finding]:
         progress.add_counts(db, batch.counts)
         for coverage in batch.coverage:
             self._enter_coverage(db, coverage)
+        self._back_off.apply_to(batch)
         recorded = record_results(db, self._registry, batch)
         suspects.add(db, self._tvm.build, recorded.due)
         untold = self._registry.signatures[self._signatures_told :]

@@ -3,23 +3,20 @@
 import os
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from random import Random
 
 from fuzzer.campaign.messages import Batch, Broadcast, Seed, WorkerSettings
-from fuzzer.campaign.worker.failure_filter import FailureFilter
-from fuzzer.campaign.worker.loops import Loops
+from fuzzer.campaign.worker.loop import Loop
 from fuzzer.campaign.worker.meter import Meter
 from fuzzer.campaign.worker.own_errors import keeping_own_errors
 from fuzzer.execute.compiler import TvmPath
 from fuzzer.execute.engines import Engines
 from fuzzer.execute.limits import Limits
 from fuzzer.judge.tester import Tester
-from fuzzer.triage.signature import Signature
 from fuzzer.triage.work import work_on
 from fuzzer.vocabulary import Activity
 from storage.records import Suspect
 
-ATTEMPTS_A_TEST = 10
+TURNS_A_TEST = 10
 # A mutant that keeps the oracle busy is dropped, and another costs less than waiting.
 ORACLE_LIMITS = Limits(cpu_seconds=0.4, cpu_seconds_a_node=0.01)
 
@@ -32,28 +29,27 @@ class Worker:
         )
         self._engines.oracle.limits = ORACLE_LIMITS
         self._meter = Meter(self._engines)
-        self._filter = FailureFilter(Tester(self._engines, TvmPath.FAST))
-        self._loops = Loops(self._filter, self._meter, seeds, settings)
+        self._tester = Tester(self._engines, TvmPath.FAST)
+        self._loop = Loop(self._tester, self._meter, seeds, settings)
 
     def warm_up(self) -> str | None:
         """Wait for TVM, and return why the fast path cannot be used, if it cannot."""
         return self._engines.tvm.fast_path_problem
 
     def fuzz(self, broadcasts: Sequence[Broadcast], tests: int, random_seed: str) -> Batch:
-        rng = Random(random_seed)
+        self._loop.rng.seed(random_seed)
         with self._batch(broadcasts, Activity.MUTATION) as batch:
-            for _ in range(tests * ATTEMPTS_A_TEST):
+            for _ in range(tests * TURNS_A_TEST):
                 if batch.counts["tests"] < tests:
-                    with keeping_own_errors(batch):
-                        self._loops.attempt(rng, batch)
+                    self._loop.take_a_turn(batch)
         return batch
 
-    def triage(self, broadcasts: Sequence[Broadcast], waiting: Suspect) -> Batch:
+    def triage(self, broadcasts: Sequence[Broadcast], job: Suspect) -> Batch:
         with (
             self._batch(broadcasts, Activity.TRIAGE) as batch,
-            keeping_own_errors(batch, waiting.case),
+            keeping_own_errors(batch, job.case),
         ):
-            batch.absorb(work_on(waiting, self._filter.signatures, self._filter.tester))
+            work_on(job, self._loop.search.buckets, self._tester, batch)
         return batch
 
     def close(self) -> None:
@@ -61,13 +57,8 @@ class Worker:
 
     @contextmanager
     def _batch(self, broadcasts: Sequence[Broadcast], activity: Activity) -> Iterator[Batch]:
-        for item in broadcasts:
-            if isinstance(item, Signature):
-                self._filter.signatures.append(item)
-            else:
-                self._loops.receive(item)
-        batch, compiles_before = Batch(), self._engines.tvm.compiles
+        for each in broadcasts:
+            self._loop.receive(each)
         with self._meter.on(activity):
-            yield batch
-        batch.compiles = self._engines.tvm.compiles - compiles_before
+            yield (batch := Batch())
         batch.counts.update(self._meter.take())

@@ -16,6 +16,7 @@ from fuzzer.graph.packing import restored
 from fuzzer.graph.versions import distinct_opsets, with_opset
 from fuzzer.operators import schemas
 from fuzzer.operators.families import WRITTEN_ALIKE, siblings
+from fuzzer.recipes.steps import STEPS
 from storage.records import KeptMutant, Origin
 
 KEPT_SHARE = 0.5  # of an operator's time goes to its kept mutants, and the rest to its seeds
@@ -64,6 +65,7 @@ class Corpus:
         self._oracle, self._operators, self._yields = oracle, operators, yields or Yields()
         self._seeds: dict[str, list[Parent]] = defaultdict(list)
         self._kept: dict[str, list[Parent]] = defaultdict(list)
+        self.kept_for_steps: dict[str, list[KeptMutant]] = defaultdict(list)
         self._picked: set[str] = set()
         self._not_offered: list[tuple[str, Parent]] = []
         for seed in seeds:
@@ -76,7 +78,9 @@ class Corpus:
             self._not_offered.append((operator, parent))
 
     def keep(self, mutant: KeptMutant) -> None:
-        if mutant.operator in self._seeds:
+        if mutant.operator in STEPS:
+            self.kept_for_steps[mutant.operator].append(mutant)
+        elif mutant.operator in self._seeds:
             case, operators = restored(mutant.case), (mutant.operator,)
             self._kept[mutant.operator].append(
                 Parent(case, mutant.origin, operators, is_tested=True)

@@ -24,9 +24,9 @@ def version_features(case: Case) -> list[str]:
     return [f"version {op}-{schemas.version_at(op, case.opset)}" for op in case.operators]
 
 
-def trait_features(node: ir.Node | None, traits: Collection[str]) -> list[str]:
+def trait_features(operator: str, traits: Collection[str]) -> list[str]:
     """What the workers share. Pairs are too many for that."""
-    return [_feature(node.op_type, trait) for trait in traits if node]
+    return [_feature(operator, trait) for trait in traits]
 
 
 def _feature(operator: str, trait: str) -> str:
@@ -34,7 +34,7 @@ def _feature(operator: str, trait: str) -> str:
 
 
 class Sweep:
-    """`favour` says how well a kind of trait has paid, on any operator."""
+    """`favour` says how well a kind of trait has done, on any operator."""
 
     def __init__(
         self, reached: Container[str], favour: Callable[[str], float] = lambda _: 1

@@ -3,9 +3,9 @@
 from fuzzer.graph.case import Case
 from fuzzer.triage.condition_kinds import About, Group, Kind
 from fuzzer.triage.conditions import boundaries, recipe, settings, tensors, wiring
-from fuzzer.triage.conditions.condition import Condition, subject
+from fuzzer.triage.conditions.condition import Condition
 
-__all__ = ["About", "Condition", "Group", "Kind", "conditions", "subject"]
+__all__ = ["About", "Condition", "Group", "Kind", "conditions"]
 
 # In the order in which a title names them.
 _FINDERS = [

@@ -31,9 +31,5 @@ class Condition:
         return self.kind.key(self.subject, self.value)
 
 
-def subject(key: str) -> str:
-    return key.partition("=")[0]
-
-
 def once(edit: Callable[..., Case | None], *arguments: object) -> Undo:
     return lambda: [edit(*arguments)]

@@ -99,6 +99,7 @@ def upgrade() -> None:
     op.execute("DROP VIEW operators")
     _move_the_build_to_signatures()
     _replace_replays()
+    _simplify_the_queue()
     for name in ("commit", "committed_at", "base"):
         op.add_column("tvm_builds", sa.Column(name, sa.Text(), nullable=False, server_default=""))
     for table in ("examples", "suspects", "corpus", "incidents"):
@@ -115,6 +116,7 @@ def _move_the_build_to_signatures() -> None:
     with op.batch_alter_table("signatures") as table:
         table.alter_column("tvm_build", nullable=False)
         table.alter_column("cause", nullable=False)
+        table.drop_column("audited_hits")
         table.create_foreign_key("fk_signatures_tvm_build", "tvm_builds", ["tvm_build"], ["build"])
         table.create_index("ix_signatures_tvm_build", ["tvm_build", "finding_id"])
     keeping_ids = {"sqlite_autoincrement": True}
@@ -136,6 +138,15 @@ def _replace_replays() -> None:
     )
     op.execute(f"INSERT INTO sightings {SIGHTINGS}")
     op.drop_table("replays")
+
+
+def _simplify_the_queue() -> None:
+    """Every failure stays in it. An audit was of a failure that has been counted already."""
+    op.execute("DELETE FROM suspects WHERE purpose = 'audit'")
+    op.drop_index("ix_suspects_line")
+    for column in ("priority", "size", "variety"):
+        op.drop_column("suspects", column)
+    op.create_index("ix_suspects_line", "suspects", ["tvm_build", "purpose", "attempts"])
 
 
 def unplaced_key(

@@ -1,5 +1,7 @@
 """What a campaign can say at its end, with the real store and a pool that follows a script."""
 
+import itertools
+from collections import Counter
 from contextlib import ExitStack
 from dataclasses import replace
 
@@ -12,7 +14,6 @@ from fuzzer.campaign.driver.store import CampaignStore
 from fuzzer.campaign.messages import Batch, Finished, Fuzzing
 from fuzzer.campaign.observer import Observer
 from fuzzer.campaign.plan import Outcome, Plan
-from fuzzer.triage.suspects import LAST_OF_TRIAGE
 from storage import signatures
 from storage.database import Database
 from storage.records import (
@@ -29,12 +30,14 @@ from tests.planting import ERRORS, python_with, write_patch
 from tests.storage.holding import stopped_holder
 from tests.storage.stored import TVM, restore
 
-FAILURE = Suspect("0", "timeout", LAST_OF_TRIAGE, 1, StoredCase(b"", b"", "default"), Origin("s"))
+FAILURE = Suspect("0", "timeout", StoredCase(b"", b"", "default"), Origin("s"))
+BUCKETS = itertools.count()
 OWN_ERROR = Incident(IncidentKind.OWN_ERROR, "KeyError", "a traceback", None)
 
 
 def failures(count):
-    return Batch(suspects=[replace(FAILURE, key=str(n)) for n in range(count)])
+    keys = [f"bucket {next(BUCKETS)}" for _ in range(count)]
+    return Batch(Counter(keys), suspects=[replace(FAILURE, key=key) for key in keys])
 
 
 class Scripted(Observer):
@@ -58,7 +61,7 @@ class Scripted(Observer):
 
     def collect(self, _seconds):
         task, batch = self.tasks.pop(), self.script.pop(0) if self.script else Batch()
-        self.done += "." if isinstance(task, Fuzzing) else "T"
+        self.done += "." if isinstance(task, Fuzzing) else task.suspect.purpose[0].upper()
         batch = batch() if callable(batch) else batch
         if batch and isinstance(task, Fuzzing):
             batch.counts["tests"] = task.tests
@@ -79,15 +82,22 @@ def run(tmp_path, monkeypatch):
     return run
 
 
-def test_with_fail_on_new_triage_comes_first_and_is_finished_after_the_time_limit(run):
+@pytest.mark.parametrize("limit", [{"seconds": 5}, {"tests": 40}])
+def test_triage_comes_before_more_tests_and_is_finished_at_the_end(run, limit):
     pool = Scripted(failures(2), Batch(), Batch(), failures(3))
-    outcome = run(pool, seconds=5, fail_on_new=True)
+    outcome = run(pool, **limit)
     assert (pool.done, outcome.waiting, outcome.doubts) == (".TT.TTT", 0, ())
 
 
-def test_without_it_the_time_limit_holds_and_the_outcome_says_what_waits(run):
-    outcome = run(Scripted(failures(3)), seconds=5)
-    assert (outcome.seconds, outcome.waiting) == (5, 3)
+def test_a_survey_waits_until_tests_have_shown_nothing_for_a_while_or_are_over(run):
+    surveys = [replace(FAILURE, key=str(n), purpose=Purpose.SURVEY) for n in range(3)]
+    run(pool := Scripted(Batch(suspects=surveys), Batch(), failures(1)), tests=300)
+    assert pool.done == "...T..........S..SS"
+
+
+def test_the_time_limit_nearly_holds_and_the_outcome_says_what_waits(run):
+    outcome = run(Scripted(failures(17)), seconds=5)
+    assert (outcome.seconds, outcome.waiting) == (15, 3)
     assert outcome.doubts == ("3 failures had no triage yet; the same command resumes it",)
 
 
@@ -116,11 +126,8 @@ def test_a_campaign_that_was_stopped_before_it_began_has_a_doubt():
     assert Outcome().doubts[0].startswith("no test ran")
 
 
-@pytest.mark.parametrize("fail_on_new", [False, True])
-def test_a_triage_job_that_lost_its_worker_is_done_though_an_audit_waits(run, fail_on_new):
-    audit = replace(FAILURE, key="audit", priority=2 * LAST_OF_TRIAGE, purpose=Purpose.AUDIT)
-    pool = Scripted(Batch(suspects=[FAILURE, audit]), None)
-    outcome = run(pool, tests=20, fail_on_new=fail_on_new)
+def test_a_triage_job_that_lost_its_worker_is_done_again(run):
+    outcome = run(pool := Scripted(failures(1), None), tests=20)
     assert (pool.done, outcome.doubts) == (".TT", ())
 
 
@@ -168,6 +175,7 @@ def test_a_campaign_that_waits_for_the_write_lock_says_so_ends_and_loses_no_fail
         return failures(2)
 
     monkeypatch.setattr("storage.database.USUAL_WAIT_SECONDS", 0)
+    monkeypatch.setattr("fuzzer.campaign.driver.loop.OVERTIME_SECONDS", 0)
     holders, pool = [], Scripted(Batch(), blocked)
     with ExitStack() as stack:
         outcome = run(pool, seconds=None if ended_by == "a signal" else 2)

@@ -15,7 +15,7 @@ def drawn(sweep):
 
 
 def test_a_trait_comes_up_until_it_has_met_each_trait_of_the_node():
-    sweep, held = Sweep(set(trait_features(NODE, EVERY))), traits_of(MODEL, NODE)
+    sweep, held = Sweep(set(trait_features(NODE.op_type, EVERY))), traits_of(MODEL, NODE)
     sweep.note_pass("ReduceSum", held | EVERY - {"keepdims=0"})
     sweep.note_pass("ReduceSum", {"keepdims=0"})
     assert drawn(sweep) == {"keepdims=0"}
@@ -24,7 +24,7 @@ def test_a_trait_comes_up_until_it_has_met_each_trait_of_the_node():
 
 
 def test_a_trait_that_is_never_reached_is_given_up():
-    sweep = Sweep(set(trait_features(NODE, EVERY - {"T bfloat16", "keepdims=0"})))
+    sweep = Sweep(set(trait_features(NODE.op_type, EVERY - {"T bfloat16", "keepdims=0"})))
     sweep.note_pass("ReduceSum", traits_of(MODEL, NODE) | EVERY)
     assert "keepdims=0" in drawn(sweep)
     for trait in ["keepdims=0", "T bfloat16"] * 4:
@@ -43,13 +43,13 @@ def test_one_seed_is_enough_for_each_trait():
     sweep = Sweep(set())
     wanted = [sweep.has_untried_trait(seed, "ReduceSum") for seed in (MODEL, other, flat, flat)]
     assert wanted == [True, False, True, False]
-    elsewhere = Sweep(set(trait_features(NODE, traits_of(MODEL, NODE))))
+    elsewhere = Sweep(set(trait_features(NODE.op_type, traits_of(MODEL, NODE))))
     assert not elsewhere.has_untried_trait(MODEL, "ReduceSum")
 
 
 def test_a_trait_that_fails_by_itself_is_left_and_one_of_several_is_tried_again():
     untried = {"keepdims=0", "T float16", "T int32"}
-    sweep = Sweep(set(trait_features(NODE, EVERY - untried)))
+    sweep = Sweep(set(trait_features(NODE.op_type, EVERY - untried)))
     sweep.note_pass("ReduceSum", traits_of(MODEL, NODE) | EVERY)
     sweep.note_failure("ReduceSum", ["T float16", "T int32"])
     sweep.note_failure("ReduceSum", ["T int32"])

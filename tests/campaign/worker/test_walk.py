@@ -1,73 +1,84 @@
 from random import Random
 
-from fuzzer.campaign.messages import Batch
-from fuzzer.campaign.plan import Ablation
-from fuzzer.campaign.worker.corpus import Parent, Pick
-from fuzzer.campaign.worker.failure_filter import FailureFilter
+import numpy as np
+
+from fuzzer.campaign.messages import Batch, Seed, WorkerSettings
+from fuzzer.campaign.worker.importer_walks import STEPS_A_TEST
+from fuzzer.campaign.worker.loop import Loop
 from fuzzer.campaign.worker.meter import Meter
-from fuzzer.campaign.worker.runner import TestRunner, Trial
-from fuzzer.campaign.worker.seen import Seen
-from fuzzer.campaign.worker.sweep import Sweep
-from fuzzer.campaign.worker.walk import STEPS_A_TEST, Walker
+from fuzzer.campaign.worker.runner import Runner
+from fuzzer.campaign.worker.search import Trial
 from fuzzer.execute.compiler import TvmPath
+from fuzzer.execute.limits import Limits
 from fuzzer.judge.tester import Tester
-from fuzzer.mutate.stack import Mutation
+from fuzzer.vocabulary import Focus, Stage
 from storage.records import Origin
-from tests.support import case, gemm, unary
+from tests.support import ZERO, case, gemm, recipe, unary
 
 
-def walker_on(engines, operator):
-    runner = TestRunner(FailureFilter(Tester(engines, TvmPath.FAST)), Meter(engines), Ablation())
-    mutation = Mutation(engines.oracle, [operator])
-    return Walker(runner, mutation, Sweep(runner.reached.names), Seen())
+def walked(engines, model, turns, focus=Focus.IMPORTER, steps=()):
+    """The batch, and each trial with its result."""
+    log = []
 
+    class Logging(Runner):
+        def run(self, trial, rng, batch):
+            log.append((trial, super().run(trial, rng, batch)))
+            return log[-1][1]
 
-def pick_of(model, engines, passes):
-    operator, origin = model.operators[0], Origin("seed", seed_passes=passes)
-    return Pick(operator, Parent(model, origin, (operator,)), engines.oracle.accept(model))
-
-
-def walked(engines, model, passes, walks):
-    """The batch, and after each step whether the walk took itself for healthy, and its cases."""
-    walker, pick = walker_on(engines, model.operators[0]), pick_of(model, engines, passes)
-    batch, states, rng = Batch(), [], Random(0)
-    for _ in range(walks):
-        walk = walker.set_out(pick, rng)
-        while not walk.has_ended:
-            walker.advance(walk, rng, batch)
-            assert walk.untested < STEPS_A_TEST
-            states.append((walk.is_healthy, walk.tested.valid.case, walk.at.valid.case))
-        assert walk.at is walk.tested
-    return batch, states
+    settings = WorkerSettings(None, model.operators, Limits(), {}, [focus], steps=steps)
+    tester, batch = Tester(engines, TvmPath.FAST), Batch()
+    loop = Loop(tester, Meter(engines), [Seed.of("seed", model)], settings, Logging)
+    loop.rng.seed(0)
+    for _ in range(turns):
+        loop.take_a_turn(batch)
+    assert batch.own_errors == []
+    return batch, log
 
 
 def test_one_test_covers_several_steps(entangled):
     model = case("(float[2,3,4] x) => (float[4,3,2] y) { y = Transpose(x) }")
-    batch, _ = walked(entangled, model, passes=True, walks=12)
+    batch, log = walked(entangled, model, turns=100)
     assert batch.counts["screened"] > batch.counts["tests"] / 3 > 10
+    stages = "".join("i" if trial.last_stage is Stage.IMPORT else "T" for trial, _ in log)
+    assert "i" * (STEPS_A_TEST - 1) in stages
+    assert "i" * STEPS_A_TEST not in stages
 
 
 def test_a_wrong_value_from_a_step_that_was_only_imported_is_found_and_left_behind(entangled):
-    batch, states = walked(entangled, gemm("alpha = 1.0"), passes=True, walks=12)
-    assert any(each.key.startswith("Gemm wrong-value bug") for each in batch.suspects)
+    batch, log = walked(entangled, gemm("alpha = 1.0"), turns=120)
+    assert any(each.key.startswith("Gemm wrong-value with") for each in batch.suspects)
     tester = Tester(entangled, TvmPath.FAST)
-    assert any(tester.test(at) for _, _, at in states)
-    assert not any(tester.test(tested) for _, tested, _ in states)
+    screened = (t for t, result in log if t.last_stage is Stage.IMPORT and result.is_healthy)
+    assert any(tester.test(trial.valid.case) for trial in screened)
+    assert not any(map(tester.test, {trial.passing for trial, _ in log} - {None}))
 
 
-def test_a_walk_from_a_failing_seed_stays_there_until_it_has_a_cure(entangled):
+def test_a_walk_from_a_failing_seed_goes_on_only_from_a_cure(entangled):
     model, tester = gemm("alpha = 2.0"), Tester(entangled, TvmPath.FAST)
-    _, states = walked(entangled, model, passes=False, walks=12)
-    assert {at.digest for is_healthy, _, at in states if not is_healthy} == {model.digest}
-    cured = [tested for is_healthy, tested, _ in states if is_healthy]
-    assert cured and not any(map(tester.test, cured))
+    _, log = walked(entangled, model, turns=100)
+    starts = {trial.passing.digest: trial.passing for trial, _ in log if trial.passing}
+    del starts[model.digest]
+    assert starts and not any(map(tester.test, starts.values()))
 
 
-def test_an_operator_whose_odd_values_are_excused_gets_fewer_of_them(entangled):
-    runner, model = walker_on(entangled, "Relu").runner, unary("Relu", x=[float("nan"), 1])
-    pick, shares = pick_of(model, entangled, passes=True), []
-    for _ in range(5):
-        shares.append(runner.share_of_odd_values(model))
-        runner.test(Trial(pick, pick.valid), Random(0), Batch())
-    assert shares == [1, 1 / 2, 1 / 3, 1 / 4, 1 / 4]
-    assert runner.share_of_odd_values(unary("Neg")) == 1
+def test_a_recipe_meets_several_sets_of_inputs_and_nan(entangled):
+    model = case("(float[2,3] x) => (float[2,3] y) { a = Neg(x) b = Neg(x) y = Add(a, b) }")
+    batch, log = walked(entangled, model, 20, Focus.PASSES, ["EliminateCommonSubexpr"])
+    tested = [trial.valid.case for trial, result in log if result.cost]
+    assert len(tested) == batch.counts["tests"] >= batch.counts["fired EliminateCommonSubexpr"] > 0
+    assert all(len(each.input_sets) > 2 for each in tested if each.input_sets[0])
+    assert any(np.isnan(data).any() for each in tested for feed in each.feeds for data in feed)
+
+
+def test_a_recipe_is_not_suspected_of_what_the_plain_build_does_to_unusual_values(entangled):
+    model = unary("Floor", x=[0, 0])  # the fast path negates it
+    model = model.with_input_sets(*model.input_sets, *unary("Floor", x=[1, 2]).input_sets)
+    settings, meter = WorkerSettings(None, (), Limits(), {}), Meter(entangled)
+    runner = Runner(Loop(Tester(entangled, TvmPath.FAST), meter, [], settings).search, meter)
+    for tested, step, suspects in [
+        (model, "", 1),
+        (model.with_recipe(recipe(ZERO)), "pipeline", 0),
+    ]:
+        trial = Trial(entangled.oracle.accept(tested), Origin("seed"), "Floor", step)
+        result = runner.run(trial, Random(0), batch := Batch())
+        assert (len(result.failures), result.is_healthy, len(batch.suspects)) == (1, True, suspects)

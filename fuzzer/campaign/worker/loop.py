@@ -1,0 +1,76 @@
+"""A worker's loop: take the next case from a walk, test it, and tell the walk the result."""
+
+from collections import Counter
+from collections.abc import Callable, Sequence
+from random import Random
+
+from fuzzer.campaign.messages import Batch, Broadcast, Seed, WorkerSettings
+from fuzzer.campaign.worker.corpus import Corpus
+from fuzzer.campaign.worker.feedback import Yields
+from fuzzer.campaign.worker.importer_walks import ImporterWalks
+from fuzzer.campaign.worker.meter import Meter
+from fuzzer.campaign.worker.own_errors import keeping_own_errors
+from fuzzer.campaign.worker.recipe_walks import RecipeWalks
+from fuzzer.campaign.worker.runner import Runner
+from fuzzer.campaign.worker.search import Result, Search, Trial, Walk
+from fuzzer.judge.tester import Tester
+from fuzzer.triage.buckets import Buckets
+from fuzzer.triage.signature import Signature
+from fuzzer.vocabulary import Focus
+from storage.records import Feature
+
+# Of the turns. One with a recipe costs about three times as much, and a schedule four times.
+SHARES = {Focus.IMPORTER: 0.7, Focus.PASSES: 0.21, Focus.SCHEDULES: 0.09}
+
+
+class Loop:
+    def __init__(
+        self,
+        tester: Tester,
+        meter: Meter,
+        seeds: Sequence[Seed],
+        settings: WorkerSettings,
+        runner: Callable[[Search, Meter], Runner] = Runner,
+    ) -> None:
+        self.rng, yields = Random(), Yields()
+        corpus = Corpus(seeds, settings.operators, tester.oracle, yields)
+        self.search = search = Search(tester, corpus, Buckets(), yields)
+        self._runner = runner(search, meter)
+        self._walks: dict[Focus, Callable[[], Walk]] = {
+            Focus.IMPORTER: ImporterWalks(search, settings, self.rng).walk,
+            Focus.PASSES: RecipeWalks(Focus.PASSES, search, settings, self.rng).walk,
+            Focus.SCHEDULES: RecipeWalks(Focus.SCHEDULES, search, settings, self.rng).walk,
+        }
+        self._turns = Counter(dict.fromkeys(settings.focus, 0))
+        self._under_way: dict[Focus, tuple[Walk, Trial]] = {}
+
+    def receive(self, broadcast: Broadcast) -> None:
+        if isinstance(broadcast, Signature):
+            self.search.buckets.signatures.append(broadcast)
+        elif isinstance(broadcast, Feature):
+            self.search.reached.learn([broadcast])
+        elif isinstance(broadcast, Seed):
+            self.search.corpus.add(broadcast)
+        else:
+            self.search.corpus.keep(broadcast)
+
+    def take_a_turn(self, batch: Batch) -> None:
+        """Make at most one test, for the focus that is furthest behind its share."""
+        focus = min(self._turns, key=lambda each: self._turns[each] / SHARES[each])
+        self._turns[focus] += 1
+        # A walk that raises is not taken up again.
+        walk, trial = self._under_way.pop(focus, None) or (self._walks[focus](), None)
+        with keeping_own_errors(batch, trial.valid.case if trial else None):
+            result = self._runner.run(trial, self.rng, batch) if trial else None
+            if following := _next_trial(walk, result):
+                self._under_way[focus] = walk, following
+        for name, count in self.search.counts.items():
+            batch.counts[name] += count
+        self.search.counts.clear()
+
+
+def _next_trial(walk: Walk, result: Result | None) -> Trial | None:
+    try:
+        return next(walk) if result is None else walk.send(result)
+    except StopIteration:
+        return None

@@ -1,0 +1,99 @@
+"""Failures that look alike share a bucket, and only a few of each bucket are triaged."""
+
+from collections import Counter
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from fuzzer.graph.case import Case
+from fuzzer.graph.packing import stored
+from fuzzer.judge.failure import Failure
+from fuzzer.triage.conditions import About, conditions
+from fuzzer.triage.results import TriageResults
+from fuzzer.triage.signature import Signature, most_specific
+from fuzzer.vocabulary import Symptom
+from storage.records import Origin, Suspect
+
+BACK_OFF = 2
+
+
+class Bucket(NamedTuple):
+    key: str
+    signature: Signature | None = None  # whose conditions its failures hold
+
+
+def bucket_of(
+    failure: Failure, known: Sequence[Signature], operator: str, passing: Case | None = None
+) -> Bucket:
+    """It goes by what the test has already shown, so it costs no build.
+
+    `operator` is the one under test, and `passing` is the nearest case on which TVM was right.
+    """
+    # A wrong result has no site, so without conditions a signature would take all of an operator's.
+    alike = [s for s in known if s.identity == failure.identity and (s.identity or s.conditions)]
+    if signature := most_specific(alike, failure) or _of_any_operator(alike, failure):
+        return Bucket(f"{signature.summary}: {', '.join(sorted(signature.conditions))}", signature)
+    if failure.symptom is Symptom.TIMEOUT:  # each costs as much as fifty other failures
+        return Bucket(f"{failure.symptom} {failure.identity}")
+    site = failure.identity or f"with {', '.join(_unusual(failure.case, passing))}"
+    return Bucket(f"{failure.culprit or operator} {failure.symptom} {site}")
+
+
+def _of_any_operator(alike: Sequence[Signature], failure: Failure) -> Signature | None:
+    """Where several operators have failed at one site, all for one cause, so will the next."""
+    errors = [each for each in alike if each.symptom is failure.symptom and not each.culprit]
+    if not failure.symptom.is_error or len({each.operator for each in errors}) < 2:
+        return None
+    held = conditions(failure.case).keys()
+    met = [each for each in errors if each.conditions and each.conditions <= held]
+    is_common = len({each.operator for each in met}) > 1 and len({each.cause for each in met}) == 1
+    return met[0] if is_common else None
+
+
+def _unusual(case: Case, passing: Case | None) -> list[str]:
+    """The conditions that the passing case lacks. Of the classes of values, the rarest."""
+    usual = conditions(passing) if passing else {}
+    added = [each for key, each in conditions(case).items() if key not in usual]
+    values = [each for each in added if each.kind.about is About.VALUES]
+    return sorted(each.key for each in added if each not in values[1:])
+
+
+class BackOff:
+    """The 1st, 2nd, 4th, 8th failure of a bucket is due for triage, and the rest are counted."""
+
+    def __init__(self) -> None:
+        self.failures: Counter[str] = Counter()
+        self._due_at: dict[str, int] = {}
+
+    def claim(self, key: str) -> bool:
+        """Whether one is due. After that, none is until the bucket's count has doubled."""
+        if self.failures[key] < self._due_at.get(key, 0):
+            return False
+        self._due_at[key] = BACK_OFF * self.failures[key]
+        return True
+
+
+class Buckets:
+    """One worker's. It backs off too, so that it sends the driver few cases that are not due."""
+
+    def __init__(self) -> None:
+        self.signatures: list[Signature] = []
+        self._back_off = BackOff()
+
+    def add(
+        self,
+        failure: Failure,
+        origin: Origin,
+        results: TriageResults,
+        operator: str,
+        passing: Case | None = None,
+    ) -> bool:
+        """Count the failure, and offer it for triage if it is due. True if it is unlike any."""
+        key, signature = bucket_of(failure, self.signatures, operator, passing)
+        results.failures[key] += 1
+        self._back_off.failures[key] += 1
+        if signature:
+            results.explained[key] = signature
+            results.add_version(signature, failure)
+        if self._back_off.claim(key):
+            results.suspects.append(Suspect(key, failure.symptom, stored(failure.case), origin))
+        return signature is None and self._back_off.failures[key] == 1
