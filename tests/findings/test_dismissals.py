@@ -9,6 +9,8 @@ from storage.database import Database
 from tests.findings.entries import enter_on, entry_of
 from tests.support import case, enter, record_in
 
+pytestmark = pytest.mark.slow
+
 
 def pad(mode, size=3):
     graph = f"""(float[{size}] x) => (float[?] y) <int64[2] p = {{1, 1}}> {{

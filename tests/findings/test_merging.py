@@ -104,6 +104,7 @@ regressed  regressed  regressed  regressed  regressed  regressed
 """.split()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("newer", ["ours", "theirs"])
 def test_of_two_independent_marks_the_one_that_says_more_stands(ours, tmp_path, newer):
     pairs = dict(enumerate(product(STATUSES, repeat=2), start=3))

@@ -7,8 +7,9 @@ from fuzzer.judge.check import judge_case
 from tests.burial import buried
 from tests.support import MATMUL_OF_SUM, SCATTER_ADD, case, enter, entered, gemm, recipe, unary
 
+pytestmark = pytest.mark.slow
 
-@pytest.mark.slow
+
 def test_one_bug_in_five_graphs_is_one_finding_and_a_hit_costs_no_shrink(planted, db):
     costs = []
     for number in range(5):
@@ -37,7 +38,6 @@ def test_another_value_of_the_needed_setting_is_a_hit(planted, db):
     assert finding.hits >= 2
 
 
-@pytest.mark.slow
 def test_a_known_bug_does_not_swallow_one_that_it_hides(faulty, db):
     graph = """(float[1,2,2] data, int64[1,2,1] indices, float[1,2,1] updates) => (float[1,2,2] y) {
         y = ScatterElements<reduction = "add">(data, indices, updates) }"""
@@ -46,7 +46,6 @@ def test_a_known_bug_does_not_swallow_one_that_it_hides(faulty, db):
     assert "reduction=add" not in entered(db)[1].evidence.conditions
 
 
-@pytest.mark.slow
 def test_a_bug_behind_a_disputed_signature_is_a_finding(entangled, db):
     graph = """(float[1,1,4,4] x, float[1,4] r) => (float[1,1,1,1] y) <int64[1] i = {0}> {
         y = RoiAlign<%s>(x, r, i) }"""
@@ -91,7 +90,6 @@ def test_a_condition_that_is_computed_on_the_way_is_no_second_bug(faulty, db, mo
     assert len(entered(db)) == 1
 
 
-@pytest.mark.slow
 def test_faults_of_steps_are_findings_apart_from_each_other_and_from_the_plain_build(faulty, db):
     constant_left = "(float[2,2] a) => (float[2,2] y) <float[2,2] x = {1, 2, 3, 4}> { %s }"
     combine = recipe("CombineParallelMatmul")

@@ -21,6 +21,8 @@ from tests.findings.entries import enter_on
 from tests.storage.stored import restore
 from tests.support import SCATTER_ADD, case, mutagraph, objects, record_in, unary
 
+pytestmark = pytest.mark.slow
+
 MODELS = [unary("Asin"), unary("Acos"), unary("Atan"), case(SCATTER_ADD)]
 
 

@@ -53,6 +53,7 @@ def test_a_bad_mark_changes_nothing(db_copy, status, more, problem):
     assert api.show(3, db_copy).marks == ()
 
 
+@pytest.mark.slow
 def test_merging_joins_causes_and_counts_no_hit_twice(db_copy, tmp_path, planted):
     other = tmp_path / "other.db"
     summed = case("(float[2] a) => (float[2] y) { y = Sum(a, a, a) }")
