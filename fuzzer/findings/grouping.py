@@ -26,9 +26,6 @@ class FindingIndex:
         self._rows[row.evidence.cause].append(row)
         self._evidence[self._dismissed.get(row.finding_id, row.finding_id)].append(row.evidence)
 
-    def has_key(self, key: str) -> bool:
-        return key in self._rows
-
     def finding_for(
         self, group: Collection[Evidence], tvm_build: str, is_dismissed: bool = False
     ) -> int | None:
