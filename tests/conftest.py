@@ -5,7 +5,7 @@ from fuzzer import api
 from fuzzer.execute.compiler import TvmPath
 from fuzzer.execute.engines import Engines
 from fuzzer.judge.tester import Tester
-from tests import planting, warm
+from tests import planting, warm, warm_scripts
 from tests.support import SCATTER_ADD, case, record_in, unary
 
 settings.register_profile(
@@ -20,7 +20,7 @@ settings.load_profile("seeded")
 
 @pytest.fixture(scope="session", autouse=True)
 def warm_parents():
-    with warm.shared_parents():
+    with warm.shared_parents(), warm_scripts.shared_pythons():
         yield
 
 
@@ -29,6 +29,7 @@ def cold_if_marked(request):
     with pytest.MonkeyPatch.context() as patch:
         if request.node.get_closest_marker("cold"):
             warm.start_cold(patch)
+            warm_scripts.start_cold(patch)
         yield
 
 

@@ -1,14 +1,12 @@
 import pytest
 
 from fuzzer.execute.compiler import TvmPath
-from fuzzer.execute.engines import Engines
 from tests.support import case, unary
 
 
-@pytest.fixture(scope="module")
-def covered():
-    with Engines(coverage=True) as engines:
-        yield engines.tvm
+@pytest.fixture
+def covered(entangled):
+    return entangled.tvm
 
 
 def test_a_test_reports_the_branches_that_it_reaches_and_no_others(covered):
@@ -29,7 +27,7 @@ def test_a_test_reports_the_branches_that_it_reaches_and_no_others(covered):
 
 
 def test_probes_leave_an_error_and_its_lines_as_they_are(covered):
-    model = case("(float[2] x, int64[1] k) => (float[1] y, int64[1] i) { y, i = TopK(x, k) }")
+    model = unary("Softplus")
     probed, stock = covered.run_covered(model), covered.run(model, TvmPath.FRESH)
     raised = stock.frames[-1]
     assert (probed.results.message, probed.results.frames[-1]) == (stock.message, raised)

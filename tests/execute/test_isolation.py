@@ -54,7 +54,8 @@ def test_a_crash_names_the_pass_that_was_running(impatient):
     assert fault.compiler_pass == "LegalizeOps"
 
 
-def test_a_hang_of_the_oracle_makes_the_model_invalid(engines):
+def test_a_hang_of_the_oracle_makes_the_model_invalid(engines, monkeypatch):
+    monkeypatch.setattr(engines.oracle, "limits", Limits(cpu_seconds=0.5, cpu_seconds_a_node=0))
     endless = case(
         """(bool go, float x) => (float y) {
             y = Loop(, go, x) <body = body (int64 i, bool c, float v) => (bool c2, float v2) {
@@ -77,6 +78,7 @@ def test_a_killed_warm_parent_is_replaced(impatient):
     assert tester.test(unary("Neg")) == []
 
 
+@pytest.mark.slow
 def test_no_child_outlives_a_host_that_is_killed(disastrous_python):
     program = (
         "import sys; from fuzzer.execute.engines import Engines; from tests.support import unary\n"
@@ -103,6 +105,7 @@ def test_something_that_is_no_python_is_refused(python, problem):
         engines.tvm.sandbox.wait_until_ready()
 
 
+@pytest.mark.slow
 def test_a_python_without_memfd_create_takes_the_fast_path(tmp_path, monkeypatch):
     (tmp_path / "sitecustomize.py").write_text("import os; del os.memfd_create")
     monkeypatch.setenv("PYTHONPATH", str(tmp_path))

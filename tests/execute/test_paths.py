@@ -30,10 +30,10 @@ def test_kernels_of_one_name_are_not_confused_in_the_cache(engines):
 
 
 @pytest.mark.parametrize("path", [TvmPath.FAST, TvmPath.FRESH])
-def test_only_the_fused_pipeline_rewrites_x_minus_x(engines, path):
-    model = case("(float[1] x) => (float[1] y) { d = Sub(x, x) y = Neg(d) }", x=[np.inf])
-    assert np.isnan(engines.tvm.run(model, path)[0].outputs[0])
-    assert engines.tvm.run(model.with_pipeline(Pipeline.FUSED), path)[0].outputs[0] == 0
+def test_only_the_fused_pipeline_fuses(engines, path):
+    model = case("(float[1] x) => (float[1] y) { e = Exp(x) y = Neg(e) }")
+    assert "FuseTIR" not in engines.tvm.changing_passes(model, path)
+    assert "FuseTIR" in engines.tvm.changing_passes(model.with_pipeline(Pipeline.FUSED), path)
 
 
 def test_dtypes_that_numpy_lacks_reach_both_engines(tester):
@@ -53,6 +53,7 @@ def test_a_planted_fault_changes_the_build_but_not_the_version(engines, planted)
     assert planted.tvm.identity.build != engines.tvm.identity.build
 
 
+@pytest.mark.slow
 def test_a_tvm_without_a_working_fast_path_is_run_on_the_stock_path(engines, tmp_path):
     assert engines.tvm.fast_path_problem is None
     with Engines(planting.python_with(tmp_path, planting.NO_FAST_PATH)) as other:

@@ -33,6 +33,34 @@ def test_a_step_that_changes_how_the_model_is_called_is_followed(engines, name, 
     assert f"fired {name}" in engines.tvm.sandbox.features
 
 
+@pytest.mark.parametrize("name", ["LiftTransformParams", "BundleModelParams"])
+@pytest.mark.parametrize("steps", [[KEEP], []], ids=["kept", "not kept"])
+def test_such_a_step_is_followed_on_a_model_with_no_weights(tester, name, steps):
+    assert tester.test(unary("Neg").with_recipe(recipe(*steps, name))) == []
+
+
+def test_a_pass_context_does_not_hide_the_pass_that_fails(planted):
+    model = unary("Atanh").with_recipe(recipe(("PassContext", {"opt_level": 3})))
+    assert planted.tvm.run(model, TvmPath.STOCK, trace_passes=True).compiler_pass == "LegalizeOps"
+
+
+@pytest.mark.parametrize(
+    ("steps", "under_way"),
+    [
+        ([("PassContext", {"config": {"no.such": 1}})], ""),
+        ([ZERO, ("meta_schedule", {"seed": 1})], "meta_schedule"),
+        (
+            [ZERO, ("schedule", {"kernel": "k#0", "calls": [["compute_inline", "@b#0"]]})],
+            "schedule",
+        ),
+    ],
+    ids=["a setting", "a missing setting", "a primitive"],
+)
+def test_a_refusal_names_the_step_under_way(engines, steps, under_way):
+    fault = engines.tvm.run(unary("Cos").with_recipe(recipe(*steps)), TvmPath.STOCK)
+    assert (fault.is_refusal, fault.step) == (True, under_way)
+
+
 def test_a_step_that_only_tidies_up_costs_no_build(engines):
     def built(graph):
         model = case(graph).with_recipe(recipe("ExpandMatmulOfSum"))

@@ -30,7 +30,7 @@ def test_a_module_whose_types_look_wrong_needs_a_build(entangled, expected):
 
 
 def test_an_error_of_the_importer_is_never_screened(entangled):
-    model = unary("Celu")
+    model = unary("Softplus")
     assert entangled.tvm.screen(model, entangled.oracle.accept(model).expected[0]) is None
 
 

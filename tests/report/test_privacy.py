@@ -180,10 +180,10 @@ def test_a_model_that_could_not_be_shrunk_is_kept_apart(faulty, tmp_path):
 
 
 def test_the_draft_of_a_case_that_is_not_shrunk_says_that_its_stand_in_is_untried(
-    engines, tmp_path
+    planted, tmp_path
 ):
     model = case(f"(float[2] {WORD}) => (float[2] y) {{ y = Celu({WORD}) }}", **{WORD: [WEIGHT, 1]})
-    record_in(db := tmp_path / "db", model, engines)
+    record_in(db := tmp_path / "db", model, planted)
     with api.drafting(db) as drafts:
         files = drafts(1)
     assert (leaks(files), "repro.py" in files) == ([], True)

@@ -17,10 +17,7 @@ from tests.support import KEEP, MATMUL_OF_SUM, ZERO, case, recipe, scheduled, un
 
 LAYER = """(float[1,4] x) => (float[1,2] y) <float[4,2] w = {1, -2, 3, 0.5, 2, 1, -1, 4}> {
     v = Neg(w) y = MatMul(x, v) }"""
-BIASED = """(float[1,1,1] x) => (float[1,2,1] y) <float[2,1,1] w = {1, 2}, float[2] b = {3, 4}> {
-    y = Conv(x, w, b) }"""
-MAXIMUM = case("(float[3] x) => (float[1] y) { y = ReduceMax(x) }", x=[-1, -2, -3])
-SHARED = "(float[2,2] x) => (float[2,2] y, float[2,2] t) { t = Transpose(x) y = MatMul(t, t) }"
+NEG = unary("Neg", x=[1, 2])
 
 
 def report_of(model, engines):
@@ -32,23 +29,21 @@ def report_of(model, engines):
     ("model", "heading", "sides"),
     [
         (case(MATMUL_OF_SUM).with_recipe(recipe("ExpandMatmulOfSum")), "[Relax][Transform] Exp", 2),
-        (case(BIASED).with_recipe(recipe("DataflowUseInplaceCalls")), "spoils the second call", 2),
-        (case(SHARED).with_recipe(recipe("FuseTransposeMatmul")), "fails to compile", 1),
-        (scheduled(MAXIMUM, "max", ["pad_einsum", "@x_red", [1, 4]]), "[Schedule] pad_einsum", 2),
+        (NEG.with_recipe(recipe("DataflowUseInplaceCalls")), "spoils the second call", 2),
+        (NEG.with_recipe(recipe("FuseTransposeMatmul")), "fails to compile", 1),
+        (scheduled(NEG, "k#0", ["unroll", "@b#0:0"]), "[Schedule] unroll", 2),
     ],
     ids=["wrong values", "second call", "an error", "a schedule"],
 )
-def test_a_report_shows_the_fault_of_a_step(engines, tmp_path, model, heading, sides):
-    report = report_of(model, engines)
-    transcript = write_report(report, tmp_path, engines)
+def test_a_report_shows_the_fault_of_a_step(varied, tmp_path, model, heading, sides):
+    report = report_of(model, varied)
+    transcript = write_report(report, tmp_path, varied)
     assert reproduction(transcript, report.evidence) is Reproduction.SHOWN
     issue = (tmp_path / "issue.md").read_text()
     assert heading in issue.splitlines()[0]
     assert (issue.count("<summary>The module "), "frontend:onnx" in issue) == (sides, False)
-    assert f"apache-tvm-ffi {engines.tvm.identity.ffi}" in issue
-    assert (
-        judge_case(load_case(tmp_path), engines).diagnosis.failure.culprit == model.recipe.culprit
-    )
+    assert f"apache-tvm-ffi {varied.tvm.identity.ffi}" in issue
+    assert judge_case(load_case(tmp_path), varied).diagnosis.failure.culprit == model.recipe.culprit
 
 
 def test_a_script_shows_an_overwritten_input(entangled, tmp_path):
@@ -66,10 +61,8 @@ def test_a_script_shows_an_overwritten_input(entangled, tmp_path):
     ],
     ids=["lifted", "bundled", "dlight", "meta-schedule"],
 )
-def test_the_script_of_a_sound_recipe_passes(engines, tmp_path, steps):
-    evidence = report_of(
-        case(MATMUL_OF_SUM).with_recipe(recipe("ExpandMatmulOfSum")), engines
-    ).evidence
+def test_the_script_of_a_sound_recipe_passes(engines, planted, tmp_path, steps):
+    evidence = report_of(unary("Asin"), planted).evidence
     valid = engines.oracle.validate(case(LAYER).with_recipe(recipe(*steps)))
     script = tmp_path / "repro.py"
     script.write_text(Scripts(valid.case, valid.expected[0], evidence, Limits()).repro())

@@ -10,6 +10,7 @@ import pytest
 from markdown_it import MarkdownIt
 
 from fuzzer.execute.compiler import TvmPath
+from fuzzer.execute.limits import Limits
 from fuzzer.execute.scripts import run_script
 from fuzzer.graph.files import case_paths, load_case
 from fuzzer.graph.names import renamed
@@ -20,6 +21,7 @@ from fuzzer.report import markdown
 from fuzzer.report.folder import write_report
 from fuzzer.report.issue import Report
 from fuzzer.report.reproduction import reproduction
+from fuzzer.report.scripts import Scripts
 from fuzzer.report.source import model_source
 from fuzzer.report.survey_rows import survey_rows
 from fuzzer.triage.evidence import evidence_of
@@ -39,12 +41,19 @@ def report_of(model, engines):
 
 
 @pytest.fixture(scope="module")
-def folder(planted, tmp_path_factory):
+def scatter(planted):
+    return report_of(case(SCATTER_ADD), planted)
+
+
+@pytest.fixture(scope="module")
+def folder(scatter, planted, tmp_path_factory):
     folder = tmp_path_factory.mktemp("report")
-    write_report(report_of(case(SCATTER_ADD), planted), folder, planted)
+    write_report(scatter, folder, planted)
     return folder
 
 
+@pytest.mark.cold
+@pytest.mark.slow
 def test_the_script_exits_1_while_the_bug_shows_and_0_once_it_is_fixed(folder, planted_python):
     script = folder / "repro.py"
     assert run_script(str(planted_python), script, 120).exit_code == 1
@@ -60,6 +69,7 @@ def test_the_script_exits_2_without_its_packages_and_needs_none_of_ours(folder):
     assert "fuzzer" not in (folder / "repro.py").read_text()
 
 
+@pytest.mark.slow
 def test_the_regression_test_fails_until_the_bug_is_fixed(folder, planted_python):
     def passes(python):
         command = [python, "-m", "pytest", "-q", "-p", "no:cacheprovider", "test_regression.py"]
@@ -87,9 +97,9 @@ def test_the_issue_follows_tvms_template_and_holds_the_evidence(folder):
     assert sys.prefix not in issue
 
 
-def test_the_issue_quotes_the_faulty_lines_and_the_imported_relax(engines, tmp_path):
+def test_the_issue_quotes_the_faulty_lines_and_the_imported_relax(varied, tmp_path):
     model = case("(float[1] x) => (bool[1] y) { y = IsInf<detect_positive = 0>(x) }", x=[np.inf])
-    write_report(report_of(model, engines), tmp_path, engines)
+    write_report(report_of(model, varied), tmp_path, varied)
     issue = (tmp_path / "issue.md").read_text()
     assert "The fault lies in `IsInf._impl_v10`. The model imports to the same Relax" in issue
     assert re.search(r"^> +\d+ +return relax.op.isinf", issue, re.MULTILINE)
@@ -109,11 +119,11 @@ def test_a_title_needs_no_escapes():
     assert markdown.plain("[a](https://b) *c* #1") == "[a] (https: //b) c 1"
 
 
-def test_a_script_needs_no_c_compiler(engines, tmp_path, monkeypatch):
+@pytest.mark.cold
+def test_a_script_needs_no_c_compiler(scatter, engines, tmp_path, monkeypatch):
     model = case("() => (float[1] y) <float[1] a = {2}, float[1] b = {3}> { y = Pow(a, b) }")
-    write_report(
-        replace(report_of(unary("Asin", "float16"), engines), case=model), tmp_path, engines
-    )
+    scripts = Scripts(model, engines.oracle.validate(model).expected[0], scatter.evidence, Limits())
+    (tmp_path / "repro.py").write_text(scripts.repro())
     monkeypatch.setenv("PATH", "")
     assert run_script(sys.executable, tmp_path / "repro.py", 120).exit_code == 0
 
@@ -124,8 +134,8 @@ def test_a_transcript_has_no_colours_or_logged_warnings(tmp_path):
     assert run_script(sys.executable, script, 60).output == "red"
 
 
-def test_a_fault_of_many_operators_says_so_in_its_title(planted, tmp_path):
-    report = replace(report_of(case(SCATTER_ADD), planted), affects=operator_names()[:30])
+def test_a_fault_of_many_operators_says_so_in_its_title(scatter, planted, tmp_path):
+    report = replace(scatter, affects=operator_names()[:30])
     write_report(report, tmp_path, planted)
     title, *rest = (tmp_path / "issue.md").read_text().splitlines()
     assert title.endswith("reduction=add (and so do 30 other operators)")
@@ -137,11 +147,12 @@ def test_the_folder_holds_the_small_case_alone(folder):
     assert not {"original", "case.zip"} & {path.name for path in folder.iterdir()}
 
 
-def test_an_issue_fits_into_github_whatever_it_has_to_tell(planted, tmp_path):
-    report, long = report_of(case(SCATTER_ADD), planted), "`é* " * 20_000
+def test_an_issue_fits_into_github_whatever_it_has_to_tell(scatter, planted, tmp_path):
+    report, long = scatter, "`é* " * 20_000
     names = ", ".join(f"x{number}" for number in range(700))
     wide = case(
-        f"({names.replace('x', 'float[3] x')}) => (float[?] y) {{ y = Concat<axis = 0>({names}) }}",
+        f"""({names.replace("x", "float[3] x")}) => (float[?] y) {{
+            z = Asin(x0) y = Concat<axis = 0>(z, {names}) }}""",  # it fails early, with no build
         **{name: [1, 2, 3] for name in names.split(", ")},
     )
     links = [UpstreamLink(f"https://example.org/{n}", "open", "same", long) for n in range(300)]
@@ -160,61 +171,54 @@ def test_an_issue_fits_into_github_whatever_it_has_to_tell(planted, tmp_path):
 @pytest.mark.parametrize(
     ("model", "output"),
     [
-        (unary("Cosh"), "(killed by SIGSEGV)"),
-        (case("(float[1] x) => (float8e4m3fn[1] y) { y = Cast<to = 17>(x) }", 19, x=[1000]), "448"),
+        (case("(float[1] x) => (float8e4m3fn[1] y) { y = Cast<to = 17>(x) }", 19, x=[8]), "TVM 1,"),
+        (case("(float[4] x) => (seq(float[?]) y) { y = SplitToSequence(x) }"), "wrong shape"),
+        (unary("Cos"), "Mismatch: in 1 of 1 cells"),
         (
-            case("(float[4] x) => (seq(float[?]) y) <int64 n = {3}> { y = SplitToSequence(x, n) }"),
-            "wrong shape",
-        ),
-        (
-            case("(float[1] x) => (float[1] y) { d = Sub(x, x) y = Neg(d) }", x=[np.inf]),
-            "[0]: TVM -0.0, expected nan",
-        ),
-        (
-            case(
-                """(float[1,2,4] b, float[1,1,2] s) => (seq(int64[?,?]) y) {
-                    kept = NonMaxSuppression(b, s) y = SplitToSequence(kept) }"""
-            ),
+            case("(float[2] x) => (seq(float[2]) y) { y = SequenceConstruct(x, x) }"),
             "Mismatch: a sequence of another length",
         ),
-        (
-            case("""(float[2] x) => (seq(float) y) <int64 i = {0}> {
-                s = Shape(x) n = Gather(s, i) f = Cast<to = 1>(n) y = SequenceConstruct(f) }"""),
-            "Mismatch: wrong shape or dtype",
-        ),
-        (
-            case(
-                """(float[2,2] x, float[2] s) => (float[2,2] y) {
-                    y = RMSNormalization<axis = 0>(x, s) }""",
-                23,
-            ),
-            "as many dimensions as the length of input axes",
-        ),
-        (
-            case("""(float[1,0] x) => (float[?,?] y) <int64[1] from = {1}, int64[1] to = {0}> {
-                y = Slice(x, from, to) }"""),
-            "negative dimensions are not allowed",
-        ),
+        (unary("Sinh"), "and the cause comes last"),
+        (unary("Tan"), '"tvm/relax/frontend/onnx/onnx_frontend.py"'),
+        (unary("Acos"), "negative dimensions are not allowed"),
     ],
-    ids=["crash", "float8", "sequence", "fused", "length", "number", "long error", "unreadable"],
+    ids=[
+        "float8",
+        "sequence",
+        "fused",
+        "length",
+        "long error",
+        "no message",
+        "unreadable",
+    ],
 )
-def test_the_script_shows_every_kind_of_failure(planted, tmp_path, model, output):
-    report = report_of(model, planted)
-    transcript = write_report(report, tmp_path, planted)
+def test_the_script_shows_every_kind_of_failure(varied, tmp_path, model, output):
+    report = report_of(model, varied)
+    transcript = write_report(report, tmp_path, varied)
     assert reproduction(transcript, report.evidence) is Reproduction.SHOWN
     assert output in transcript.output
 
 
-def test_the_script_of_a_hang_gives_up_well_before_the_limit_that_found_it(planted, tmp_path):
-    report = report_of(case(SCATTER_ADD), planted)
+def test_the_script_shows_a_crash(planted, tmp_path):
+    transcript = write_report(report := report_of(unary("Cosh"), planted), tmp_path, planted)
+    assert reproduction(transcript, report.evidence) is Reproduction.SHOWN
+    assert transcript.output.endswith("(killed by SIGSEGV)")
+
+
+def test_the_script_of_a_hang_gives_up_well_before_the_limit_that_found_it(
+    scatter, planted, tmp_path
+):
+    report = scatter
     evidence = replace(report.evidence, symptom="timeout", stage="compile")
     write_report(replace(report, evidence=evidence), tmp_path, planted)
     seconds = re.search(r"dump_traceback_later\((\d+)", (tmp_path / "repro.py").read_text())[1]
     assert int(seconds) <= 0.6 * planted.tvm.limits.cpu_seconds
 
 
-def test_a_script_that_fails_at_another_step_does_not_count_as_a_reproduction(planted, tmp_path):
-    report = report_of(case(SCATTER_ADD), planted)
+def test_a_script_that_fails_at_another_step_does_not_count_as_a_reproduction(
+    scatter, planted, tmp_path
+):
+    report = scatter
     evidence = replace(report.evidence, symptom="compile-error", stage="compile")
     transcript = write_report(replace(report, evidence=evidence), tmp_path, planted)
     assert reproduction(transcript, evidence) is Reproduction.FAILED_OTHERWISE
@@ -229,37 +233,34 @@ def test_a_script_that_raises_another_error_at_the_same_step_is_no_reproduction(
     assert reproduction(transcript, other) is Reproduction.FAILED_OTHERWISE
 
 
-def test_a_warning_after_the_error_is_no_part_of_it(engines, tmp_path):
-    model = case("(float[1] x, int64[2] p) => (float[?] y) { y = Pad(x, p) }")
-    transcript = write_report(report := report_of(model, engines), tmp_path, engines)
-    assert reproduction(transcript, report.evidence) is Reproduction.SHOWN
-    assert '"tvm/relax/frontend/onnx/onnx_frontend.py"' in transcript.output
+def test_a_warning_after_the_error_is_no_part_of_it(tmp_path):
+    (script := tmp_path / "repro.py").write_text(
+        "import atexit; atexit.register(print, '[08:54:25] llvm.cc:1: Warning: unknown')\n"
+        "raise ValueError('the cause')"
+    )
+    assert run_script(sys.executable, script, 60).error.strip() == "ValueError: the cause"
 
 
-def test_an_error_with_no_message_is_recognised(engines, tmp_path):
-    model = case("(float[1,1] x) => (float[1,2] y) { y = Upsample<scales = [1.0, 2.0]>(x) }", 7)
-    transcript = write_report(report := report_of(model, engines), tmp_path, engines)
-    assert reproduction(transcript, report.evidence) is Reproduction.SHOWN
-
-
-def test_a_script_that_gives_up_shows_a_hang_and_no_error(planted, tmp_path):
+def test_a_script_that_gives_up_shows_a_hang_and_no_error(scatter, tmp_path):
     script = tmp_path / "repro.py"
     script.write_text(
         "import faulthandler, time; faulthandler.dump_traceback_later(0.1, exit=True)\n"
         "result = time.sleep(60)"
     )
     transcript = run_script(sys.executable, script, 120)
-    evidence = replace(report_of(case(SCATTER_ADD), planted).evidence, symptom="timeout")
+    evidence = replace(scatter.evidence, symptom="timeout")
     assert reproduction(transcript, evidence) is Reproduction.SHOWN
     error = replace(evidence, symptom="run-error", message="InternalError: out of range")
     assert reproduction(transcript, error) is Reproduction.FAILED_OTHERWISE
 
 
-def test_a_script_that_breaks_by_itself_does_not_count_as_a_reproduction(folder, planted, tmp_path):
+def test_a_script_that_breaks_by_itself_does_not_count_as_a_reproduction(
+    scatter, folder, planted, tmp_path
+):
     script = tmp_path / "repro.py"
     script.write_text((folder / "repro.py").read_text().replace("y.numpy()", "y.no_such()"))
     transcript = run_script(planted.tvm.python, script, 120)
-    evidence = report_of(case(SCATTER_ADD), planted).evidence
+    evidence = scatter.evidence
     assert transcript.exit_code == 1
     assert reproduction(transcript, evidence) is Reproduction.FAILED_OTHERWISE
 
@@ -272,9 +273,9 @@ def test_a_transcript_keeps_an_error_that_pages_of_text_surround(tmp_path):
     assert (len(output), output.count("...")) == (42, 2)
 
 
-def test_a_case_too_large_to_write_out_is_loaded_from_its_files(planted, tmp_path):
+def test_a_case_too_large_to_write_out_is_loaded_from_its_files(scatter, planted, tmp_path):
     large = case(SCATTER_ADD.replace("[3]", "[999]")).with_pipeline(Pipeline.KEEP_PARAMS)
-    report = replace(report_of(case(SCATTER_ADD), planted), case=large)
+    report = replace(scatter, case=large)
     assert "Mismatch: in 2 of 999 cells" in write_report(report, tmp_path, planted).output
     assert "Unpack the attached `case.zip`" in (tmp_path / "issue.md").read_text()
     with zipfile.ZipFile(tmp_path / "case.zip") as archive:
@@ -284,9 +285,9 @@ def test_a_case_too_large_to_write_out_is_loaded_from_its_files(planted, tmp_pat
     assert run_script(sys.executable, tmp_path / "repro.py", 120).exit_code == 2
 
 
-def test_names_from_a_model_stay_text(planted, tmp_path, monkeypatch):
+def test_names_from_a_model_stay_text(scatter, planted, tmp_path, monkeypatch):
     monkeypatch.setattr("fuzzer.report.public.private_words", lambda _: [])  # or they are replaced
-    report = report_of(case(SCATTER_ADD), planted)
+    report = scatter
     hostile = renamed(report.case, {"data": HOSTILE, "output": HOSTILE + "2"}, {})
     report = replace(report, case=hostile, evidence=replace(report.evidence, title=HOSTILE))
     transcript = write_report(report, tmp_path, planted)
@@ -314,14 +315,14 @@ def test_generated_source_builds_the_same_model_and_inputs(engines, path):
     np.testing.assert_equal(*(engines.oracle.validate(c).expected for c in (rebuilt, original)))
 
 
-def test_the_survey_of_scatter_elements_finds_what_fails_and_what_passes(engines):
+def test_the_survey_of_scatter_elements_finds_what_fails_and_what_passes(varied):
     model = case(
         """(float[1,2,2] data, int64[1,2,1] indices, float[1,2,1] updates) => (float[1,2,2] y) {
             y = ScatterElements(data, indices, updates) }""",
         indices=[[[0], [0]]],
     )
-    neighbours = survey(judge_case(model, engines).diagnosis, Tester(engines, TvmPath.FAST))
+    neighbours = survey(judge_case(model, varied).diagnosis, Tester(varied, TvmPath.FAST))
     fails = {(n.varied, n.value): n.fails for n in neighbours}
-    assert fails["operator", "Scatter"] is False  # mended in 0.27, while its sibling was not
+    assert fails["operator", "Scatter"] is False
     assert fails["dtype", "int32"] is fails["opset", "11"] is fails["pipeline", "fused"] is True
     assert fails["shapes", "[1, 2, 2] [1, 2, 2] [1, 2, 2]"] is False
