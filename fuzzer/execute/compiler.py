@@ -51,7 +51,7 @@ class Importer:
 class Covered:
     results: list[Returned] | Fault
     features: list[str]
-    cost: float  # in usual tests. It goes by the code's size, since a clock would not repeat.
+    cost: float  # as a number of usual tests, from the size of the code, which is repeatable
 
 
 class Compiler:
@@ -65,13 +65,15 @@ class Compiler:
         self._last_trace: tuple[object, Trace | None] = None, None  # several rules ask in turn
         self.sandbox = Sandbox(python, "tvm", "TVM", *(["coverage"] if coverage else []))
 
-    def run(self, case: Case, path: TvmPath, trace_passes: bool = False) -> list[Returned] | Fault:
-        """Take a case through TVM, and return the outputs for each input set."""
-        return self._run(case, self._usable(path, case), trace_passes=trace_passes)
+    def run(
+        self, case: Case, path: TvmPath, trace_passes: bool = False, last_stage: Stage = Stage.RUN
+    ) -> list[Returned] | Fault:
+        """The outputs for each input set. There are none if `last_stage` is an earlier one."""
+        path = self._usable(path, case)
+        return self._run(case, path, trace_passes=trace_passes, last_stage=last_stage)
 
     def run_import(self, case: Case, path: TvmPath) -> list[Returned] | Fault:
-        """Only import the case. The list is empty if that works."""
-        return self._run(case, self._usable(path, case), last_stage=Stage.IMPORT)
+        return self.run(case, path, last_stage=Stage.IMPORT)
 
     def screen(self, case: Case, expected: Outputs) -> list[str] | None:
         """Import it, with engines that were started with `coverage`, and return what that reaches.
@@ -79,8 +81,10 @@ class Compiler:
         None if only a build can tell more: the import fails, or its outputs' types look wrong.
         """
         types = [(y.dtype.name, y.shape) if isinstance(y, np.ndarray) else None for y in expected]
-        told = self._watched_call("screen", case, self._usable(TvmPath.FAST, case), expected=types)
-        return self.sandbox.features if told is True else None
+        answer = self._watched_call(
+            "screen", case, self._usable(TvmPath.FAST, case), expected=types
+        )
+        return self.sandbox.features if answer is True else None
 
     def run_covered(self, case: Case, only_if_fired: str = "") -> Covered:
         """On the fast path, with engines that were started with `coverage`.
@@ -99,8 +103,8 @@ class Compiler:
 
     def fingerprint(self, case: Case, lowers: bool) -> int | Fault:
         """A hash of the Relax module that this TVM makes of a case. No code is generated."""
-        told: int | Fault = self._watched_call("fingerprint", case, TvmPath.STOCK, lowers=lowers)
-        return told
+        answer: int | Fault = self._watched_call("fingerprint", case, TvmPath.STOCK, lowers=lowers)
+        return answer
 
     @property
     def last_lines(self) -> set[Line]:
@@ -114,22 +118,24 @@ class Compiler:
         if self._last_trace[0] != (key := (plain.digest, lowers)):
             # The child stops itself in good time, so that it can say where it was stuck.
             seconds = self.limits.scaled_to(case).cpu_seconds / 4
-            told = self._call(
+            answer = self._call(
                 "trace", plain, TvmPath.STOCK, inputs=inputs, cpu_seconds=seconds, lowers=lowers
             )
-            self._last_trace = key, None if isinstance(told, Fault) else Trace.of(told)
+            self._last_trace = key, None if isinstance(answer, Fault) else Trace.of(answer)
         return self._last_trace[1]
 
     def run_calls(self, case: Case, path: TvmPath) -> RelaxRun | None:
         path = self._usable(path, case)
-        told = self._call("run_calls", case, path, inputs=case.feeds[0], fast=path is TvmPath.FAST)
-        if isinstance(told, Fault):
+        answer = self._call(
+            "run_calls", case, path, inputs=case.feeds[0], fast=path is TvmPath.FAST
+        )
+        if isinstance(answer, Fault):
             return None
-        return RelaxRun([RelaxCall(**call) for call in told["calls"]], told["result"])
+        return RelaxRun([RelaxCall(**call) for call in answer["calls"]], answer["result"])
 
     def import_each_node(self, case: Case, right: dict[str, Any]) -> NodeImports | None:
         """`right` describes what each tensor should be. None if TVM dies on the way."""
-        told = self.sandbox.call(
+        answer = self.sandbox.call(
             "import_each_node",
             self.limits.scaled_to(case),
             None,
@@ -138,19 +144,19 @@ class Compiler:
             keeps_parameters=case.keeps_parameters,
             right=right,
         )
-        if isinstance(told, Fault):
+        if isinstance(answer, Fault):
             return None
         forms, stand_ins = (
-            {name: ValueForm(**form) for name, form in told[key].items()}
+            {name: ValueForm(**form) for name, form in answer[key].items()}
             for key in ("forms", "stand_ins")
         )
-        return NodeImports(forms, stand_ins, told["stuck"])
+        return NodeImports(forms, stand_ins, answer["stuck"])
 
     def changing_passes(self, case: Case, path: TvmPath) -> dict[str, bool]:
-        """Those that change the module or raise, in order, and whether each works on Relax."""
+        """The passes that change the module or raise, in order, and whether each is for Relax."""
         path = self._usable(path, case)
-        told = self._call("list_changing_passes", case, path, fast=path is TvmPath.FAST)
-        return {} if isinstance(told, Fault) else dict(told)
+        answer = self._call("list_changing_passes", case, path, fast=path is TvmPath.FAST)
+        return {} if isinstance(answer, Fault) else dict(answer)
 
     def run_without_pass(self, case: Case, name: str, path: TvmPath) -> list[Returned] | Fault:
         return self._run(case, self._usable(path, case), without_pass=name)

@@ -22,11 +22,11 @@ class Limits:
         return max(6 * self.cpu_seconds, 5)
 
     def for_fast_path(self) -> "Limits":
-        """It only nominates, so it can give up early: one hang costs as much as a hundred tests."""
+        """Less time, since a hang costs a hundred tests and the stock path confirms it anyway."""
         return replace(self, cpu_seconds=max(self.cpu_seconds * FAST_PATH_SHARE, 1))
 
     def scaled_to(self, case: "Case") -> "Limits":
-        """A real model needs more than a mutant does."""
+        """With more time and memory for a larger case, such as a user's model."""
         return replace(
             self,
             cpu_seconds=self.cpu_seconds

@@ -27,7 +27,7 @@ _SHORTAGES = [
     "No usable temporary directory",
     "Killed signal terminated program",
 ]
-_LOOK_EVERY_MS = 1000
+_POLL_MS = 1000
 
 
 class Disturbed(Exception):
@@ -42,13 +42,13 @@ def check_for_a_shortage(message: str) -> None:
 def answers(pid: int, channel: socket.socket, wall_seconds: float) -> bool:
     """Wait for a child's reply or its death. False if it sleeps for `wall_seconds` instead.
 
-    Looks at the child are counted, and not the clock, which also runs while the machine is
-    suspended or too busy to give the child a turn.
+    The child's state is polled each second. The clock would also count the time for which the
+    machine is suspended, or too busy to run the child.
     """
     poll = select.poll()
     poll.register(channel, select.POLLIN)
     seconds: Counter[str] = Counter()
-    while not poll.poll(_LOOK_EVERY_MS):
+    while not poll.poll(_POLL_MS):
         try:
             seconds[psutil.Process(pid).status()] += 1
         except psutil.NoSuchProcess:

@@ -69,13 +69,13 @@ class Oracle:
         return Valid(case, expected)
 
     def accept(self, case: Case | None) -> Valid | None:
-        """For the result of an edit, where it does not matter why there is no valid case."""
+        """As `validate`, but None if there is no case or it is invalid."""
         outcome = None if case is None else self.validate(case)
         return outcome if isinstance(outcome, Valid) else None
 
     def reference(self, case: Case) -> Outputs | None:
         """The reference evaluator's outputs for the first input set, if it can run the model."""
-        outputs = self._run("run_reference", case, LIMITS)  # it is slow, whatever our haste
+        outputs = self._run("run_reference", case, LIMITS)  # it is slow, so it gets the full limit
         return None if isinstance(outputs, Fault) else outputs[0]
 
     def values(self, case: Case, only: Iterable[str] | None = None) -> dict[str, Array]:
@@ -120,7 +120,7 @@ class Oracle:
 
 
 def _bytes_in_all(case: Case) -> int:
-    """Roughly, since it takes each open dim to be the size of the batch."""
+    """Estimate the size of all intermediate tensors, taking each open dim as the batch size."""
     fed = (data.shape[:1] for data in case.feeds[0])
     batch = max((extent for shape in fed for extent in shape), default=1)
     shapes = (case.values[name].shape or () for name in case.positions)

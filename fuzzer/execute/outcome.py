@@ -13,7 +13,7 @@ Outputs = list[Output]
 
 @dataclass(frozen=True)
 class Returned:
-    """What TVM gave for one input set. The last two are there only if they show a change."""
+    """What TVM gave for one input set. The last two fields are None unless they differ."""
 
     outputs: Outputs
     inputs_after: list[Array] | None = None

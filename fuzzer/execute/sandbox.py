@@ -39,14 +39,14 @@ class _Child:
     channel: socket.socket
     replies: BufferedReader
     log: IO[bytes]
-    board: IO[bytes]  # on which it notes how far it has come
+    progress_file: IO[bytes]  # in which it notes how far it has come
     cpu_seconds: float = 0
 
     def progress(self) -> dict[str, Any]:
         try:
-            noted = json.loads(os.pread(self.board.fileno(), 1 << 12, 0))
+            noted = json.loads(os.pread(self.progress_file.fileno(), 1 << 12, 0))
             return {**noted, "stage": Stage(noted.get("stage", Stage.IMPORT))}
-        except ValueError:  # it died before its first note, or a wild write hit the board
+        except ValueError:  # it died before its first note, or a wild write hit the file
             return {}
 
 
@@ -129,8 +129,8 @@ class Sandbox:
             self._retire(lane)
             raise Disturbed("its process has stopped in the middle of a message") from None
         except (EOFError, OSError):
-            last_words, progress = _last_words(child.log), child.progress()
-            return _death(self._retire(lane), last_words, limits, progress)
+            abort_message, progress = _abort_message(child.log), child.progress()
+            return _death(self._retire(lane), abort_message, limits, progress)
         except BaseException:
             self._retire(lane)  # its late reply must not answer the next request
             raise
@@ -181,21 +181,27 @@ class Sandbox:
             self._start_parent()
         self.wait_until_ready()
         ours, theirs = socket.socketpair()
-        log, board = _file_in_memory(), _file_in_memory()
+        log, progress = _file_in_memory(), _file_in_memory()
         with theirs:
             try:
                 socket.send_fds(
-                    self._control, [b"fork"], [theirs.fileno(), log.fileno(), board.fileno()]
+                    self._control, [b"fork"], [theirs.fileno(), log.fileno(), progress.fileno()]
                 )
                 pid = self._hear_from_parent()["pid"]
             except (EOFError, OSError) as error:
                 raise MutagraphError(f"cannot start a process for {self._title}") from error
-        return _Child(pid, ours, ours.makefile("rb"), log, board)
+        return _Child(pid, ours, ours.makefile("rb"), log, progress)
 
     def _retire(self, lane: str | None) -> int:
         """End a child, if it still lives, and return its exit code."""
         child = self._lanes.pop(lane)
-        with child.channel, child.replies, child.log, child.board, suppress(EOFError, OSError):
+        with (
+            child.channel,
+            child.replies,
+            child.log,
+            child.progress_file,
+            suppress(EOFError, OSError),
+        ):
             self._control.send(str(child.pid).encode())
             return int(self._hear_from_parent()["exit_code"])
         self._parent.kill()  # it has stopped answering; the next fork replaces it
@@ -207,18 +213,20 @@ def _file_in_memory() -> IO[bytes]:
     return os.fdopen(memory_files.new_descriptor(), "rb")
 
 
-def _last_words(log: IO[bytes]) -> str:
+def _abort_message(log: IO[bytes]) -> str:
     """What the C library or LLVM said before aborting."""
     written = os.lseek(log.fileno(), 0, os.SEEK_CUR)  # the child shares this position
     lines = os.pread(log.fileno(), written, 0).decode(errors="replace").splitlines()
     return next((line.strip() for line in lines if "LLVM ERROR" in line or "what():" in line), "")
 
 
-def _death(exit_code: int, last_words: str, limits: Limits, progress: dict[str, Any]) -> Fault:
+def _death(exit_code: int, abort_message: str, limits: Limits, progress: dict[str, Any]) -> Fault:
     if exit_code == -signal.SIGPROF:
         return Fault(Ending.TIMED_OUT, f"no result in {limits.cpu_seconds:.0f} CPU-s", **progress)
     if exit_code < 0 and -exit_code not in OWN_SIGNALS:
         name = signal.strsignal(-exit_code)
         raise Disturbed(f"its process was ended from outside ({name}); is the memory full?")
     cause = signal.Signals(-exit_code).name if exit_code < 0 else f"exit status {exit_code}"
-    return Fault(Ending.CRASHED, f"{cause}: {last_words}" if last_words else cause, **progress)
+    return Fault(
+        Ending.CRASHED, f"{cause}: {abort_message}" if abort_message else cause, **progress
+    )

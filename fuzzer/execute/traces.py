@@ -31,14 +31,14 @@ class Span:
     caller: Line | None = None  # of a converter, in the loop over the nodes
 
     @staticmethod
-    def of(told: dict[str, Any]) -> "Span":
+    def of(message: dict[str, Any]) -> "Span":
         return Span(
-            SpanKind(told["kind"]),
-            told["name"],
-            tuple(Line(*line) for line in told["lines"]),
-            told.get("has_returned", False),
-            tuple(told.get("outputs", ())),
-            Line(*told["caller"]) if "caller" in told else None,
+            SpanKind(message["kind"]),
+            message["name"],
+            tuple(Line(*line) for line in message["lines"]),
+            message.get("has_returned", False),
+            tuple(message.get("outputs", ())),
+            Line(*message["caller"]) if "caller" in message else None,
         )
 
 
@@ -71,13 +71,13 @@ class Trace:
     stuck: tuple[Frame, ...]  # where Python was, if it would not stop
 
     @staticmethod
-    def of(told: dict[str, Any]) -> "Trace":
+    def of(message: dict[str, Any]) -> "Trace":
         return Trace(
-            tuple(map(Span.of, told["spans"])),
-            {name: Imported(**value) for name, value in told["values"].items()},
-            {name: RelaxCall(**call) for name, call in told["last_calls"].items()},
-            told["module"],
-            tuple(Frame(*frame) for frame in told["stuck"]),
+            tuple(map(Span.of, message["spans"])),
+            {name: Imported(**value) for name, value in message["values"].items()},
+            {name: RelaxCall(**call) for name, call in message["last_calls"].items()},
+            message["module"],
+            tuple(Frame(*frame) for frame in message["stuck"]),
         )
 
     @property

@@ -5,7 +5,7 @@ from fuzzer.recipes.steps import Form, Position
 
 
 def unpromised_order(recipe: Recipe, keeps_parameters: bool) -> str | None:
-    """What is wrong with the order, in words that hold for any model."""
+    """Describe the first step that stands where TVM does not promise that it works, if any."""
     earlier: list[Step] = []
     for step in recipe:
         if problem := _problem(step, earlier, keeps_parameters):

@@ -35,7 +35,7 @@ class Step:
 
     @property
     def odd_options(self) -> list[str]:
-        """Those that could be plainer: left out, or else at their plainest value."""
+        """The options that shrinking could leave out, or set to their plainest value."""
         given, table = self.options, self.kind.options
         return [
             name
@@ -55,13 +55,13 @@ class Step:
 
 @dataclass(frozen=True)
 class Recipe:
-    """An *action* is a step, or one call of a schedule. Once it is blamed, the last is at fault."""
+    """An *action* is a step, or one call of a schedule. Blame cuts a recipe after its culprit."""
 
     steps: tuple[Step, ...] = ()
 
     @staticmethod
     def of(steps: Iterable[Step]) -> "Recipe":
-        """Settings hold for the whole build, so they come first. An empty schedule is none."""
+        """Settings hold for the whole build, so they come first. Empty schedules are dropped."""
         real = (step for step in steps if step.calls or step.kind.form is not Form.SCHEDULE)
         return Recipe(tuple(sorted(real, key=lambda step: step.kind.form is not Form.SETTING)))
 
@@ -115,7 +115,7 @@ class Recipe:
 
     @property
     def text(self) -> str:
-        """As the database has it."""
+        """The JSON that is stored, with the positions of kernels and blocks."""
         return json.dumps([{"step": step.name, "options": step.options} for step in self])
 
 

@@ -10,7 +10,7 @@ from fuzzer.report.written import PRIVATE_SUFFIX, is_replaceable
 
 
 def check_folder(folder: Path) -> Path:
-    """For one that is made only if there is a report to write, and perhaps minutes from now."""
+    """Fail now if the folder cannot be made, and not minutes later when a report is written."""
     nearest = next(each for each in [folder, *folder.absolute().parents] if each.exists())
     if not (nearest.is_dir() and os.access(nearest, os.W_OK)):
         raise UsageError(f"{folder}: cannot make this folder, or write in it")

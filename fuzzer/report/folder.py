@@ -92,12 +92,12 @@ def within(folder: str, files: Files) -> dict[str, bytes]:
 def _complete_files(
     report: Report, engines: Engines
 ) -> tuple[dict[str, bytes], Transcript, list[Neighbour]]:
-    """Of the case as it is given."""
+    """The files, the script's transcript and the survey, with nothing left out for privacy."""
     valid, evidence = _validated(report, engines.oracle), report.evidence
     scripts = Scripts(report.case, valid.expected[0], evidence, engines.tvm.limits)
-    transcript, dirty_memory = _tried(scripts, engines.tvm.python)
+    transcript, dirty_memory = _run_repro(scripts, engines.tvm.python)
     survey = survey_of(valid.case, evidence.symptom, Tester(engines, TvmPath.FAST))
-    reference, modules = engines.oracle.reference(valid.case), _telling_modules(report, engines)
+    reference, modules = engines.oracle.reference(valid.case), _modules_to_show(report, engines)
     shown = Demonstration(valid, reference, scripts.repro(dirty_memory), transcript, modules)
     files = _files(scripts, dirty_memory, issue_of(report, engines.tvm.identity, survey, shown))
     if test := _pull_request_test(replace(report, case=valid.case), engines):
@@ -105,8 +105,8 @@ def _complete_files(
     return files, transcript, survey
 
 
-def _tried(scripts: Scripts, python: str) -> tuple[Transcript, bool]:
-    """An output that is never written often reads as zeros, and then needs dirty memory to show."""
+def _run_repro(scripts: Scripts, python: str) -> tuple[Transcript, bool]:
+    """Run the script. If it passes, try with dirty memory, as an unwritten output often reads 0."""
     seconds = IMPORT_SECONDS + scripts.limits.scaled_to(scripts.case).wall_seconds
     with tempfile.TemporaryDirectory() as folder:
         save_case(scripts.case, Path(folder))
@@ -136,8 +136,8 @@ def _pull_request_test(report: Report, engines: Engines) -> str | None:
     return pull_request_test(examples, report.evidence) if examples else None
 
 
-def _telling_modules(report: Report, engines: Engines) -> dict[str, str]:
-    """Those around the culprit, or the imported one if the importer has made it wrong."""
+def _modules_to_show(report: Report, engines: Engines) -> dict[str, str]:
+    """The modules before and after the culprit, or the imported one if the importer is at fault."""
     case, place = report.case, report.evidence.place
     sides = {"before": case.recipe.without_culprit(), "after": case.recipe} if case.recipe else {}
     if place and place.layer == Layer.IMPORTER and report.evidence.stage != Stage.IMPORT:

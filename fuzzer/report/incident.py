@@ -31,7 +31,7 @@ _FRAME = re.compile(r'^Traceback .*|^  File ".*", line \d+, in .*(?:\n    .*)?',
 def incident_files(
     incident: StoredIncident, stored: StoredCase | None, oracle: Oracle
 ) -> tuple[Files, Files]:
-    """Those that may be sent, and those that are private."""
+    """The files that may be sent, and the files that are private."""
     if stored is None:
         frames = "\n".join(_FRAME.findall(incident.detail))
         public = _files(incident, incident.summary, f"{frames}\n\n{NO_CASE}", None)

@@ -154,7 +154,7 @@ def _area(report: Report) -> _Area:
 
 
 def _differing(cells: Cells | None) -> str:
-    """For a draft, which lacks the script's output."""
+    """List the cells that differ, for a draft, which lacks the script's output."""
     rows = zip(cells.differs, cells.actual, cells.expected, strict=True) if cells else ()
     lines = [
         f"cell {number}: TVM {actual}, ONNX Runtime {expected}"

@@ -60,7 +60,7 @@ def public_report(report: Report, engines: Engines) -> Public:
 
 
 def public_draft(report: Report, oracle: Oracle) -> Public:
-    """With no TVM at hand. What the shrinker has left of a case's own, the failure needs."""
+    """As `public_report`, with no TVM. Private data that shrinking kept is taken to be needed."""
     report = _without_notes(report)
     if report.evidence.symptom == Symptom.TIMEOUT:  # triage has not renamed its blocks
         report = replace(report, case=with_blocks_by_position(report.case))
@@ -129,7 +129,7 @@ def _anonymous_failure(own: Variant, fresh: Tester) -> Diagnosis | None:
 
 
 def _evidence_of(found: Diagnosis, before: Evidence, tester: Tester) -> Evidence:
-    """Written anew, since the old one quotes names and values. That of a hang quotes none."""
+    """New evidence, since the old quotes private names and values. A hang's quotes none."""
     if found.failure.symptom is Symptom.TIMEOUT:
         return before
     discovery = describe_as_it_is(found, cheapest_tester(found.failure, tester))

@@ -19,7 +19,7 @@ class Quote:
 
 
 def spec_quotes(case: Case, evidence: Evidence) -> list[Quote]:
-    """On each argument that the conditions name; failing that, on the operator as a whole."""
+    """A quote on each argument that the conditions name, or else one on the operator."""
     node = next(
         (n for n in reversed(case.nodes or list(case.graph)) if n.op_type == evidence.operator),
         None,

@@ -41,18 +41,18 @@ def redacted(text: str, case: Case) -> str:
 
 
 def redacted_evidence(evidence: Evidence, case: Case) -> Evidence:
-    told = _with_quotations(evidence, lambda text: redacted(text, case))
-    return replace(told, expected=None, actual=None)
+    changed = _with_quotations(evidence, lambda text: redacted(text, case))
+    return replace(changed, expected=None, actual=None)
 
 
 def reworded(evidence: Evidence, change: Callable[[str], str]) -> Evidence:
     """With a change to all its text that comes from a model, from TVM or from TVM's source."""
-    told = _with_quotations(evidence, change)
+    changed = _with_quotations(evidence, change)
     return replace(
-        told,
-        source=told.source and change(told.source),
-        raised_at=told.raised_at and change(told.raised_at),
-        place=told.place and replace(told.place, excerpt=change(told.place.excerpt)),
+        changed,
+        source=changed.source and change(changed.source),
+        raised_at=changed.raised_at and change(changed.raised_at),
+        place=changed.place and replace(changed.place, excerpt=change(changed.place.excerpt)),
     )
 
 

@@ -31,13 +31,13 @@ def serve(engine: ModuleType, channel_fd: int, log_fd: int, progress_fd: int) ->
     signal.signal(signal.SIGSEGV, signal.SIG_DFL)  # TVM would spend 20 ms on a backtrace
     heap.fill_fresh_memory()
     os.ftruncate(progress_fd, PROGRESS_BYTES)
-    board = mmap.mmap(progress_fd, PROGRESS_BYTES)
+    shared = mmap.mmap(progress_fd, PROGRESS_BYTES)
     progress: wire.Message = {}
 
     def announce(**fields: object) -> None:
         """The host reads this only if the call fails, so it costs no message."""
         progress.update(fields)
-        board[:] = json.dumps(progress).encode().ljust(PROGRESS_BYTES)
+        shared[:] = json.dumps(progress).encode().ljust(PROGRESS_BYTES)
 
     while True:
         request = wire.receive(requests)

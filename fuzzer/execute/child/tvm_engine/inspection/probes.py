@@ -43,7 +43,7 @@ def prepare() -> None:
 
 
 def start() -> None:
-    """Forget what was reached since the last test, by shrinking for example."""
+    """Switch to the probed functions, and clear the marks that earlier calls have left."""
     _switch()
     _marks[:] = bytes(len(_marks))
 
