@@ -10,7 +10,7 @@ import subprocess
 import sys
 import tempfile
 import threading
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from types import SimpleNamespace
 from unittest.mock import patch
@@ -55,8 +55,9 @@ def _start(python, env):
 
 
 def _serve():
-    import onnxruntime  # noqa: F401
-    import tvm.relax.frontend.onnx  # noqa: F401
+    with suppress(ImportError):  # the script has to meet that itself
+        import onnxruntime  # noqa: F401
+        import tvm.relax.frontend.onnx  # noqa: F401
 
     for request in sys.stdin:
         if not (child := os.fork()):

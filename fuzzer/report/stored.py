@@ -22,10 +22,10 @@ from storage.records import Example, Finding, TvmBuild
 
 
 def stored_report(finding: Finding, db: Database, engines: Engines) -> Report:
-    """What a campaign only counts, it has not shrunk; and source lines differ between builds."""
+    """Shrink the case again if the campaign has not, or if it was found on another TVM."""
     evidence, is_own_tvm = finding.evidence, finding.tvm_build == engines.tvm.identity.build
     with db.reading() as transaction:
-        due = untried(transaction, finding.tvm_build, [evidence] * is_own_tvm)
+        due = untried(transaction, finding.tvm_build, [evidence] if is_own_tvm else [])
     if not db.is_read_only:
         try_shipped(due, engines, db)
     report = _as_stored(finding.id, db)[0]
