@@ -30,19 +30,17 @@ def test_loop_partition_globalaveragepool_wrong_value():
     session = onnxruntime.InferenceSession(model.SerializeToString(), options)
     expected = session.run(None, inputs)
 
+    target = tvm.target.Target("llvm")
     mod = from_onnx(model)
-    target = tvm.target.Target({"kind": "llvm"})
     with target:
         mod = relax.get_pipeline("zero")(mod)
-        sch = tvm.s_tir.Schedule(mod["mean"])
+        sch = tvm.s_tir.Schedule(mod["mean"], error_render_level="fast")
         sch.loop_partition(sch.get_loops(sch.get_sblock("X_red"))[3], [None, 1])
         mod["mean"] = sch.mod["main"]
         executable = tvm.compile(mod, target)
     vm = relax.VirtualMachine(executable.mod, tvm.cpu())
-    weights = []
-    result = vm["main"](*map(tvm.runtime.tensor, inputs.values()), *weights)
+    result = vm["main"](*map(tvm.runtime.tensor, inputs.values()))
     actual = [y.numpy() if hasattr(y, "numpy") else np.array(y) for y in [result]]
-
     for got, wanted in zip(actual, expected, strict=True):
         assert (got.shape, got.dtype) == (wanted.shape, wanted.dtype), "wrong shape or dtype"
         np.testing.assert_allclose(got, wanted, rtol=0.001, atol=1e-05)

@@ -43,16 +43,14 @@ def test_expandmatmulofsum_matmul_gemm_c_given():
     session = onnxruntime.InferenceSession(model.SerializeToString(), options)
     expected = session.run(None, inputs)
 
+    target = tvm.target.Target("llvm")
     mod = from_onnx(model)
-    target = tvm.target.Target({"kind": "llvm"})
     with target:
         mod = relax.transform.ExpandMatmulOfSum()(mod)
         executable = tvm.compile(mod, target)
     vm = relax.VirtualMachine(executable.mod, tvm.cpu())
-    weights = []
-    result = vm["main"](*map(tvm.runtime.tensor, inputs.values()), *weights)
+    result = vm["main"](*map(tvm.runtime.tensor, inputs.values()))
     actual = [y.numpy() if hasattr(y, "numpy") else np.array(y) for y in [result]]
-
     for got, wanted in zip(actual, expected, strict=True):
         assert (got.shape, got.dtype) == (wanted.shape, wanted.dtype), "wrong shape or dtype"
         np.testing.assert_allclose(got, wanted, rtol=0.001, atol=1e-05)

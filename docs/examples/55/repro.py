@@ -32,13 +32,13 @@ session = onnxruntime.InferenceSession(model.SerializeToString(), options)
 expected = session.run(None, inputs)
 print("ONNX Runtime:", *map(repr, expected))
 
+target = tvm.target.Target("llvm")
 mod = from_onnx(model)
-executable = tvm.compile(mod, "llvm")
+executable = tvm.compile(mod, target)
 vm = relax.VirtualMachine(executable.mod, tvm.cpu())
 result = vm["main"](*map(tvm.runtime.tensor, inputs.values()))
 actual = [y.numpy() if hasattr(y, "numpy") else np.array(y) for y in [result]]
 print("TVM:         ", *map(repr, actual))
-
 for got, wanted in zip(actual, expected, strict=True):
     if (got.shape, got.dtype) != (wanted.shape, wanted.dtype):
         sys.exit("Mismatch: wrong shape or dtype")

@@ -30,12 +30,12 @@ def test_spacetodepth_mode_crd():
     session = onnxruntime.InferenceSession(model.SerializeToString(), options)
     expected = session.run(None, inputs)
 
+    target = tvm.target.Target("llvm")
     mod = from_onnx(model)
-    executable = tvm.compile(mod, "llvm")
+    executable = tvm.compile(mod, target)
     vm = relax.VirtualMachine(executable.mod, tvm.cpu())
     result = vm["main"](*map(tvm.runtime.tensor, inputs.values()))
     actual = [y.numpy() if hasattr(y, "numpy") else np.array(y) for y in [result]]
-
     for got, wanted in zip(actual, expected, strict=True):
         assert (got.shape, got.dtype) == (wanted.shape, wanted.dtype), "wrong shape or dtype"
         np.testing.assert_allclose(got, wanted, rtol=0, atol=0)
