@@ -8,6 +8,7 @@ import subprocess
 import sys
 import tempfile
 from contextlib import contextmanager, suppress
+from importlib.metadata import packages_distributions
 from pathlib import Path
 
 import psutil
@@ -59,8 +60,10 @@ class Cluster:
         send(family, number)
 
     def close(self):
-        send({self._keeper.pid, *descendants(self._keeper.pid), *self._family}, signal.SIGKILL)
-        self._keeper.communicate()
+        if self._keeper.returncode is None:
+            send({self._keeper.pid, *descendants(self._keeper.pid), *self._family}, signal.SIGKILL)
+            self._keeper.communicate()
+            self._family.clear()
 
     def restart(self):
         """As a new cluster with no nodes, at the same address."""
@@ -129,6 +132,19 @@ def fuzz_with(setting):
     modules = "from fuzzer.campaign.cluster import pool; from fuzzer.campaign.driver import loop"
     program = f"{modules}\n{setting}\nfrom fuzzer.cli.main import main; main()"
     return sys.executable, "-c", program, "fuzz"
+
+
+def path_with(folder):
+    """A value for PYTHONPATH that has this folder first."""
+    return os.pathsep.join(filter(None, [str(folder), os.environ.get("PYTHONPATH")]))
+
+
+def shadow_every_module(folder):
+    """Give the user a file for the name of every module. Return a way to list those that ran."""
+    installed = filter(str.isidentifier, packages_distributions())
+    for name in {*sys.stdlib_module_names, *installed, "fuzzer", "seeds", "storage"}:
+        (folder / f"{name}.py").write_text("open(__file__ + '.ran', 'w').close()\n")
+    return lambda: sorted(file.name for file in folder.glob("*.ran"))
 
 
 def processes_below(pid, named):

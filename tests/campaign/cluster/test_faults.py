@@ -12,7 +12,8 @@ import pytest
 import fuzzer
 from fuzzer import api
 from tests import planting
-from tests.campaign.rays import cluster, fuzz_with, processes_below
+from tests.campaign import in_process
+from tests.campaign.rays import cluster, fuzz_with, path_with, processes_below, shadow_every_module
 from tests.support import SCATTER_ADD, descendants, is_alive, wait_until, write_model
 
 pytestmark = pytest.mark.slow
@@ -60,7 +61,8 @@ def nothing_is_left_on(ray):
     return wait_until(lambda: not children_on(ray) + processes_below(ray.node, "ray::Worker"))
 
 
-def test_a_campaign_follows_its_children_workers_and_nodes(ray, fuzz):
+def test_a_campaign_follows_its_children_workers_and_nodes(ray, fuzz, tmp_path):
+    imported = shadow_every_module(tmp_path)
     with fuzz() as running:
         assert running.goes_on()
         children = wait_until(lambda: [p for p in children_on(ray) if not descendants(p)])
@@ -91,47 +93,48 @@ def test_a_campaign_follows_its_children_workers_and_nodes(ray, fuzz):
     assert status.tests % 20 == 0  # whole batches
     assert (status.workers, status.own_errors) == (1, 0)
     assert "ScatterElements" in blamed(running.db).values()
+    assert imported() == []  # from the driver's folder, on any node
     assert nothing_is_left_on(ray)
 
 
-def test_the_same_command_resumes_after_a_killed_driver_and_after_a_full_disk(ray, fuzz):
+def test_a_campaign_resumes_after_a_killed_driver_and_after_a_full_disk(ray, fuzz, planted_python):
     with fuzz() as killed:
         killed.wait_for("Fuzzing")
         wait_until(lambda: api.status(killed.db).waiting)
         killed.process.kill()
     assert nothing_is_left_on(ray)
-    before = api.status(killed.db)
+    before = api.status(db := killed.db)
     assert (bool(before.waiting), before.running) == (True, False)
 
-    with fuzz("--tests", 0) as drained:
-        assert drained.process.wait(300) == 0
-    after = api.status(drained.db)
+    same = {
+        "seeds": [db.with_name("seed.onnxtxt")],
+        "python": planted_python,
+        "focus": ["importer"],
+    }
+    in_process.fuzz(db, tests=0, **same)
+    after = api.status(db)
     assert (after.waiting, after.tests) == (0, before.tests)
-    assert "ScatterElements" in blamed(drained.db).values()
+    assert "ScatterElements" in blamed(db).values()
 
     with fuzz() as cramped:
         assert cramped.goes_on()
-        found, committed = blamed(cramped.db), api.status(cramped.db).tests
+        found, committed = blamed(db), api.status(db).tests
+        api.mark(1, "reported", db)
+        api.backup(copy := db.with_name("copy.db"), db)
         # No file may grow past this: the log fits, and the database's next write does not.
         resource.prlimit(cramped.process.pid, resource.RLIMIT_FSIZE, (16 << 10,) * 2)
         assert cramped.process.wait(120) == 3
     assert "mutagraph.db: disk I/O error; what was committed is kept" in cramped.log
     assert nothing_is_left_on(ray)
 
-    with fuzz() as interrupted:
-        assert interrupted.goes_on()
-        api.mark(1, "reported", interrupted.db)
-        api.backup(interrupted.db.with_name("copy.db"), interrupted.db)
-        os.killpg(interrupted.process.pid, signal.SIGINT)
-        assert interrupted.process.wait(120) == 0
-    for db in (interrupted.db, interrupted.db.with_name("copy.db")):
-        assert api.status(db).tests > committed
-        assert blamed(db).keys() >= found.keys()
-        assert api.show(1, db).finding.status == "reported"
-    assert nothing_is_left_on(ray)
+    assert in_process.fuzz(db, tests=1, **same).tests == 1
+    for each in (db, copy):
+        assert api.status(each).tests >= committed
+        assert blamed(each).keys() >= found.keys()
+        assert api.show(1, each).finding.status == "reported"
 
 
-def test_a_frozen_worker_is_given_up(ray, tmp_path):
+def test_a_frozen_worker_is_given_up_and_ctrl_c_ends_the_campaign(ray, tmp_path):
     write_model(tmp_path / "seed.onnxtxt", "(float[2] x) => (float[2] y) { y = Neg(x) }")
     program = fuzz_with(
         "pool.PATIENCE_FOR_TRIAGE, pool.PATIENCE_FOR_BATCH, pool.PATIENCE_A_TEST = 1, 1, 0"
@@ -143,6 +146,9 @@ def test_a_frozen_worker_is_given_up(ray, tmp_path):
         running.wait_for("it gave no answer in time")
         assert running.goes_on()
         assert wait_until(lambda: not is_alive(worker))
+        os.killpg(running.process.pid, signal.SIGINT)
+        assert running.process.wait(120) == 0
+    assert nothing_is_left_on(ray)
 
 
 def test_a_batch_that_kills_every_worker_ends_the_campaign_with_a_message(ray, tmp_path):
@@ -157,43 +163,29 @@ def test_a_batch_that_kills_every_worker_ends_the_campaign_with_a_message(ray, t
     assert nothing_is_left_on(ray)
 
 
-def test_a_driver_whose_own_node_dies_joins_through_another(tmp_path):
-    (tmp_path / "sitecustomize.py").write_text(CLIENT_THAT_OUTLIVES_ITS_NODE)
-    write_model(tmp_path / "seed.onnxtxt", "(float[2] x) => (float[2] y) { y = Neg(x) }")
-    with cluster() as ray:
-        arguments = ["--seeds", "seed.onnxtxt"]
-        with ray.campaign(tmp_path, *arguments, PYTHONPATH=str(tmp_path)) as running:
-            running.wait_for("the cluster has no CPUs")
-            ray.signal_node(ray.own_raylet, signal.SIGKILL)
-            ray.add_node()
-            running.wait_for("the driver's own node has left")
-            assert running.goes_on()
-
-
-def test_nodes_with_other_software_are_refused_by_name_and_a_restarted_head_is_joined_again(
+def test_other_software_is_refused_and_the_driver_outlasts_the_head_and_its_own_node(
     ray, tmp_path, planted_python
 ):
     """Last, since it ends the cluster."""
     other = shutil.copytree(Path(fuzzer.__file__).parent, tmp_path / "other/fuzzer")
     (other / "newer.py").write_text("# another Mutagraph\n")
-    ray.add_node(PYTHONPATH=str(planted_python.parent / "python"))
-    ray.add_node(PYTHONPATH=str(other.parent))
-    seed = tmp_path / "seed.onnxtxt"
-    write_model(seed, "(float[2] x) => (float[2] y) { y = Neg(x) }")
-    arguments = ["--seeds", seed, "--fail-on-new"]
-    hasty = fuzz_with("pool.RECONNECT_SECONDS = 0")
-    with ray.campaign(tmp_path, *arguments) as running:
+    ray.add_node(PYTHONPATH=path_with(planted_python.parent / "python"))
+    ray.add_node(PYTHONPATH=path_with(other.parent))
+    (tmp_path / "sitecustomize.py").write_text(CLIENT_THAT_OUTLIVES_ITS_NODE)
+    write_model(tmp_path / "seed.onnxtxt", "(float[2] x) => (float[2] y) { y = Neg(x) }")
+    with ray.campaign(
+        tmp_path, "--seeds", "seed.onnxtxt", PYTHONPATH=path_with(tmp_path)
+    ) as running:
         running.wait_for(") is refused: it has TVM 0.")
         running.wait_for(") is refused: it has Mutagraph 0.")
         assert running.goes_on()
         assert api.status(running.db).workers == 1
 
-        with ray.campaign(tmp_path / "hasty", *arguments, program=hasty) as impatient:
-            impatient.wait_for("has joined")
-            ray.restart()
-            assert impatient.process.wait(120) == 3
-        assert impatient.log.splitlines()[-1].startswith("error: Ray's head does not answer")
-
-        ray.add_node()
+        ray.restart()
         running.wait_for("connected to Ray again")
+        running.wait_for("the cluster has no CPUs")
+
+        ray.signal_node(ray.own_raylet, signal.SIGKILL)
+        ray.add_node()
+        running.wait_for("the driver's own node has left")
         assert running.goes_on()

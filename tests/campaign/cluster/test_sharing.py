@@ -40,12 +40,13 @@ def seed(tmp_path):
     return write_model(tmp_path / "seed.onnxtxt", "(float[2] x) => (float[2] y) { y = Neg(x) }")
 
 
-def test_two_campaigns_and_another_job_share_two_cpus(tmp_path, seed):
+def test_two_campaigns_and_another_job_share_two_cpus_until_the_head_is_gone(tmp_path, seed):
     # The second is a program with a Ray of its own, which must not be asked for a route.
     second_program = fuzz_with(
-        "import sys, ray; pool.SLOW_START_SECONDS = 0\n"
+        "import sys, ray; pool.SLOW_START_SECONDS = pool.RECONNECT_SECONDS = 0\n"
         "ray._private.services.node_ip_address_from_perspective = lambda *_: sys.exit('route')"
     )
+    arguments = ["--seeds", seed, "--fail-on-new"]
     with cluster() as ray:
         ray.add_node(), ray.add_node()
         job = [sys.executable, "-c", ANOTHER_JOB, ray.address]
@@ -56,7 +57,7 @@ def test_two_campaigns_and_another_job_share_two_cpus(tmp_path, seed):
         ):
             assert other.stdout.readline() == b"busy\n"
             assert first.goes_on()
-            with ray.campaign(tmp_path / "2", "--seeds", seed, program=second_program) as second:
+            with ray.campaign(tmp_path / "2", *arguments, program=second_program) as second:
                 second.wait_for("has joined", times=2)
                 assert "Fuzzing" not in second.log
                 other.communicate()
@@ -64,6 +65,9 @@ def test_two_campaigns_and_another_job_share_two_cpus(tmp_path, seed):
                 assert first.goes_on()
                 first.process.terminate()
                 wait_until(lambda: api.status(second.db).workers == 2)
+                ray.close()
+                assert second.process.wait(120) == 3
+    assert "\nerror: Ray's head does not answer" in second.log
     assert second.log.count("still waiting for a worker") == 1
 
 
