@@ -24,6 +24,8 @@ from storage.database import Database
 from storage.records import KeptMutant, Origin, Purpose, Reachable
 from tests.support import case, gemm, lines, mutagraph, objects, unary
 
+pytestmark = pytest.mark.slow
+
 
 class Campaign:
     """One call of `fuzz`."""

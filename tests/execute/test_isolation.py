@@ -14,6 +14,8 @@ from fuzzer.judge.tester import Tester
 from tests import planting
 from tests.support import case, descendants, is_alive, unary, wait_until
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(scope="module")
 def disastrous_python(tmp_path_factory):
@@ -78,7 +80,6 @@ def test_a_killed_warm_parent_is_replaced(impatient):
     assert tester.test(unary("Neg")) == []
 
 
-@pytest.mark.slow
 def test_no_child_outlives_a_host_that_is_killed(disastrous_python):
     program = (
         "import sys; from fuzzer.execute.engines import Engines; from tests.support import unary\n"
@@ -105,7 +106,6 @@ def test_something_that_is_no_python_is_refused(python, problem):
         engines.tvm.sandbox.wait_until_ready()
 
 
-@pytest.mark.slow
 def test_a_python_without_memfd_create_takes_the_fast_path(tmp_path, monkeypatch):
     (tmp_path / "sitecustomize.py").write_text("import os; del os.memfd_create")
     monkeypatch.setenv("PYTHONPATH", str(tmp_path))

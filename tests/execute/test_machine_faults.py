@@ -18,6 +18,8 @@ from fuzzer.vocabulary import Pipeline
 from tests import planting
 from tests.support import case, recipe, unary, wait_until
 
+pytestmark = pytest.mark.slow
+
 FAULTS = """
 import os, signal, sys, time
 from pathlib import Path

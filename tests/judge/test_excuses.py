@@ -12,6 +12,8 @@ from fuzzer.vocabulary import Pipeline
 from tests import planting
 from tests.support import case
 
+pytestmark = pytest.mark.slow
+
 FAULTS = """
 @_plant("Conv")
 def _negate_when_padded_to_same(healthy, bb, inputs, attr, params):

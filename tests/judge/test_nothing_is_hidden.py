@@ -15,6 +15,8 @@ from fuzzer.vocabulary import Pipeline
 from tests import planting
 from tests.support import case, recipe, unary
 
+pytestmark = pytest.mark.slow
+
 FAULTS = """
 @_plant("Sign")
 def _turn_nan_into_one(healthy, bb, inputs, attr, params):
@@ -83,7 +85,6 @@ def test_the_harmless_mismatch_is_one(faulty):
     assert blamed(judge_case(beside_a_harmless_mismatch("Neg"), faulty)) == ("unspecified", "Sign")
 
 
-@pytest.mark.slow
 def test_the_tenth_failure_is_judged(faulty):
     outputs = ", ".join(f"float[2] s{i}" for i in range(9))
     signs = " ".join(f"s{i} = Sign(n)" for i in range(9))
@@ -92,7 +93,6 @@ def test_the_tenth_failure_is_judged(faulty):
 
 
 @pytest.mark.parametrize(("operator", "pipeline"), [("Cos", "default"), ("Tan", "fused")])
-@pytest.mark.slow
 def test_a_large_model_is_judged_on_every_output_and_pipeline(faulty, operator, pipeline):
     judged = judge_case(beside_a_harmless_mismatch(operator, padding=40), faulty)
     assert (*blamed(judged), judged.pipeline) == ("bug", operator, pipeline)
@@ -130,7 +130,6 @@ def test_a_lossy_step_hides_no_bug(faulty, model, culprit):
     assert blamed(judge_case(model, faulty)) == ("bug", culprit)
 
 
-@pytest.mark.slow
 def test_the_script_of_a_lossy_step_compares_values(faulty, engines, tmp_path):
     model = product("y = Sub(p, x)")
     evidence = evidence_of(minimise(judge_case(model, faulty).diagnosis, model, faulty))

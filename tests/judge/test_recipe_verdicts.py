@@ -6,6 +6,8 @@ import pytest
 from fuzzer.judge.check import judge_case
 from tests.support import KEEP, MATMUL_OF_SUM, SCATTER_ADD, ZERO, case, recipe, scheduled, unary
 
+pytestmark = pytest.mark.slow
+
 CONV = "(float[1,2,3,3] x, float[2,2,2,2] w) => (float[1,2,?,?] y) { %s }"
 BIASED = """(float[1,1,1] x) => (float[1,2,1] y) <float[2,1,1] w = {1, 2}, float[2] b = {3, 4}> {
     y = Conv(x, w, b) }"""
@@ -114,14 +116,12 @@ def test_the_verdict_and_the_culprit(planted, model, expected):
     assert (judged.verdict, judged.diagnosis and judged.diagnosis.failure.culprit) == expected
 
 
-@pytest.mark.slow
 def test_a_call_that_changes_its_input_is_a_bug(entangled):
     judged = judge_case(unary("Identity", x=[1, 2]), entangled)
     assert judged.verdict == "bug"
     assert "call changes its input 'x'" in judged.reason
 
 
-@pytest.mark.slow
 def test_a_step_that_this_tvm_lacks_is_no_agreement(entangled):
     judged = judge_case(case(MATMUL_OF_SUM).with_recipe(recipe("ExpandMatmulOfSum")), entangled)
     assert (judged.verdict, judged.untested) == ("unsupported", "This TVM lacks ExpandMatmulOfSum.")

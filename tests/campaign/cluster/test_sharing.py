@@ -46,7 +46,6 @@ def test_two_campaigns_and_another_job_share_two_cpus_until_the_head_is_gone(tmp
         "import sys, ray; pool.SLOW_START_SECONDS = pool.RECONNECT_SECONDS = 0\n"
         "ray._private.services.node_ip_address_from_perspective = lambda *_: sys.exit('route')"
     )
-    arguments = ["--seeds", seed, "--fail-on-new"]
     with cluster() as ray:
         ray.add_node(), ray.add_node()
         job = [sys.executable, "-c", ANOTHER_JOB, ray.address]
@@ -57,7 +56,7 @@ def test_two_campaigns_and_another_job_share_two_cpus_until_the_head_is_gone(tmp
         ):
             assert other.stdout.readline() == b"busy\n"
             assert first.goes_on()
-            with ray.campaign(tmp_path / "2", *arguments, program=second_program) as second:
+            with ray.campaign(tmp_path / "2", "--seeds", seed, program=second_program) as second:
                 second.wait_for("has joined", times=2)
                 assert "Fuzzing" not in second.log
                 other.communicate()

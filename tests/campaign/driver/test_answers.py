@@ -149,6 +149,7 @@ def test_an_error_that_ends_the_campaign_does_not_hide_its_new_bug(run, tmp_path
     assert outcome.doubts[0].startswith("workers keep dying")
 
 
+@pytest.mark.slow
 def test_a_bug_of_a_patch_fails_a_second_call_too(db_copy, planted, tmp_path, monkeypatch):
     """The planted TVM stands for the patched one, on which an earlier call has found 2 and 3."""
 

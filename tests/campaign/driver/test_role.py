@@ -6,6 +6,8 @@ from pathlib import Path
 
 import pytest
 
+pytestmark = pytest.mark.slow
+
 ROLE = Path(__file__).parents[3] / "docker/role"
 COMMANDS = {
     "ray": "exec sleep 600",

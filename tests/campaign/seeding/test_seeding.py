@@ -1,12 +1,15 @@
 from pathlib import Path
 
 import onnx
+import pytest
 
 from fuzzer.campaign.driver.reach import reachable
 from fuzzer.campaign.observer import Observer
 from fuzzer.campaign.seeding.cutting import cut, needs_cutting
 from fuzzer.campaign.seeding.gathering import builtin_seeds
 from fuzzer.graph.files import load_case
+
+pytestmark = pytest.mark.slow
 
 
 def test_there_is_a_seed_for_every_operator_that_both_engines_have(engines):

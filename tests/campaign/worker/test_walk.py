@@ -1,6 +1,7 @@
 from random import Random
 
 import numpy as np
+import pytest
 
 from fuzzer.campaign.messages import Batch, Seed, WorkerSettings
 from fuzzer.campaign.worker.importer_walks import STEPS_A_TEST
@@ -14,6 +15,8 @@ from fuzzer.judge.tester import Tester
 from fuzzer.vocabulary import Focus, Stage
 from storage.records import Origin
 from tests.support import ZERO, case, gemm, recipe, unary
+
+pytestmark = pytest.mark.slow
 
 
 def walked(engines, model, turns, focus=Focus.IMPORTER, steps=()):
