@@ -16,8 +16,6 @@ from fuzzer.vocabulary import Symptom, Verdict
 def diagnose(failure: Failure, tester: Tester) -> Diagnosis:
     """The worst verdict on any part that fails: an excusable node must not hide a faulty one."""
     tester = tester.able_to_see(failure)
-    if failure.symptom is Symptom.TIMEOUT and failure.path is TvmPath.FAST:
-        return give_verdict(failure, tester)  # each part would cost the time limit
     return worst(give_verdict(part, tester) for part in blame(failure, tester))
 
 

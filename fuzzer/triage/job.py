@@ -15,9 +15,9 @@ from fuzzer.judge.rules import give_verdict
 from fuzzer.judge.tester import Tester
 from fuzzer.triage.cures import remainder, try_cures
 from fuzzer.triage.discovery import Discovery, describe
-from fuzzer.triage.minimiser import Minimal, Minimiser, located
+from fuzzer.triage.minimiser import Minimiser
 from fuzzer.triage.signature import Signature
-from fuzzer.vocabulary import Symptom
+from fuzzer.vocabulary import Symptom, Verdict
 
 MOST_CAUSES_A_CASE = 3  # each may cost a shrink
 
@@ -51,63 +51,70 @@ class Triage:
     progress: Callable[[Case], None] = lambda _: None
 
     def run(self, diagnosis: Diagnosis, original: Case) -> Triaged:
-        """A case may hold several bugs, so this goes on while something is left of the failure."""
-        triaged, left = Triaged(), [diagnosis]
+        """A case may hold several bugs, so this goes on while a bug is left of the failure."""
+        triaged = Triaged()
         for _ in range(MOST_CAUSES_A_CASE):
-            if left and (more := self._find_one_cause(left.pop(), original, triaged)):
-                left.append(more)
+            tester = cheapest_tester(diagnosis.failure, self.tester)
+            left = self._find_one_cause(diagnosis, original, tester, triaged)
+            if left is None or left.verdict is not Verdict.BUG:
+                break
+            diagnosis = left
         return triaged
 
     def _find_one_cause(
-        self, diagnosis: Diagnosis, original: Case, triaged: Triaged
+        self, diagnosis: Diagnosis, original: Case, tester: Tester, triaged: Triaged
     ) -> Diagnosis | None:
         """Return what that cause leaves unexplained."""
-        tester = cheapest_tester(diagnosis.failure, self.tester)
         new = try_cures(diagnosis, self.known, tester)
         if isinstance(new, Signature):
             triaged.causes.append(Hit(new, diagnosis))
             return None
+
         avoided = [each.signature for each in triaged.outcomes]
         minimiser = Minimiser(avoided, self.progress, triaged.other_failures)
-        if found := self._minimal(new, original, minimiser, tester):
-            return _keep(*found, triaged, tester)
-
-        # The smallest case fails only on the fast path, or only under the short time limit.
-        failure, fresh = new.failure, tester.on(TvmPath.FRESH)
-        is_confirmed = failure.path is TvmPath.FRESH
-        confirmed = new if is_confirmed else confirm(failure.case, failure.symptom, tester)
-        if confirmed is None:
-            triaged.unconfirmed.append(new)
-            return None
-        if confirmed.failure.symptom is Symptom.TIMEOUT:
-            slow = beyond_a_limit(confirmed.failure)
-            triaged.causes.append(describe(slow, [], original, tester, is_shrunk=True))
-            return None
-        found = self._minimal(confirmed, original, minimiser, fresh)
-        return found and _keep(*found, triaged, fresh)
-
-    def _minimal(
-        self, diagnosis: Diagnosis, original: Case, minimiser: Minimiser, tester: Tester
-    ) -> tuple[Hit | Discovery, Diagnosis] | None:
-        """The smallest case's signature, and the core. None if the stock path does not agree."""
-        is_shrunk = diagnosis.verdict.is_worth_shrinking or self.shrinks_any_verdict
-        hangs, fresh = diagnosis.failure.symptom is Symptom.TIMEOUT, tester.on(TvmPath.FRESH)
-        minimal = Minimal(diagnosis, diagnosis)
-        if is_shrunk:
-            minimal = minimiser.shrink(diagnosis, fresh if hangs else tester)
-        smallest = located(minimal.smallest, tester)
-        # For a hang, each condition would cost the time limit.
-        needed = minimiser.needed(smallest, tester) if is_shrunk and not hangs else []
+        is_shrunk = new.verdict.is_worth_shrinking or self.shrinks_any_verdict
+        core, smallest = minimiser.shrink(new, tester) if is_shrunk else (new, new)
+        needed = minimiser.needed(smallest, tester) if is_shrunk else []
         if (signature := Signature.of(smallest, needed)) in self.known:
-            return Hit(signature, smallest), minimal.core
-        if hangs or smallest.failure.path is not TvmPath.FRESH:
-            failure = fresh.reproduce(smallest.failure, smallest.failure.case)
-            if failure is None:
-                return None
-            smallest = give_verdict(failure, tester)
-            if smallest.verdict is not diagnosis.verdict and not hangs:
-                return None
-        return describe(smallest, needed, original, tester, is_shrunk), minimal.core
+            return _keep(Hit(signature, smallest), core, triaged, tester)
+        if final := _confirmed(smallest, tester):
+            return _keep(
+                describe(final, needed, original, tester, is_shrunk), core, triaged, tester
+            )
+
+        # What stock TVM makes of the case is a failure of its own.
+        on_stock = _on_stock(new, smallest, tester)
+        if on_stock is None:
+            triaged.unconfirmed.append(new)
+        elif on_stock.failure.symptom is Symptom.TIMEOUT:
+            slow = beyond_a_limit(on_stock.failure)  # since the smallest case has finished
+            triaged.causes.append(describe(slow, [], original, tester, is_shrunk=True))
+        else:
+            return self._find_one_cause(on_stock, original, tester.on(TvmPath.FRESH), triaged)
+        return None
+
+
+def _confirmed(diagnosis: Diagnosis, tester: Tester) -> Diagnosis | None:
+    """As stock TVM shows it under the full limits, in a process that has run nothing else."""
+    failure, hangs = diagnosis.failure, diagnosis.failure.symptom is Symptom.TIMEOUT
+    if failure.path is TvmPath.FRESH and not hangs:
+        return diagnosis
+    if (confirmed := tester.on(TvmPath.FRESH).reproduce(failure, failure.case)) is None:
+        return None
+    judged = give_verdict(confirmed, tester)
+    # A hang was `disputed` if its case was large.
+    return judged if judged.verdict is diagnosis.verdict or hangs else None
+
+
+def _on_stock(given: Diagnosis, smallest: Diagnosis, tester: Tester) -> Diagnosis | None:
+    """Stock TVM may raise another error than the fast path, or fail only on the larger case."""
+    symptom = given.failure.symptom
+    if given.failure.path is TvmPath.FRESH:
+        return given
+    small = confirm(smallest.failure.case, symptom, tester) if symptom.is_error else None
+    if small and small.verdict is given.verdict:
+        return small
+    return confirm(given.failure.case, symptom, tester)
 
 
 def _keep(

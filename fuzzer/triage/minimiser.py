@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from contextlib import nullcontext
 from dataclasses import dataclass, field, replace
+from typing import NamedTuple
 
 from fuzzer.execute.compiler import TvmPath
 from fuzzer.graph.case import Case
@@ -26,12 +27,11 @@ STOCK_BUDGET = 150
 TIMEOUTS_KEPT = 4  # each costs the short time limit
 
 
-@dataclass(frozen=True)
-class Minimal:
-    smallest: Diagnosis
+class Minimal(NamedTuple):
     # The failure with fewer nodes, and nothing else changed yet. What was computed on the way to
     # the faulty node is an operand here, so conditions can be read off it and undone.
     core: Diagnosis
+    smallest: Diagnosis
 
 
 @dataclass
@@ -44,8 +44,9 @@ class Minimiser:
 
     def shrink(self, diagnosis: Diagnosis, tester: Tester) -> Minimal:
         """A timeout is shrunk under a short limit, so its result may be only slow."""
-        steps = [diagnosis := located(diagnosis, tester)]
+        steps = [diagnosis := _located(diagnosis, tester)]
         failure, hangs = diagnosis.failure, diagnosis.failure.symptom is Symptom.TIMEOUT
+        tester = tester.on(TvmPath.FRESH) if hangs else tester
         own_origin = origin(failure, tester)
 
         def still_fails(case: Case) -> Case | None:
@@ -63,9 +64,12 @@ class Minimiser:
         budget = BUDGETS.get(failure.symptom, budget)
         with tester.engines.tvm.hurried() if hangs else nullcontext():
             shrink(failure.case, still_fails, tester.oracle.values, budget, self.progress)
-        return Minimal(steps[-1], _before_any_other_change(steps))
+        return Minimal(_before_any_other_change(steps), _located(steps[-1], tester))
 
     def needed(self, diagnosis: Diagnosis, tester: Tester) -> list[Condition]:
+        if diagnosis.failure.symptom is Symptom.TIMEOUT:  # each would cost the time limit
+            return []
+
         def is_another(failure: Failure) -> bool:
             if diagnosis.verdict is Verdict.BUG and not self.avoided:
                 return False
@@ -97,7 +101,7 @@ class Minimiser:
         return judged
 
 
-def located(diagnosis: Diagnosis, tester: Tester) -> Diagnosis:
+def _located(diagnosis: Diagnosis, tester: Tester) -> Diagnosis:
     """Shrinking renames kernels and blocks, so it needs their positions, and a report names."""
     case = tester.engines.tvm.located(diagnosis.failure.case)
     return replace(diagnosis, failure=replace(diagnosis.failure, case=case))
