@@ -16,7 +16,7 @@ SWITCHES: dict[str, Callable[[], AbstractContextManager[object]]] = {
     "full": nullcontext,
     "no-back-off": _with(f"{_BUCKETS}.BACK_OFF", 1),
     "no-unusual": _with(f"{_BUCKETS}._unusual", lambda *_: []),
-    "no-common-errors": _with(f"{_BUCKETS}._of_any_operator", lambda *_: None),
+    "no-common-errors": _with("fuzzer.triage.signature._of_any_operator", lambda *_: []),
     "no-cures": _with("fuzzer.triage.job.try_cures", lambda diagnosis, *_: diagnosis),
     "no-second-cause": _with("fuzzer.triage.job.MOST_CAUSES_A_CASE", 1),
     "no-yield": _with(f"{_WORKER}.feedback.Yields.favour", lambda *_: 1.0),

@@ -30,23 +30,12 @@ def bucket_of(
     """
     # A wrong result has no site, so without conditions a signature would take all of an operator's.
     alike = [s for s in known if s.identity == failure.identity and (s.identity or s.conditions)]
-    if signature := most_specific(alike, failure) or _of_any_operator(alike, failure):
+    if signature := most_specific(alike, failure):
         return Bucket(f"{signature.summary}: {', '.join(sorted(signature.conditions))}", signature)
     if failure.symptom is Symptom.TIMEOUT:  # each costs as much as fifty other failures
         return Bucket(f"{failure.symptom} {failure.identity}")
     site = failure.identity or f"with {', '.join(_unusual(failure.case, passing))}"
     return Bucket(f"{failure.culprit or operator} {failure.symptom} {site}")
-
-
-def _of_any_operator(alike: Sequence[Signature], failure: Failure) -> Signature | None:
-    """Where several operators have failed at one site, all for one cause, so will the next."""
-    errors = [each for each in alike if each.symptom is failure.symptom and not each.culprit]
-    if not failure.symptom.is_error or len({each.operator for each in errors}) < 2:
-        return None
-    held = conditions(failure.case).keys()
-    met = [each for each in errors if each.conditions and each.conditions <= held]
-    is_common = len({each.operator for each in met}) > 1 and len({each.cause for each in met}) == 1
-    return met[0] if is_common else None
 
 
 def _unusual(case: Case, passing: Case | None) -> list[str]:

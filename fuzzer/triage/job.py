@@ -78,9 +78,8 @@ class Triage:
         if (signature := Signature.of(smallest, needed)) in self.known:
             return _keep(Hit(signature, smallest), core, triaged, tester)
         if final := _confirmed(smallest, tester):
-            return _keep(
-                describe(final, needed, original, tester, is_shrunk), core, triaged, tester
-            )
+            found = describe(final, needed, original, tester, is_shrunk)
+            return _keep(found, core, triaged, tester)
 
         # What stock TVM makes of the case is a failure of its own.
         on_stock = _on_stock(new, smallest, tester)

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 
+from fuzzer.graph.case import Case
 from fuzzer.judge.context import Diagnosis
 from fuzzer.judge.failure import Failure
 from fuzzer.judge.messages import gist, without_quotations
@@ -67,11 +68,8 @@ class Signature:
         """Its site alone tells it from other causes, so its conditions need not be looked at."""
         return self.is_raised_in_python or self.holds_for_any_graph
 
-    def has_its_subject_in(self, failure: Failure) -> bool:
-        """Whether the failure has its symptom, and its step or operator."""
-        case = failure.case
-        if self.symptom is not failure.symptom:
-            return False
+    def is_about(self, case: Case) -> bool:
+        """Whether the case has its step, and its operator if that matters."""
         if self.culprit and self.culprit not in case.recipe.actions:
             return False
         return self.holds_for_any_graph or self.operator in case.operators
@@ -85,12 +83,22 @@ class Signature:
 
 
 def most_specific(signatures: Iterable[Signature], failure: Failure) -> Signature | None:
-    """Of those that could explain the failure, since its case holds all that they need."""
-    alike = [each for each in signatures if each.has_its_subject_in(failure)]
-    needs_conditions = any(each.conditions and not each.is_raised_in_python for each in alike)
-    held = conditions(failure.case) if needs_conditions else {}
-    met = (each for each in alike if each.is_triggered_by(held))
+    """Of those given, which have the failure's site, one whose conditions its case holds."""
+    alike = [each for each in signatures if each.symptom is failure.symptom]
+    own = [each for each in alike if each.is_about(failure.case)]
+    if not own and not (alike and failure.symptom.is_error):
+        return None
+    held = conditions(failure.case)
+    met = [each for each in own if each.is_triggered_by(held)] or _of_any_operator(alike, held)
     return max(met, key=lambda each: (-each.verdict.rank, len(each.conditions)), default=None)
+
+
+def _of_any_operator(alike: list[Signature], held: Mapping[str, Condition]) -> list[Signature]:
+    """Where several operators have had one error, all for one cause, so will the next."""
+    errors = (each for each in alike if each.symptom.is_error and not each.culprit)
+    met = [each for each in errors if each.conditions and each.conditions <= held.keys()]
+    is_common = len({each.operator for each in met}) > 1 and len({each.cause for each in met}) == 1
+    return met if is_common else []
 
 
 def telling_operator(failure: Failure) -> str:
