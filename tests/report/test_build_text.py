@@ -18,6 +18,8 @@ from fuzzer.vocabulary import Pipeline, Stage
 from tests import planting
 from tests.support import KEEP, ZERO, case, recipe, unary
 
+pytestmark = pytest.mark.slow
+
 NOTES_WHAT_RUNS = """
 import json, sys
 

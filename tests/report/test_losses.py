@@ -14,6 +14,8 @@ from storage.records import Incident
 from storage.saving import save
 from tests.support import SCATTER_ADD, unary, write_model
 
+pytestmark = pytest.mark.slow
+
 
 def contents(folder):
     files = (file for file in folder.rglob("*") if file.is_file())

@@ -30,6 +30,8 @@ from storage.records import Incident
 from tests import planting
 from tests.support import case, complaints, mutagraph, objects, recipe, record_in, scheduled
 
+pytestmark = pytest.mark.slow
+
 WORD, WEIGHT = "zebrafish", np.float32(7351.4287)
 FAULTS = f"""
 def _weights(inputs):

@@ -15,6 +15,8 @@ from fuzzer.triage.job import minimise
 from fuzzer.vocabulary import Reproduction
 from tests.support import KEEP, MATMUL_OF_SUM, ZERO, case, recipe, scheduled, unary
 
+pytestmark = pytest.mark.slow
+
 LAYER = """(float[1,4] x) => (float[1,2] y) <float[4,2] w = {1, -2, 3, 0.5, 2, 1, -1, 4}> {
     v = Neg(w) y = MatMul(x, v) }"""
 NEG = unary("Neg", x=[1, 2])

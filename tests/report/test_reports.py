@@ -32,6 +32,8 @@ from seeds import OWN_GRAPHS
 from storage.records import Neighbour, UpstreamLink
 from tests.support import SCATTER_ADD, case, unary
 
+pytestmark = pytest.mark.slow
+
 HOSTILE = '"""\'\nraise SystemExit(7)\n```\n<b>@maintainer \x1b[2J'
 
 
@@ -53,7 +55,6 @@ def folder(scatter, planted, tmp_path_factory):
 
 
 @pytest.mark.cold
-@pytest.mark.slow
 def test_the_script_exits_1_while_the_bug_shows_and_0_once_it_is_fixed(folder, planted_python):
     script = folder / "repro.py"
     assert run_script(str(planted_python), script, 120).exit_code == 1
@@ -69,7 +70,6 @@ def test_the_script_exits_2_without_its_packages_and_needs_none_of_ours(folder):
     assert "fuzzer" not in (folder / "repro.py").read_text()
 
 
-@pytest.mark.slow
 def test_the_regression_test_fails_until_the_bug_is_fixed(folder, planted_python):
     def passes(python):
         command = [python, "-m", "pytest", "-q", "-p", "no:cacheprovider", "test_regression.py"]

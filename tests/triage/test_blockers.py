@@ -9,6 +9,8 @@ from fuzzer.triage.blockers import BlockerSearch, node_names
 from fuzzer.vocabulary import Pipeline
 from tests.support import case, mutagraph, objects, write_model
 
+pytestmark = pytest.mark.slow
+
 HIDDEN = """(float[2,3] x, float[3] i) => (float[2,3] d, float[3] m) {
     a = Celu(x) b = Tan(a) c = Celu(b) d = Tan(c) m = Cos(i) }"""
 
@@ -26,7 +28,6 @@ def chain(middle, count):
     return case(f"(float[4] v0) => (float[4] v{count}) {{ {body} }}")
 
 
-@pytest.mark.slow
 def test_each_cause_is_one_result_with_its_nodes_and_a_report_that_reproduces(
     tmp_path, faulty_python
 ):
@@ -80,7 +81,6 @@ def test_a_fault_of_fusion_is_found_in_what_is_left(faulty):
     assert blockers(case(graph, x=[2], e=[3]), faulty).keys() == {"Pow", "Celu"}
 
 
-@pytest.mark.slow
 def test_an_interrupted_search_keeps_what_it_has_found(tmp_path, faulty_python):
     class Impatient(api.Observer):
         def step(self, activity, done=0, total=None):

@@ -12,6 +12,8 @@ from fuzzer.triage.results import TriageResults
 from storage.records import Origin
 from tests.support import SCATTER_ADD, case, gemm, unary
 
+pytestmark = pytest.mark.slow
+
 
 def signature_of(model, engines):
     return minimise(judge_case(model, engines).diagnosis, model, engines).signature

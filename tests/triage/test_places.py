@@ -18,6 +18,8 @@ from fuzzer.triage.places.search import PlaceSearch
 from seeds import OWN_GRAPHS
 from tests.support import SCATTER_ADD, case, record_in, unary
 
+pytestmark = pytest.mark.slow
+
 SCALAR = "(float[2] x) => (int64 y) <int64 i = {0}> { s = Shape(x) n = Gather(s, i) y = Sign(n) }"
 POWER = "(float[1] a, float[1] b) => (float[1] y) { y = Pow(a, b) }"
 
@@ -97,7 +99,6 @@ def test_a_finding_is_kept_when_the_search_for_its_place_fails(faulty, tmp_path,
     assert "IndexError at fuzzer/triage/places/" in finding.evidence.place.why
 
 
-@pytest.mark.slow
 def test_a_converter_that_never_returns_is_placed_and_costs_few_time_limits(faulty_python):
     model = case("""(float[1] x) => (float[?] y) {
         s = SplitToSequence(x) y = ConcatFromSequence<axis = 0>(s) }""")
