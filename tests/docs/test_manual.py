@@ -6,13 +6,14 @@ from contextlib import chdir, closing
 from pathlib import Path
 from random import Random
 
+import numpy as np
 import pytest
 
 from benchmarks.in_process import without_ray
 from fuzzer import api
 from fuzzer.api.objects import finding_object
 from fuzzer.graph.arguments import arguments
-from fuzzer.judge import rules
+from fuzzer.judge import checks, rules
 from fuzzer.judge.context import VerdictContext
 from fuzzer.mutate import operands
 from fuzzer.recipes.parsing import parse_recipe
@@ -71,7 +72,14 @@ def test_the_python_example_runs(tmp_path, planted_python, capsys):
 
 
 def test_the_examples_of_extensions_work(tester):
-    scope = {**vars(operands), **vars(nodes), **vars(rules), "arguments": arguments}
+    scope = {
+        **vars(checks),
+        "np": np,
+        **vars(operands),
+        **vars(nodes),
+        **vars(rules),
+        "arguments": arguments,
+    }
     for example in examples("extending.md", "python"):
         exec(example, scope)
     model = case("(float[1,1] a, float[1,1] b) => (float[1,1] y) { y = Gemm<transA = 1>(a, b) }")
