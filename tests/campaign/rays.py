@@ -15,7 +15,7 @@ import psutil
 
 from fuzzer import api
 from fuzzer.campaign.cluster.environment import LOOPBACK_ONLY, QUIET
-from tests.support import MUTAGRAPH, descendants, is_alive, wait_until
+from tests.support import MUTAGRAPH, descendants, is_alive, wait_until, write_model
 
 
 def private_environment(folder):
@@ -125,6 +125,12 @@ def campaign(folder, *arguments, program=(*MUTAGRAPH, "fuzz"), **environment):
             yield Campaign(process, folder / "mutagraph.db", log)
         finally:
             process.kill()
+
+
+def healthy_seed(folder):
+    """Options for a campaign that finds little, so that no triage holds up its next batch."""
+    seed = write_model(folder / "seed.onnxtxt", "(float[2] x) => (float[2] y) { y = Neg(x) }")
+    return "--seeds", seed, "--ops", "Neg"
 
 
 def fuzz_with(setting):

@@ -13,7 +13,14 @@ import fuzzer
 from fuzzer import api
 from tests import planting
 from tests.campaign import in_process
-from tests.campaign.rays import cluster, fuzz_with, path_with, processes_below, shadow_every_module
+from tests.campaign.rays import (
+    cluster,
+    fuzz_with,
+    healthy_seed,
+    path_with,
+    processes_below,
+    shadow_every_module,
+)
 from tests.support import SCATTER_ADD, descendants, is_alive, wait_until, write_model
 
 pytestmark = pytest.mark.slow
@@ -39,7 +46,7 @@ def ray():
 def fuzz(ray, tmp_path, planted_python):
     """Starts the same command each time. Its seed is wrong on the planted TVM."""
     write_model(tmp_path / "seed.onnxtxt", SCATTER_ADD)
-    usual = ["--seeds", "seed.onnxtxt", "--python", planted_python]
+    usual = ["--seeds", "seed.onnxtxt", "--ops", "ScatterElements", "--python", planted_python]
     return lambda *more: ray.campaign(tmp_path, *usual, *more)
 
 
@@ -108,6 +115,7 @@ def test_a_campaign_resumes_after_a_killed_driver_and_after_a_full_disk(ray, fuz
 
     same = {
         "seeds": [db.with_name("seed.onnxtxt")],
+        "operators": ["ScatterElements"],
         "python": planted_python,
         "focus": ["importer"],
     }
@@ -135,11 +143,10 @@ def test_a_campaign_resumes_after_a_killed_driver_and_after_a_full_disk(ray, fuz
 
 
 def test_a_frozen_worker_is_given_up_and_ctrl_c_ends_the_campaign(ray, tmp_path):
-    write_model(tmp_path / "seed.onnxtxt", "(float[2] x) => (float[2] y) { y = Neg(x) }")
     program = fuzz_with(
         "pool.PATIENCE_FOR_TRIAGE, pool.PATIENCE_FOR_BATCH, pool.PATIENCE_A_TEST = 1, 1, 0"
     )
-    with ray.campaign(tmp_path, "--seeds", "seed.onnxtxt", program=program) as running:
+    with ray.campaign(tmp_path, *healthy_seed(tmp_path), program=program) as running:
         assert running.goes_on()
         [worker] = wait_until(lambda: processes_below(ray.node, "ray::Worker"))
         os.kill(worker, signal.SIGSTOP)
@@ -172,10 +179,7 @@ def test_other_software_is_refused_and_the_driver_outlasts_the_head_and_its_own_
     ray.add_node(PYTHONPATH=path_with(planted_python.parent / "python"))
     ray.add_node(PYTHONPATH=path_with(other.parent))
     (tmp_path / "sitecustomize.py").write_text(CLIENT_THAT_OUTLIVES_ITS_NODE)
-    write_model(tmp_path / "seed.onnxtxt", "(float[2] x) => (float[2] y) { y = Neg(x) }")
-    with ray.campaign(
-        tmp_path, "--seeds", "seed.onnxtxt", PYTHONPATH=path_with(tmp_path)
-    ) as running:
+    with ray.campaign(tmp_path, *healthy_seed(tmp_path), PYTHONPATH=path_with(tmp_path)) as running:
         running.wait_for(") is refused: it has TVM 0.")
         running.wait_for(") is refused: it has Mutagraph 0.")
         assert running.goes_on()

@@ -18,11 +18,12 @@ from tests.campaign.rays import (
     campaign,
     cluster,
     fuzz_with,
+    healthy_seed,
     private_environment,
     processes_below,
     send,
 )
-from tests.support import descendants, wait_until, write_model
+from tests.support import descendants, wait_until
 
 pytestmark = pytest.mark.slow
 
@@ -37,7 +38,7 @@ sys.stdin.read()
 
 @pytest.fixture
 def seed(tmp_path):
-    return write_model(tmp_path / "seed.onnxtxt", "(float[2] x) => (float[2] y) { y = Neg(x) }")
+    return healthy_seed(tmp_path)
 
 
 def test_two_campaigns_and_another_job_share_two_cpus_until_the_head_is_gone(tmp_path, seed):
@@ -52,11 +53,11 @@ def test_two_campaigns_and_another_job_share_two_cpus_until_the_head_is_gone(tmp
         pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
         with (
             subprocess.Popen(job, env=ray.environment, **pipes) as other,
-            ray.campaign(tmp_path / "1", "--seeds", seed, "--workers", 1) as first,
+            ray.campaign(tmp_path / "1", *seed, "--workers", 1) as first,
         ):
             assert other.stdout.readline() == b"busy\n"
             assert first.goes_on()
-            with ray.campaign(tmp_path / "2", "--seeds", seed, program=second_program) as second:
+            with ray.campaign(tmp_path / "2", *seed, program=second_program) as second:
                 second.wait_for("has joined", times=2)
                 assert "Fuzzing" not in second.log
                 other.communicate()
@@ -122,7 +123,7 @@ def test_a_cluster_grows_to_the_workers_asked_for_and_shrinks_afterwards(tmp_pat
             return len(processes_below(head.pid, "raylet/raylet"))
 
         assert nodes() == 1
-        arguments = ["--address", address, "--seeds", seed, "--focus", "importer", "--workers", 2]
+        arguments = ["--address", address, *seed, "--focus", "importer", "--workers", 2]
         with campaign(tmp_path, *arguments, **token) as running:
             assert running.goes_on()
             wait_until(lambda: api.status(running.db).workers == 2)
