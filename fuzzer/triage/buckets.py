@@ -42,8 +42,10 @@ def _unusual(case: Case, passing: Case | None) -> list[str]:
     """The conditions that the passing case lacks. Of the classes of values, the rarest."""
     usual = conditions(passing) if passing else {}
     added = [each for key, each in conditions(case).items() if key not in usual]
-    values = [each for each in added if each.kind.about is About.VALUES]
-    return sorted(each.key for each in added if each not in values[1:])
+    values = [each.key for each in added if each.kind.about is About.VALUES]
+    # Under a recipe, each graph and schedule is drawn anew, and would be a bucket of its own.
+    others = [] if case.recipe else [each.key for each in added if each.key not in values]
+    return sorted([*others, *values[:1]])
 
 
 class BackOff:
@@ -67,6 +69,7 @@ class Buckets:
     def __init__(self) -> None:
         self.signatures: list[Signature] = []
         self._back_off = BackOff()
+        self._sites: set[tuple[str, Symptom, str]] = set()
 
     def add(
         self,
@@ -76,7 +79,10 @@ class Buckets:
         operator: str,
         passing: Case | None = None,
     ) -> bool:
-        """Count the failure, and offer it for triage if it is due. True if it is unlike any."""
+        """Count the failure, and offer it for triage if it is due.
+
+        True if no test of its operator or step has had its symptom and site.
+        """
         key, signature = bucket_of(failure, self.signatures, operator, passing)
         results.failures[key] += 1
         self._back_off.failures[key] += 1
@@ -85,4 +91,7 @@ class Buckets:
             results.add_version(signature, failure)
         if self._back_off.claim(key):
             results.suspects.append(Suspect(key, failure.symptom, stored(failure.case), origin))
-        return signature is None and self._back_off.failures[key] == 1
+        site = failure.culprit or operator, failure.symptom, failure.identity
+        is_new = signature is None and site not in self._sites
+        self._sites.add(site)
+        return is_new

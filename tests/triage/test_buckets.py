@@ -10,7 +10,7 @@ from fuzzer.triage.buckets import Buckets, bucket_of
 from fuzzer.triage.job import minimise
 from fuzzer.triage.results import TriageResults
 from storage.records import Origin
-from tests.support import SCATTER_ADD, case, gemm, unary
+from tests.support import SCATTER_ADD, ZERO, case, gemm, recipe, unary
 
 pytestmark = pytest.mark.slow
 
@@ -41,6 +41,13 @@ def test_a_wrong_result_goes_by_what_the_last_case_that_passed_lacks(entangled):
     alpha, transposed = (gemm(f"beta = 2.0, {more}") for more in ("alpha = 2.0", "transB = 1"))
     assert bucket(alpha, entangled, passing=passing).key == "Gemm wrong-value with alpha"
     assert bucket(transposed, entangled, passing=passing).key == "Gemm wrong-value with transB=1"
+
+
+def test_under_a_recipe_the_graph_does_not_count(entangled):
+    models = (
+        gemm(attribute).with_recipe(recipe(ZERO)) for attribute in ("alpha = 2.0", "transB = 1")
+    )
+    assert len({bucket(model, entangled).key for model in models}) == 1
 
 
 def test_of_several_classes_of_values_only_the_rarest_counts(entangled):

@@ -49,7 +49,7 @@ class RecipeWalks:
     ) -> Generator[Trial, Result, bool]:
         """False if the step leaves the first graph as it is."""
         rng, is_schedule = self._rng, STEPS[step].form is Form.SCHEDULE
-        mutant, passing, tries = at, None, 0.0
+        mutant, tries = at, 0.0
         while tries < TRIES_A_WALK:
             case = self._with_a_recipe(step, mutant.valid.case)
             self._search.counts[f"tried {step}"] += 1
@@ -59,7 +59,6 @@ class RecipeWalks:
                     mutation.with_more_inputs(Valid(case, mutant.valid.expected), rng),
                     _after(origin, mutant),
                     step=step,
-                    passing=passing,
                     features=[f"step {step} {operator}" for operator in case.operators],
                 )
             if case and result.cost and not result.fails_to_import:
@@ -68,7 +67,7 @@ class RecipeWalks:
                 return False
             # Mutation may get a graph past a loud fault of its step, and to a silent one behind it.
             if result.is_healthy:
-                at, passing = mutant, case
+                at = mutant
             tries, mutant = tries + max(result.cost, 1), at
             if tries < TRIES_A_WALK and not (is_schedule and rng.random() < SAME_GRAPH_SHARE):
                 if rng.random() > SAME_NODE_SHARE:
