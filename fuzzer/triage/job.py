@@ -56,7 +56,7 @@ class Triage:
         for _ in range(MOST_CAUSES_A_CASE):
             tester = cheapest_tester(diagnosis.failure, self.tester)
             left = self._find_one_cause(diagnosis, original, tester, triaged)
-            if left is None or left.verdict is not Verdict.BUG:
+            if left is None or (triaged.causes and left.verdict is not Verdict.BUG):
                 break
             diagnosis = left
         return triaged
