@@ -72,9 +72,6 @@ class Compiler:
         path = self._usable(path, case)
         return self._run(case, path, trace_passes=trace_passes, last_stage=last_stage)
 
-    def run_import(self, case: Case, path: TvmPath) -> list[Returned] | Fault:
-        return self.run(case, path, last_stage=Stage.IMPORT)
-
     def screen(self, case: Case, expected: Outputs) -> list[str] | None:
         """Import it, with engines that were started with `coverage`, and return what that reaches.
 

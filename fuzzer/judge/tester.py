@@ -37,9 +37,7 @@ class Tester:
         return replace(self.able_to_see(failure), last_stage=last_stage)
 
     def run(self, case: Case) -> list[Returned] | Fault:
-        if self.last_stage is Stage.IMPORT:
-            return self.engines.tvm.run_import(case, self.path)
-        return self.engines.tvm.run(case, self.path)
+        return self.engines.tvm.run(case, self.path, last_stage=self.last_stage)
 
     def failures(self, valid: Valid) -> list[Failure]:
         return self.compare(valid, self.run(valid.case))

@@ -8,7 +8,7 @@ from fuzzer.judge.failure import Failure
 from fuzzer.judge.rules import give_verdict
 from fuzzer.judge.tester import Tester
 from fuzzer.triage.conditions import About, conditions
-from fuzzer.triage.signature import Signature, most_specific
+from fuzzer.triage.signature import Signature, most_specific, telling_operator
 from fuzzer.triage.undoing import undo
 
 
@@ -41,7 +41,7 @@ def remainder(
     diagnosis: Diagnosis, shrunk_to: Iterable[Signature], tester: Tester
 ) -> Diagnosis | None:
     """What the cures of its own minimal cases leave of a failure; itself, if none applies."""
-    operator = Signature.of(diagnosis).operator  # which shrinking may have changed
+    operator = telling_operator(diagnosis.failure)  # which shrinking may have changed
     own = dict.fromkeys(replace(each, operator=operator) for each in shrunk_to)
     outcome = try_cures(diagnosis, own, tester, vague_up_to=0)
     return outcome if isinstance(outcome, Diagnosis) else None

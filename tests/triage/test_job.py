@@ -90,7 +90,9 @@ def test_a_failure_that_shrinks_to_a_known_signature_is_a_hit_and_needs_no_stock
     diagnosis = diagnose(tester.test(model)[0], tester)
     monkeypatch.setattr("fuzzer.triage.job.try_cures", lambda diagnosis, *_: diagnosis)
     paths, run = set(), planted.tvm.run
-    monkeypatch.setattr(planted.tvm, "run", lambda case, path: paths.add(path) or run(case, path))
+    monkeypatch.setattr(
+        planted.tvm, "run", lambda case, path, **more: paths.add(path) or run(case, path, **more)
+    )
     [hit] = Triage(tester, [known]).run(diagnosis, model).outcomes
     assert (type(hit), hit.signature, paths) == (Hit, known, {TvmPath.FAST})
 

@@ -55,11 +55,11 @@ class ImporterWalks:
         if novel:
             yield from self._test(pick, start, None)
         elif origin.seed_passes or origin.mutations:
-            yield from self.onward(pick, start)
-        elif cured := (yield from self.cured(pick, start)):
-            yield from self.onward(pick, cured)
+            yield from self._onward(pick, start)
+        elif cured := (yield from self._cured(pick, start)):
+            yield from self._onward(pick, cured)
 
-    def onward(self, pick: Pick, start: Mutant) -> Walk:
+    def _onward(self, pick: Pick, start: Mutant) -> Walk:
         """From a case that passes. After a failure it goes back, or it would mostly fail again."""
         passing, screened, aims, steps = start, list[Mutant](), list[str](), 0
         while steps < STEPS_A_WALK:
@@ -88,7 +88,7 @@ class ImporterWalks:
         if screened:
             yield from self._test(pick, screened[-1], passing, aims, imported=aims)
 
-    def cured(self, pick: Pick, start: Mutant) -> Generator[Trial, Result, Mutant | None]:
+    def _cured(self, pick: Pick, start: Mutant) -> Generator[Trial, Result, Mutant | None]:
         """For a seed that fails, a mutant that passes. All behind the failure would stay unseen."""
         mutant: Mutant | None = start
         for _ in range(STEPS_A_WALK // 2 + 1):

@@ -54,6 +54,8 @@ class Runner:
 
     def add_failures(self, failures: list[Failure], trial: Trial, batch: Batch) -> bool:
         """True if any is unlike all earlier ones."""
+        if not failures:
+            return False
         case = trial.valid.case
         plain = [each for each in failures if _is_on_first_set(each, case)]
         # What is wrong on the plain inputs says nothing new on the others.
