@@ -13,6 +13,9 @@ from benchmarks.figures import Figure, print_listed
 from fuzzer.campaign.observer import Observer
 from fuzzer.campaign.plan import BUILTIN
 from fuzzer.campaign.seeding.gathering import gather
+from fuzzer.checks.compare import compare
+from fuzzer.checks.tester import Tester
+from fuzzer.checks.tolerance import Tolerance
 from fuzzer.cli.live import watching
 from fuzzer.cli.options import Json, Python
 from fuzzer.execute.compiler import TvmPath
@@ -21,12 +24,9 @@ from fuzzer.execute.oracle import Valid
 from fuzzer.execute.outcome import Fault, Output, Returned
 from fuzzer.graph.case import Case
 from fuzzer.graph.tensors import Array, cast, is_tensor
-from fuzzer.judge.compare import compare
-from fuzzer.judge.diagnose import diagnose
-from fuzzer.judge.tester import Tester
-from fuzzer.judge.tolerance import Tolerance
 from fuzzer.mutate.stack import Mutation
 from fuzzer.operators.dtypes import as_real
+from fuzzer.verdicts.diagnose import diagnose
 from fuzzer.vocabulary import Verdict
 
 # A spoiling that changes a result by less, such as negating zeros, has planted nothing.

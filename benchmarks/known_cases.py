@@ -12,7 +12,7 @@ import numpy as np
 
 from fuzzer.errors import UsageError
 from fuzzer.graph.case import Case
-from fuzzer.graph.files import load_case
+from fuzzer.loading.files import load_case
 from fuzzer.recipes.parsing import parse_recipe
 from fuzzer.vocabulary import Pipeline
 

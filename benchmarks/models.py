@@ -20,7 +20,7 @@ from benchmarks.processes import cpu_seconds_below, memory_bytes
 from fuzzer.cli.options import Json
 from fuzzer.errors import UsageError
 from fuzzer.execute.scripts import run_script
-from fuzzer.graph.files import load_case, save_case
+from fuzzer.loading.files import load_case, save_case
 
 MUTAGRAPH = [str(Path(sys.executable).with_name("mutagraph"))]
 CHAIN = ("Tanh", "Neg", "Abs", "Sin")

@@ -13,13 +13,13 @@ from benchmarks.slips import Slip, slips_in
 from fuzzer.campaign.observer import Observer
 from fuzzer.campaign.plan import BUILTIN
 from fuzzer.campaign.seeding.gathering import gather
+from fuzzer.checks.tester import Tester
 from fuzzer.errors import MutagraphError
 from fuzzer.execute.compiler import TvmPath
 from fuzzer.execute.engines import Engines
 from fuzzer.execute.traces import Line
 from fuzzer.graph.case import Case
-from fuzzer.judge.check import judge_case
-from fuzzer.judge.tester import Tester
+from fuzzer.models.check import judge_case
 from fuzzer.patching.applying import Sources
 from fuzzer.patching.linked_copy import package_of, python_with_sources
 from fuzzer.triage.job import minimise

@@ -9,7 +9,7 @@ from benchmarks.figures import Figure, share
 from benchmarks.known_cases import KnownCase
 from fuzzer.execute.engines import Engines
 from fuzzer.findings.recording import record_failure
-from fuzzer.judge.check import judge_case
+from fuzzer.models.check import judge_case
 from fuzzer.vocabulary import Layer
 from storage import findings
 from storage.database import Database

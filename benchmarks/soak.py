@@ -17,11 +17,11 @@ from benchmarks.scoring import Scorer, causes
 from fuzzer import api
 from fuzzer.campaign.messages import Batch
 from fuzzer.campaign.observer import Observer, Pulse
+from fuzzer.checks.tester import Tester
 from fuzzer.cli.options import Json, Python, names
 from fuzzer.execute.compiler import TvmPath
 from fuzzer.execute.engines import Engines
 from fuzzer.graph.case import Case
-from fuzzer.judge.tester import Tester
 from fuzzer.text.times import duration
 from fuzzer.vocabulary import Activity, Focus
 

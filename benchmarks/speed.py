@@ -11,6 +11,7 @@ from benchmarks.in_process import next_mutants
 from benchmarks.known_cases import known_cases
 from fuzzer.campaign.observer import Observer
 from fuzzer.campaign.plan import Plan
+from fuzzer.checks.tester import Tester
 from fuzzer.cli.live import watching
 from fuzzer.cli.options import Json, Python
 from fuzzer.cli.terminal import out, print_json, text
@@ -18,7 +19,6 @@ from fuzzer.execute.compiler import TvmPath
 from fuzzer.execute.engines import Engines
 from fuzzer.execute.oracle import Valid
 from fuzzer.graph.case import Case
-from fuzzer.judge.tester import Tester
 from fuzzer.vocabulary import Focus, Pipeline
 
 PATHS = (TvmPath.STOCK, TvmPath.FAST)

@@ -15,7 +15,7 @@ from fuzzer.campaign.observer import Observer
 from fuzzer.cli.live import watching
 from fuzzer.cli.options import Json, Python
 from fuzzer.execute.engines import Engines
-from fuzzer.judge.check import judge_case
+from fuzzer.models.check import judge_case
 from fuzzer.vocabulary import Verdict
 
 

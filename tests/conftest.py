@@ -2,9 +2,9 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from fuzzer import api
+from fuzzer.checks.tester import Tester
 from fuzzer.execute.compiler import TvmPath
 from fuzzer.execute.engines import Engines
-from fuzzer.judge.tester import Tester
 from tests import planting, warm, warm_scripts
 from tests.support import SCATTER_ADD, case, record_in, unary
 

@@ -19,14 +19,14 @@ import psutil
 import pytest
 import uvicorn
 
+from fuzzer.checks.tester import Tester
 from fuzzer.cli.main import main
 from fuzzer.execute.compiler import TvmPath
 from fuzzer.findings.recording import record_failure, record_results
 from fuzzer.findings.registry import FindingRegistry
-from fuzzer.graph.files import case_from_text
 from fuzzer.graph.text import case_text
-from fuzzer.judge.check import judge_case
-from fuzzer.judge.tester import Tester
+from fuzzer.loading.files import case_from_text
+from fuzzer.models.check import judge_case
 from fuzzer.recipes.parsing import parse_recipe
 from fuzzer.triage.buckets import Buckets
 from fuzzer.triage.results import TriageResults

@@ -12,10 +12,10 @@ from fuzzer.execute.engines import Engines
 from fuzzer.execute.limits import Limits
 from fuzzer.findings.upstream_links import shipped_links
 from fuzzer.graph.case import Case
-from fuzzer.graph.files import Loaded, load, load_recipe
 from fuzzer.graph.text import range_text
-from fuzzer.judge.check import Judgement, judge_case
-from fuzzer.judge.context import Diagnosis
+from fuzzer.loading.files import Loaded, load, load_recipe
+from fuzzer.models.blockers import BlockerSearch, node_names
+from fuzzer.models.check import Judgement, judge_case
 from fuzzer.recipes.recipe import Recipe
 from fuzzer.report.destination import Destination
 from fuzzer.report.folder import ReportFiles, report_files, within
@@ -23,10 +23,10 @@ from fuzzer.report.issue import Report
 from fuzzer.report.summary import Row, summary_text
 from fuzzer.report.written import private_folder, write_folders
 from fuzzer.text.plural import counted
-from fuzzer.triage.blockers import BlockerSearch, node_names
 from fuzzer.triage.discovery import Discovery
 from fuzzer.triage.evidence import evidence_of
 from fuzzer.triage.job import minimise
+from fuzzer.verdicts.context import Diagnosis
 from fuzzer.vocabulary import Pipeline, word
 
 INTERRUPTED = "The search was interrupted, so there may be more."

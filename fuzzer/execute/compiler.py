@@ -18,7 +18,7 @@ from fuzzer.execute.outcome import Ending, Fault, Frame, Outputs, Returned
 from fuzzer.execute.sandbox import Sandbox
 from fuzzer.execute.traces import Line, NodeImports, RelaxCall, RelaxRun, Trace, ValueForm
 from fuzzer.graph.case import Case
-from fuzzer.graph.files import case_from_text
+from fuzzer.loading.files import case_from_text
 from fuzzer.recipes.primitives import PRIMITIVES
 from fuzzer.recipes.recipe import NO_RECIPE, Recipe, Step
 from fuzzer.recipes.steps import STEPS, Form

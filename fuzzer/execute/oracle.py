@@ -15,10 +15,10 @@ from fuzzer.execute.limits import Limits
 from fuzzer.execute.outcome import Ending, Fault, Outputs
 from fuzzer.execute.sandbox import Sandbox
 from fuzzer.graph.case import Case, name_of
-from fuzzer.graph.cuts import exposing
 from fuzzer.graph.draft import with_output_ranks
-from fuzzer.graph.inputs import dim_with_two_sizes
+from fuzzer.graph.edits.cuts import exposing
 from fuzzer.graph.tensors import Array, is_tensor
+from fuzzer.loading.inputs import dim_with_two_sizes
 
 LIMITS = Limits(cpu_seconds=3)
 MOST_ELEMENTS_KEPT, BYTES_AT_ONCE = 1 << 20, 1 << 30

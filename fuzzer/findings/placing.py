@@ -2,14 +2,14 @@
 
 from dataclasses import replace
 
+from fuzzer.checks.tester import Tester
 from fuzzer.execute.compiler import TvmPath
 from fuzzer.execute.engines import Engines
 from fuzzer.graph.case import Case
-from fuzzer.judge.diagnose import confirm
-from fuzzer.judge.tester import Tester
 from fuzzer.triage.conditions import conditions
 from fuzzer.triage.discovery import describe
 from fuzzer.triage.evidence import evidence_of
+from fuzzer.verdicts.diagnose import confirm
 from fuzzer.vocabulary import Symptom
 from storage.records import Evidence
 

@@ -2,13 +2,13 @@
 
 from collections.abc import Callable, Sequence
 
+from fuzzer.checks.failure import Failure
+from fuzzer.checks.tester import Tester
 from fuzzer.errors import MutagraphError
 from fuzzer.execute.compiler import TvmPath
 from fuzzer.execute.engines import Engines
 from fuzzer.findings.stored_variants import stored_variants, variants_on
-from fuzzer.judge.failure import Failure
-from fuzzer.judge.tester import Tester
-from fuzzer.triage.idle_steps import is_switched_off
+from fuzzer.survey.idle_steps import is_switched_off
 from fuzzer.triage.variants import Variant, Variants
 from fuzzer.vocabulary import Symptom
 from storage import builds, sightings

@@ -3,18 +3,18 @@
 from collections import Counter
 from dataclasses import dataclass
 
+from fuzzer.checks.tester import Tester
 from fuzzer.execute.compiler import TvmPath
 from fuzzer.execute.engines import Engines
 from fuzzer.findings.registry import FindingRegistry
 from fuzzer.findings.upstream_links import store_causes, untried
 from fuzzer.graph.case import Case
 from fuzzer.graph.packing import restored, stored
-from fuzzer.judge.context import Diagnosis
-from fuzzer.judge.tester import Tester
+from fuzzer.survey.outcomes import survey_of
 from fuzzer.triage.buckets import Buckets
 from fuzzer.triage.results import TriageResults
-from fuzzer.triage.survey import survey_of
 from fuzzer.triage.work import triage_failure, work_on
+from fuzzer.verdicts.context import Diagnosis
 from storage import incidents, progress, signatures, suspects
 from storage.database import Database, Transaction
 from storage.records import Finding, IncidentKind, Neighbour, Origin, Purpose, Suspect

@@ -2,11 +2,11 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 
+from fuzzer.checks.tester import Tester
 from fuzzer.errors import UsageError
 from fuzzer.execute.compiler import TvmPath
 from fuzzer.execute.engines import Engines
-from fuzzer.judge.check import judge_case
-from fuzzer.judge.tester import Tester
+from fuzzer.models.check import judge_case
 from fuzzer.triage.job import minimise
 from fuzzer.triage.work import cause_of_minimal_case
 from fuzzer.upstream.catalogue import KnownCase, shipped_catalogue

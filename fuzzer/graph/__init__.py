@@ -1,1 +1,1 @@
-"""Cases, their files, and the graph edits that mutators and shrink passes share."""
+"""A case, the draft through which it is edited, and its stored form."""

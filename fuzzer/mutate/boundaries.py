@@ -8,7 +8,7 @@ import onnx_ir as ir
 from fuzzer.graph.arguments import arguments, data_shape, leaf_operands
 from fuzzer.graph.case import Case
 from fuzzer.graph.draft import Draft, operand_dtype
-from fuzzer.graph.extents import Dim, crop, dims
+from fuzzer.graph.edits.extents import Dim, crop, dims
 from fuzzer.graph.tensors import cast, counting
 from fuzzer.mutate.shapes import grown
 from fuzzer.operators.dtypes import is_float

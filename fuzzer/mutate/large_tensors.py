@@ -9,7 +9,7 @@ import onnx_ir as ir
 from fuzzer.graph.arguments import role_of
 from fuzzer.graph.case import Case
 from fuzzer.graph.draft import Draft
-from fuzzer.graph.extents import crop, refitted
+from fuzzer.graph.edits.extents import crop, refitted
 from fuzzer.graph.tensors import Array, varied
 from fuzzer.mutate.shapes import some_dims
 from fuzzer.operators.dtypes import is_number

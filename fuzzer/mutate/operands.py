@@ -16,7 +16,7 @@ from fuzzer.graph.arguments import (
 )
 from fuzzer.graph.case import Case
 from fuzzer.graph.draft import Draft, operand_dtype
-from fuzzer.graph.leaves import Kind, add_leaf, kind_of, with_kind
+from fuzzer.graph.edits.leaves import Kind, add_leaf, kind_of, with_kind
 from fuzzer.graph.tensors import varied
 from fuzzer.mutate.spellings import awkward_names, clashing_names
 from fuzzer.operators.roles import Role

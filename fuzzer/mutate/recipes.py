@@ -4,7 +4,7 @@ from random import Random
 from typing import Any
 
 from fuzzer.graph.case import Case
-from fuzzer.graph.extents import open_dims
+from fuzzer.graph.edits.extents import open_dims
 from fuzzer.mutate.table import WEIGHTS
 from fuzzer.recipes.order import unpromised_order
 from fuzzer.recipes.recipe import Recipe, Step

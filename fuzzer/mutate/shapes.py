@@ -8,7 +8,7 @@ import onnx_ir as ir
 from fuzzer.graph.arguments import arguments, role_of
 from fuzzer.graph.case import Case, name_of
 from fuzzer.graph.draft import Draft
-from fuzzer.graph.extents import (
+from fuzzer.graph.edits.extents import (
     Dim,
     crop,
     dim_groups,
@@ -18,8 +18,8 @@ from fuzzer.graph.extents import (
     with_extent,
     with_symbolic_dims,
 )
-from fuzzer.graph.leaves import with_data
-from fuzzer.graph.ranks import widest_rank, with_axis, without_axis
+from fuzzer.graph.edits.leaves import with_data
+from fuzzer.graph.edits.ranks import widest_rank, with_axis, without_axis
 from fuzzer.graph.tensors import Array, resized, varied
 from fuzzer.mutate.feeders import feeding
 from fuzzer.operators.roles import Role

@@ -10,12 +10,12 @@ import onnx_ir as ir
 
 from fuzzer.graph.arguments import arguments, leaf_operands, shape_of
 from fuzzer.graph.case import Case, bodies, name_of
-from fuzzer.graph.dim_names import extent_of
 from fuzzer.graph.draft import Draft, operand_dtype
-from fuzzer.graph.extents import dims, with_symbolic_dims
-from fuzzer.graph.names import renamed, symbols
+from fuzzer.graph.edits.extents import dims, with_symbolic_dims
+from fuzzer.graph.edits.names import renamed, symbols
 from fuzzer.graph.spellings import Spelling
 from fuzzer.graph.tensors import short_attribute
+from fuzzer.loading.dim_names import extent_of
 from fuzzer.operators.roles import Role
 from fuzzer.vocabulary import Pipeline
 

@@ -11,8 +11,8 @@ import onnx_ir as ir
 from fuzzer.execute.oracle import Oracle, Valid
 from fuzzer.graph.arguments import shape_of
 from fuzzer.graph.case import Case
-from fuzzer.graph.extents import LARGE_EXTENT
-from fuzzer.graph.leaves import with_constant_settings
+from fuzzer.graph.edits.extents import LARGE_EXTENT
+from fuzzer.graph.edits.leaves import with_constant_settings
 from fuzzer.graph.tensors import is_tensor
 from fuzzer.mutate import structure
 from fuzzer.mutate.large_tensors import MOST_ELEMENTS

@@ -7,11 +7,11 @@ import onnx_ir as ir
 
 from fuzzer.graph.arguments import dtype_of, operands, shape_of
 from fuzzer.graph.case import Case, bodies, name_of
-from fuzzer.graph.cuts import bypass
 from fuzzer.graph.draft import Draft
-from fuzzer.graph.leaves import add_leaf, kind_of
+from fuzzer.graph.edits.cuts import bypass
+from fuzzer.graph.edits.leaves import add_leaf, kind_of
+from fuzzer.graph.edits.versions import with_opset
 from fuzzer.graph.tensors import cast, special_values, varied
-from fuzzer.graph.versions import with_opset
 from fuzzer.mutate.proposals import DTYPES
 from fuzzer.operators.dtypes import BOOL, is_float, is_number, to_code
 from fuzzer.operators.families import members

@@ -10,11 +10,11 @@ import onnx_ir as ir
 from fuzzer.graph.arguments import Argument, arguments, leaf_operands, schema_of
 from fuzzer.graph.case import Case
 from fuzzer.graph.draft import Draft
-from fuzzer.graph.extents import Dim, dim_groups, with_extent
-from fuzzer.graph.leaves import Kind, with_data, with_dtype, with_kind
-from fuzzer.graph.ranks import widest_rank
+from fuzzer.graph.edits.extents import Dim, dim_groups, with_extent
+from fuzzer.graph.edits.leaves import Kind, with_data, with_dtype, with_kind
+from fuzzer.graph.edits.ranks import widest_rank
+from fuzzer.graph.edits.versions import with_opset
 from fuzzer.graph.tensors import convert
-from fuzzer.graph.versions import with_opset
 from fuzzer.mutate import operands, settings, shape_chains, shapes, structure, values
 from fuzzer.mutate.large_tensors import large_extent
 from fuzzer.mutate.proposals import DTYPES, can_propose, kinds_proposed

@@ -9,7 +9,7 @@ import onnx_ir as ir
 
 from fuzzer.graph.arguments import Argument, arguments, data_shape, dtype_of, shape_of
 from fuzzer.graph.case import Case
-from fuzzer.graph.extents import LARGE_EXTENT
+from fuzzer.graph.edits.extents import LARGE_EXTENT
 from fuzzer.graph.tensors import Array
 from fuzzer.operators.roles import Role
 from fuzzer.operators.schemas import version_at

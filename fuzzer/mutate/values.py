@@ -9,8 +9,8 @@ import onnx_ir as ir
 from fuzzer.graph.arguments import data_shape, leaf_operands, operands, role_of, shape_of
 from fuzzer.graph.case import Case, name_of
 from fuzzer.graph.draft import Draft, operand_dtype
-from fuzzer.graph.extents import index_limits
-from fuzzer.graph.leaves import Kind, add_leaf, value_leaves, with_data
+from fuzzer.graph.edits.extents import index_limits
+from fuzzer.graph.edits.leaves import Kind, add_leaf, value_leaves, with_data
 from fuzzer.graph.tensors import Array, cast, special_values, varied, with_cells
 from fuzzer.mutate.feeders import feeding
 from fuzzer.operators.dtypes import BOOL, extremes, is_float, is_integer, is_number

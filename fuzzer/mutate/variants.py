@@ -6,9 +6,9 @@ import onnx_ir as ir
 
 from fuzzer.graph.arguments import dtype_of, leaf_operands, operands
 from fuzzer.graph.case import Case
-from fuzzer.graph.leaves import with_data, with_dtype
+from fuzzer.graph.edits.leaves import with_data, with_dtype
+from fuzzer.graph.edits.versions import distinct_opsets, with_operator, with_opset
 from fuzzer.graph.tensors import convert
-from fuzzer.graph.versions import distinct_opsets, with_operator, with_opset
 from fuzzer.mutate.proposals import DTYPES
 from fuzzer.operators.families import siblings
 from fuzzer.operators.schemas import allowed_dtypes

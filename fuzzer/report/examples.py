@@ -4,12 +4,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import chain
 
+from fuzzer.checks.tester import Tester
 from fuzzer.execute.oracle import Valid
 from fuzzer.graph.case import Case
-from fuzzer.graph.leaves import Kind, with_kind
-from fuzzer.judge.tester import Tester
+from fuzzer.graph.edits.leaves import Kind, with_kind
 from fuzzer.recipes.recipe import Recipe, Step
-from fuzzer.triage.neighbours import neighbours, with_more_values
+from fuzzer.survey.neighbours import neighbours, with_more_values
 from fuzzer.triage.variants import Variants
 from fuzzer.vocabulary import Pipeline
 

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from fuzzer.checks.tester import Tester
 from fuzzer.errors import MutagraphError
 from fuzzer.execute.compiler import TvmPath
 from fuzzer.execute.engines import Engines
@@ -12,8 +13,7 @@ from fuzzer.execute.limits import Limits
 from fuzzer.execute.oracle import Invalid, Oracle, Valid
 from fuzzer.execute.scripts import Transcript, run_script
 from fuzzer.graph.case import Case
-from fuzzer.graph.files import save_case
-from fuzzer.judge.tester import Tester
+from fuzzer.loading.files import save_case
 from fuzzer.report.attachment import ATTACHMENT, zipped
 from fuzzer.report.examples import examples_of
 from fuzzer.report.issue import Demonstration, Issue, Report, issue_of
@@ -23,7 +23,7 @@ from fuzzer.report.reproduction import reproduction
 from fuzzer.report.scripts import Scripts
 from fuzzer.report.wording import Omission
 from fuzzer.report.written import Files, write_folders
-from fuzzer.triage.survey import has_cheap_neighbours, survey_of
+from fuzzer.survey.outcomes import has_cheap_neighbours, survey_of
 from fuzzer.triage.variants import Variant, Variants
 from fuzzer.vocabulary import Layer, Reproduction, Stage, Symptom
 from storage.records import Evidence, Neighbour, TvmBuild

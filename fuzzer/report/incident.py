@@ -2,18 +2,18 @@
 
 import re
 
+from fuzzer.blame.subgraphs import MOST_NODES_REPLAYED
 from fuzzer.execute.oracle import Oracle
-from fuzzer.graph.anonymity import (
+from fuzzer.graph.case import Case
+from fuzzer.graph.edits.anonymity import (
     private_words,
     with_blocks_by_position,
     with_numbered_words,
     without_notes,
 )
-from fuzzer.graph.case import Case
-from fuzzer.graph.files import RECIPE_FILE
-from fuzzer.graph.generated_values import with_generated_values
+from fuzzer.graph.edits.generated_values import with_generated_values
 from fuzzer.graph.packing import restored
-from fuzzer.judge.large_models import MOST_NODES_REPLAYED
+from fuzzer.loading.files import RECIPE_FILE
 from fuzzer.report.folder import case_files
 from fuzzer.report.public import first_valid, is_anonymous
 from fuzzer.report.wording import redacted

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from fuzzer import installation
+from fuzzer.checks.failure import BOTH_ENGINES
 from fuzzer.execute.builds import build_of
 from fuzzer.execute.oracle import Valid
 from fuzzer.execute.outcome import Outputs
@@ -12,7 +13,6 @@ from fuzzer.execute.scripts import Transcript
 from fuzzer.findings.history import History
 from fuzzer.graph.case import Case
 from fuzzer.graph.text import case_text, output_text
-from fuzzer.judge.failure import BOTH_ENGINES
 from fuzzer.recipes.steps import Form
 from fuzzer.report import markdown
 from fuzzer.report.attachment import ATTACHMENT

@@ -8,29 +8,29 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
+from fuzzer.blame.subgraphs import needs_its_culprit
+from fuzzer.checks.failure import Failure
+from fuzzer.checks.tester import Tester
 from fuzzer.execute.compiler import TvmPath
 from fuzzer.execute.engines import Engines
 from fuzzer.execute.oracle import Oracle
-from fuzzer.graph.anonymity import (
+from fuzzer.graph.case import Case
+from fuzzer.graph.edits.anonymity import (
     private_words,
     with_blocks_by_position,
     with_names_from_the_spec,
     with_numbered_words,
     without_notes,
 )
-from fuzzer.graph.case import Case
-from fuzzer.graph.generated_values import has_own_values, with_generated_values
-from fuzzer.judge.blame import needs_its_culprit
-from fuzzer.judge.context import Diagnosis
-from fuzzer.judge.diagnose import cheapest_tester
-from fuzzer.judge.failure import Failure
-from fuzzer.judge.rules import give_verdict
-from fuzzer.judge.tester import Tester
+from fuzzer.graph.edits.generated_values import has_own_values, with_generated_values
 from fuzzer.report.issue import Report
 from fuzzer.report.wording import Omission, redacted_evidence
 from fuzzer.triage.discovery import describe_as_it_is
 from fuzzer.triage.evidence import evidence_of
 from fuzzer.triage.variants import Variant
+from fuzzer.verdicts.context import Diagnosis
+from fuzzer.verdicts.diagnose import cheapest_tester
+from fuzzer.verdicts.rules import give_verdict
 from fuzzer.vocabulary import Symptom
 from storage.records import Evidence
 

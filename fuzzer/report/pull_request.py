@@ -7,11 +7,11 @@ from dataclasses import dataclass
 import numpy as np
 import onnx
 
+from fuzzer.checks.tolerance import loosest_tolerance
 from fuzzer.execute.child.build_text import literal
 from fuzzer.graph.arguments import dtype_of
 from fuzzer.graph.case import Case
-from fuzzer.graph.extents import open_dims
-from fuzzer.judge.tolerance import loosest_tolerance
+from fuzzer.graph.edits.extents import open_dims
 from fuzzer.report.examples import Example, Examples
 from fuzzer.report.scripts import NUMPYS_OWN, docstring, test_name
 from fuzzer.report.source import (

@@ -2,9 +2,9 @@
 
 import re
 
+from fuzzer.checks.appearance import Appearance
+from fuzzer.checks.messages import readable
 from fuzzer.execute.scripts import Transcript
-from fuzzer.judge.appearance import Appearance
-from fuzzer.judge.messages import readable
 from fuzzer.vocabulary import Reproduction, Stage, Symptom
 from storage.records import Evidence
 

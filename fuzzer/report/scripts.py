@@ -3,21 +3,21 @@
 import re
 from dataclasses import asdict, dataclass
 
+from fuzzer.checks.failure import BOTH_ENGINES, OVERWRITTEN_INPUT, SECOND_CALL
+from fuzzer.checks.tolerance import (
+    loosest_tolerance,
+)
 from fuzzer.execute.builds import build_of
 from fuzzer.execute.child import build_text
 from fuzzer.execute.limits import Limits
 from fuzzer.execute.outcome import Outputs
 from fuzzer.graph.case import Case
 from fuzzer.graph.tensors import is_tensor
-from fuzzer.judge.failure import BOTH_ENGINES, OVERWRITTEN_INPUT, SECOND_CALL
-from fuzzer.judge.limit_rule import is_out_of_memory
-from fuzzer.judge.tolerance import (
-    loosest_tolerance,
-)
 from fuzzer.operators.dtypes import is_float
 from fuzzer.report.source import TooLarge, model_source
 from fuzzer.report.templates import render
 from fuzzer.text.machine import without_machine
+from fuzzer.verdicts.limit_rule import is_out_of_memory
 from fuzzer.vocabulary import Symptom
 from storage.records import Evidence
 

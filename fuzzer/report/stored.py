@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from fuzzer.checks.tester import Tester
 from fuzzer.execute.compiler import TvmPath
 from fuzzer.execute.engines import Engines
 from fuzzer.execute.oracle import Oracle
@@ -9,12 +10,11 @@ from fuzzer.findings.history import History
 from fuzzer.findings.stored_variants import stored_variants
 from fuzzer.findings.upstream_links import try_shipped, untried
 from fuzzer.graph.packing import restored
-from fuzzer.judge.diagnose import confirm
-from fuzzer.judge.tester import Tester
 from fuzzer.report.folder import drafted_files
 from fuzzer.report.issue import Report
 from fuzzer.triage.evidence import evidence_of
 from fuzzer.triage.job import minimise
+from fuzzer.verdicts.diagnose import confirm
 from fuzzer.vocabulary import Symptom
 from storage import builds, findings, sightings, signatures
 from storage.database import Database

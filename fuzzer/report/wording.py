@@ -6,9 +6,9 @@ from dataclasses import replace
 from enum import StrEnum
 from string import digits
 
-from fuzzer.graph.anonymity import WORD, private_words
 from fuzzer.graph.case import Case
-from fuzzer.graph.generated_values import own_strings
+from fuzzer.graph.edits.anonymity import WORD, private_words
+from fuzzer.graph.edits.generated_values import own_strings
 from fuzzer.text.machine import without_machine
 from storage.records import Evidence
 

@@ -6,7 +6,7 @@ from functools import lru_cache
 from itertools import cycle, islice
 
 from fuzzer.graph.case import Case
-from fuzzer.graph.cuts import Values
+from fuzzer.graph.edits.cuts import Values
 from fuzzer.shrink import nodes, plainness, recipe, settings, shapes, values
 from fuzzer.shrink.nodes import Proposals
 from fuzzer.shrink.size import Size, size

@@ -6,8 +6,8 @@ import numpy as np
 
 from fuzzer.graph.arguments import dtype_of
 from fuzzer.graph.case import Case, name_of
-from fuzzer.graph.cuts import Values, bypass, ending_at, freeze, inline_branch, read_outputs
 from fuzzer.graph.draft import Draft, is_read
+from fuzzer.graph.edits.cuts import Values, bypass, ending_at, freeze, inline_branch, read_outputs
 from fuzzer.operators.dtypes import BOOL
 from fuzzer.shrink.size import STAND_INS
 

@@ -4,8 +4,8 @@ import numpy as np
 
 from fuzzer.graph.arguments import operands
 from fuzzer.graph.case import Case, name_of
-from fuzzer.graph.cuts import Values
-from fuzzer.graph.leaves import (
+from fuzzer.graph.edits.cuts import Values
+from fuzzer.graph.edits.leaves import (
     Kind,
     computed_dtypes,
     kind_of,
@@ -16,9 +16,9 @@ from fuzzer.graph.leaves import (
     with_kind,
     with_own_copy,
 )
-from fuzzer.graph.names import with_plain_names, without_spelling
+from fuzzer.graph.edits.names import with_plain_names, without_spelling
+from fuzzer.graph.edits.versions import distinct_opsets, with_opset
 from fuzzer.graph.tensors import cast, convert, convert_by_rank
-from fuzzer.graph.versions import distinct_opsets, with_opset
 from fuzzer.operators.dtypes import INT32, INT64, PLAINEST_FIRST, oddness
 from fuzzer.shrink.nodes import Proposals
 from fuzzer.vocabulary import Pipeline

@@ -5,7 +5,7 @@ import numpy as np
 from fuzzer.graph.arguments import arguments
 from fuzzer.graph.case import Case
 from fuzzer.graph.draft import Draft
-from fuzzer.graph.extents import (
+from fuzzer.graph.edits.extents import (
     LARGE_EXTENT,
     crop,
     dim_groups,
@@ -18,8 +18,8 @@ from fuzzer.graph.extents import (
     with_static_dims,
     with_symbolic_dims,
 )
-from fuzzer.graph.leaves import with_data
-from fuzzer.graph.ranks import widest_rank, without_axis
+from fuzzer.graph.edits.leaves import with_data
+from fuzzer.graph.edits.ranks import widest_rank, without_axis
 from fuzzer.operators.roles import Role
 from fuzzer.shrink.nodes import Proposals
 from fuzzer.shrink.size import MANY_ELEMENTS

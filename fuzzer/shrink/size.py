@@ -9,11 +9,11 @@ import numpy as np
 
 from fuzzer.graph.arguments import Argument, arguments, operands
 from fuzzer.graph.case import Case, name_of
-from fuzzer.graph.extents import open_dims, tensor_leaves
-from fuzzer.graph.leaves import computed_dtypes, kind_of, usual_kind, value_leaves
-from fuzzer.graph.names import plain_names, plain_symbols
+from fuzzer.graph.edits.extents import open_dims, tensor_leaves
+from fuzzer.graph.edits.leaves import computed_dtypes, kind_of, usual_kind, value_leaves
+from fuzzer.graph.edits.names import plain_names, plain_symbols
+from fuzzer.graph.edits.versions import distinct_opsets
 from fuzzer.graph.tensors import Array, counting
-from fuzzer.graph.versions import distinct_opsets
 from fuzzer.operators.dtypes import as_real, extremes, is_number, oddness
 from fuzzer.operators.enums import enum_values
 from fuzzer.operators.roles import Role

@@ -1,1 +1,1 @@
-"""From one failure to one signature: match, confirm, shrink, conditions and survey. No database."""
+"""From one failure to one signature: cures, shrink, conditions, confirm, place. No database."""

@@ -4,9 +4,9 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from fuzzer.checks.failure import Failure
 from fuzzer.graph.case import Case
 from fuzzer.graph.packing import stored
-from fuzzer.judge.failure import Failure
 from fuzzer.triage.conditions import About, conditions
 from fuzzer.triage.results import TriageResults
 from fuzzer.triage.signature import Signature, most_specific

@@ -3,13 +3,13 @@
 from collections.abc import Iterable
 from dataclasses import replace
 
-from fuzzer.judge.context import Diagnosis
-from fuzzer.judge.failure import Failure
-from fuzzer.judge.rules import give_verdict
-from fuzzer.judge.tester import Tester
+from fuzzer.checks.failure import Failure
+from fuzzer.checks.tester import Tester
 from fuzzer.triage.conditions import About, conditions
 from fuzzer.triage.signature import Signature, most_specific, telling_operator
 from fuzzer.triage.undoing import undo
+from fuzzer.verdicts.context import Diagnosis
+from fuzzer.verdicts.rules import give_verdict
 
 
 def try_cures(

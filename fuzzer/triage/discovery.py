@@ -3,17 +3,17 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from fuzzer.checks.messages import operator_frame, raising_frame
+from fuzzer.checks.tester import Tester
 from fuzzer.execute.compiler import TvmPath
 from fuzzer.execute.outcome import Fault, Frame
 from fuzzer.graph.case import Case
-from fuzzer.judge.context import Diagnosis
-from fuzzer.judge.messages import operator_frame, raising_frame
-from fuzzer.judge.tester import Tester
 from fuzzer.triage.conditions import Condition
 from fuzzer.triage.places import Cause, cause_of
 from fuzzer.triage.signature import Signature, telling_operator
 from fuzzer.triage.titles import title
 from fuzzer.triage.undoing import needed_conditions
+from fuzzer.verdicts.context import Diagnosis
 from fuzzer.vocabulary import Symptom
 from storage.records import Place
 

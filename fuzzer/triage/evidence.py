@@ -5,11 +5,11 @@ import json
 import numpy as np
 
 from fuzzer import installation
+from fuzzer.checks.compare import differing_cells
+from fuzzer.checks.failure import Failure, Mismatch
+from fuzzer.checks.messages import gist
 from fuzzer.graph.packing import stored
 from fuzzer.graph.text import output_text, python_values
-from fuzzer.judge.compare import differing_cells
-from fuzzer.judge.failure import Failure, Mismatch
-from fuzzer.judge.messages import gist
 from fuzzer.operators.schemas import version_at
 from fuzzer.triage.discovery import Discovery
 from fuzzer.triage.signature import Signature

@@ -3,20 +3,20 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
+from fuzzer.blame.subgraphs import is_large
+from fuzzer.checks.failure import Failure
+from fuzzer.checks.tester import Tester
 from fuzzer.execute.compiler import TvmPath
 from fuzzer.execute.engines import Engines
 from fuzzer.graph.case import Case
-from fuzzer.judge.context import Diagnosis
-from fuzzer.judge.diagnose import cheapest_tester, confirm
-from fuzzer.judge.failure import Failure
-from fuzzer.judge.large_models import is_large
-from fuzzer.judge.limit_rule import beyond_a_limit
-from fuzzer.judge.rules import give_verdict
-from fuzzer.judge.tester import Tester
 from fuzzer.triage.cures import remainder, try_cures
 from fuzzer.triage.discovery import Discovery, describe
 from fuzzer.triage.minimiser import Minimiser
 from fuzzer.triage.signature import Signature
+from fuzzer.verdicts.context import Diagnosis
+from fuzzer.verdicts.diagnose import cheapest_tester, confirm
+from fuzzer.verdicts.limit_rule import beyond_a_limit
+from fuzzer.verdicts.rules import give_verdict
 from fuzzer.vocabulary import Symptom, Verdict
 
 MOST_CAUSES_A_CASE = 3  # each may cost a shrink

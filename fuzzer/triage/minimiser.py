@@ -5,20 +5,20 @@ from contextlib import nullcontext
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
+from fuzzer.blame.subgraphs import needs_its_culprit
+from fuzzer.blame.wrong_imports import origin
+from fuzzer.checks.failure import Failure
+from fuzzer.checks.tester import Tester
 from fuzzer.execute.compiler import TvmPath
 from fuzzer.graph.case import Case
-from fuzzer.judge.blame import needs_its_culprit
-from fuzzer.judge.context import Diagnosis
-from fuzzer.judge.failure import Failure
-from fuzzer.judge.rules import give_verdict
-from fuzzer.judge.tester import Tester
-from fuzzer.judge.wrong_imports import origin
 from fuzzer.shrink.loop import DEFAULT_BUDGET, shrink
 from fuzzer.shrink.size import size
 from fuzzer.triage.conditions import Condition
 from fuzzer.triage.cures import remainder
 from fuzzer.triage.signature import Signature
 from fuzzer.triage.undoing import needed_conditions
+from fuzzer.verdicts.context import Diagnosis
+from fuzzer.verdicts.rules import give_verdict
 from fuzzer.vocabulary import Symptom, Verdict
 
 # In tests. After a crash, a new child has to do all its work again.

@@ -3,7 +3,7 @@
 from collections import Counter
 from dataclasses import dataclass, field
 
-from fuzzer.judge.failure import Failure
+from fuzzer.checks.failure import Failure
 from fuzzer.operators.schemas import version_at
 from fuzzer.triage.signature import Signature
 from fuzzer.vocabulary import Verdict

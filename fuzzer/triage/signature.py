@@ -3,14 +3,14 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 
+from fuzzer.checks.failure import Failure
+from fuzzer.checks.messages import gist, without_quotations
 from fuzzer.graph.case import Case
-from fuzzer.judge.context import Diagnosis
-from fuzzer.judge.failure import Failure
-from fuzzer.judge.messages import gist, without_quotations
 from fuzzer.recipes.primitives import PRIMITIVES
 from fuzzer.recipes.steps import STEPS
 from fuzzer.shrink.size import STAND_INS
 from fuzzer.triage.conditions import Condition, Kind, conditions
+from fuzzer.verdicts.context import Diagnosis
 from fuzzer.vocabulary import Symptom, Verdict
 
 _EARLIER_STEPS = frozenset(Kind.EARLIER_STEP.key(name) for name in [*STEPS, *PRIMITIVES])

@@ -5,24 +5,24 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from fuzzer.graph.arguments import leaf_operands
-from fuzzer.graph.case import Case
-from fuzzer.graph.text import python_values
-from fuzzer.judge.context import Diagnosis
-from fuzzer.judge.failure import (
+from fuzzer.checks.failure import (
     BOTH_ENGINES,
     NOT_A_SEQUENCE,
     OVERWRITTEN_INPUT,
     SECOND_CALL,
     Failure,
 )
-from fuzzer.judge.limit_rule import BEYOND_A_LIMIT
-from fuzzer.judge.messages import first_sentence
+from fuzzer.checks.messages import first_sentence
+from fuzzer.graph.arguments import leaf_operands
+from fuzzer.graph.case import Case
+from fuzzer.graph.text import python_values
 from fuzzer.shrink.size import STAND_INS, plain_values
 from fuzzer.triage.conditions import About, Condition, Kind
 from fuzzer.triage.places import Cause
 from fuzzer.triage.places.trigger import trigger_of
 from fuzzer.triage.signature import telling_operator
+from fuzzer.verdicts.context import Diagnosis
+from fuzzer.verdicts.limit_rule import BEYOND_A_LIMIT
 from fuzzer.vocabulary import Symptom, Verdict
 
 MAX_QUOTE = 140

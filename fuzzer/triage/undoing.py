@@ -2,14 +2,14 @@
 
 from collections.abc import Callable
 
+from fuzzer.checks.failure import Failure
+from fuzzer.checks.tester import Tester
 from fuzzer.graph.case import Case
-from fuzzer.judge.calls import calls
-from fuzzer.judge.failure import Failure
-from fuzzer.judge.tester import Tester
-from fuzzer.judge.undefined import excuses
 from fuzzer.operators.preconditions import violations
 from fuzzer.triage.conditions import Condition, Kind, conditions
 from fuzzer.triage.signature import telling_operator
+from fuzzer.verdicts.calls import calls
+from fuzzer.verdicts.undefined import excuses
 
 
 def undo(case: Case, keys: frozenset[str], tester: Tester) -> Case:

@@ -3,15 +3,15 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
+from fuzzer.checks.appearance import Appearance
+from fuzzer.checks.failure import BOTH_ENGINES, Failure
+from fuzzer.checks.tester import Tester
 from fuzzer.execute.oracle import Oracle, Valid
 from fuzzer.graph.case import Case
-from fuzzer.judge.appearance import Appearance
-from fuzzer.judge.diagnose import diagnose
-from fuzzer.judge.failure import BOTH_ENGINES, Failure
-from fuzzer.judge.tester import Tester
+from fuzzer.survey.neighbours import neighbours, with_more_values
+from fuzzer.survey.outcomes import has_cheap_neighbours
 from fuzzer.triage.discovery import Discovery, describe_as_it_is
-from fuzzer.triage.neighbours import neighbours, with_more_values
-from fuzzer.triage.survey import has_cheap_neighbours
+from fuzzer.verdicts.diagnose import diagnose
 from fuzzer.vocabulary import Symptom
 from storage.records import Evidence
 

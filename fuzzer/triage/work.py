@@ -2,19 +2,19 @@
 
 from dataclasses import replace
 
+from fuzzer.checks.tester import Tester
 from fuzzer.execute.compiler import TvmPath
 from fuzzer.graph.case import Case
 from fuzzer.graph.packing import restored, stored
-from fuzzer.judge.context import Diagnosis
-from fuzzer.judge.diagnose import confirm, diagnose
-from fuzzer.judge.tester import Tester
+from fuzzer.survey.outcomes import survey_of
 from fuzzer.triage.buckets import Buckets
 from fuzzer.triage.discovery import describe_as_it_is
 from fuzzer.triage.evidence import entry_of
 from fuzzer.triage.job import Hit, Triage
 from fuzzer.triage.results import TriageResults
 from fuzzer.triage.signature import Signature
-from fuzzer.triage.survey import survey_of
+from fuzzer.verdicts.context import Diagnosis
+from fuzzer.verdicts.diagnose import confirm, diagnose
 from fuzzer.vocabulary import Symptom
 from storage.records import Incident, IncidentKind, Origin, Purpose, Suspect
 

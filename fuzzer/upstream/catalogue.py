@@ -11,7 +11,7 @@ from pydantic import Field
 
 from fuzzer.errors import UsageError, first_line
 from fuzzer.graph.case import Case
-from fuzzer.graph.files import READING_ERRORS, case_from_text, load_case
+from fuzzer.loading.files import READING_ERRORS, case_from_text, load_case
 from fuzzer.operators.families import family
 from fuzzer.recipes.parsing import parse_recipe
 from fuzzer.text.links import web_address

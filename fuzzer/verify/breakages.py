@@ -3,14 +3,14 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
+from fuzzer.checks.failure import Failure
+from fuzzer.checks.tester import Tester
 from fuzzer.execute.compiler import TvmPath
-from fuzzer.judge.diagnose import diagnose
-from fuzzer.judge.failure import Failure
-from fuzzer.judge.tester import Tester
 from fuzzer.triage.buckets import bucket_of
 from fuzzer.triage.discovery import Discovery
 from fuzzer.triage.job import Triage
 from fuzzer.triage.signature import Signature
+from fuzzer.verdicts.diagnose import diagnose
 from fuzzer.verify.comparison import BreakageTester, Comparison, is_worse
 
 MOST_BREAKAGES = 6  # a change that breaks this much is better mended first

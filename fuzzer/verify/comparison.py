@@ -3,14 +3,14 @@
 from dataclasses import dataclass, field
 from functools import cached_property
 
+from fuzzer.checks.failure import Failure, Mismatch
+from fuzzer.checks.messages import gist
+from fuzzer.checks.tester import Tester
 from fuzzer.execute.compiler import TvmPath
 from fuzzer.execute.engines import Engines
 from fuzzer.execute.oracle import Valid
 from fuzzer.execute.outcome import Fault, Returned
 from fuzzer.graph.case import Case
-from fuzzer.judge.failure import Failure, Mismatch
-from fuzzer.judge.messages import gist
-from fuzzer.judge.tester import Tester
 from fuzzer.patching.linked_copy import package_of
 from fuzzer.verify.source_change import FileChange, changed_files
 

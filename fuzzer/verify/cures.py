@@ -3,15 +3,15 @@
 import textwrap
 from dataclasses import dataclass, field
 
+from fuzzer.checks.compare import compare
+from fuzzer.checks.failure import Failure, Mismatch
+from fuzzer.checks.tester import Tester
 from fuzzer.execute.compiler import TvmPath
 from fuzzer.execute.oracle import Valid
 from fuzzer.graph.case import Case
-from fuzzer.judge.compare import compare
-from fuzzer.judge.failure import Failure, Mismatch
-from fuzzer.judge.rules import give_verdict
-from fuzzer.judge.tester import Tester
-from fuzzer.triage.idle_steps import is_switched_off
+from fuzzer.survey.idle_steps import is_switched_off
 from fuzzer.triage.variants import Variant, Variants
+from fuzzer.verdicts.rules import give_verdict
 from fuzzer.verify.breakages import Breakages
 from fuzzer.verify.comparison import Comparison
 from fuzzer.vocabulary import Effect, Stage, Verdict

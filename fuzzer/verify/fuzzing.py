@@ -12,10 +12,10 @@ from fuzzer.campaign.worker.loop import Loop
 from fuzzer.campaign.worker.meter import Meter
 from fuzzer.campaign.worker.runner import Runner
 from fuzzer.campaign.worker.search import Search, Trial
+from fuzzer.checks.failure import Failure
+from fuzzer.checks.tester import Tester
 from fuzzer.execute.compiler import TvmPath
 from fuzzer.execute.engines import Engines
-from fuzzer.judge.failure import Failure
-from fuzzer.judge.tester import Tester
 from fuzzer.verify.aim import Aim
 from fuzzer.verify.breakages import Breakages
 from fuzzer.vocabulary import Focus

@@ -9,16 +9,16 @@ from fuzzer.campaign.messages import Seed
 from fuzzer.campaign.observer import Observer
 from fuzzer.campaign.seeding.gathering import builtin_seeds
 from fuzzer.campaign.worker.corpus import runnable
+from fuzzer.checks.tester import Tester
 from fuzzer.execute.compiler import TvmPath
-from fuzzer.graph.leaves import with_constant_settings
-from fuzzer.judge.tester import Tester
+from fuzzer.graph.edits.leaves import with_constant_settings
 from fuzzer.operators.families import family
 from fuzzer.report.destination import Destination
 from fuzzer.report.folder import write_report
 from fuzzer.report.issue import Report
+from fuzzer.survey.neighbours import with_more_values
 from fuzzer.text.plural import counted
 from fuzzer.triage.evidence import evidence_of
-from fuzzer.triage.neighbours import with_more_values
 from fuzzer.triage.variants import Variants
 from fuzzer.verify.aim import Aim, take_aim
 from fuzzer.verify.breakages import Breakage, Breakages

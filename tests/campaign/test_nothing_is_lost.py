@@ -14,11 +14,11 @@ from fuzzer.campaign.worker.loop import Loop
 from fuzzer.campaign.worker.meter import Meter
 from fuzzer.campaign.worker.runner import Runner
 from fuzzer.campaign.worker.search import Trial
+from fuzzer.checks.tester import Tester
 from fuzzer.execute.compiler import TvmPath
 from fuzzer.execute.limits import Limits
-from fuzzer.graph.files import load_case
 from fuzzer.graph.packing import restored, stored
-from fuzzer.judge.tester import Tester
+from fuzzer.loading.files import load_case
 from fuzzer.triage.buckets import Buckets
 from storage.database import Database
 from storage.records import KeptMutant, Origin, Purpose, Reachable

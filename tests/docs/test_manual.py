@@ -12,14 +12,15 @@ import pytest
 from benchmarks.in_process import without_ray
 from fuzzer import api
 from fuzzer.api.objects import finding_object
+from fuzzer.checks import table as checks
 from fuzzer.graph.arguments import arguments
-from fuzzer.judge import checks, rules
-from fuzzer.judge.context import VerdictContext
 from fuzzer.mutate import operands
 from fuzzer.recipes.parsing import parse_recipe
 from fuzzer.recipes.steps import STEPS
 from fuzzer.shrink import nodes
 from fuzzer.upstream.catalogue import read_catalogue
+from fuzzer.verdicts import rules
+from fuzzer.verdicts.context import VerdictContext
 from tests.planting import planted_first
 from tests.storage.stored import restore
 from tests.support import case, lines, run_file, write_model

@@ -5,12 +5,12 @@ import sys
 
 import pytest
 
+from fuzzer.checks.tester import Tester
 from fuzzer.errors import UsageError
 from fuzzer.execute.compiler import TvmPath
 from fuzzer.execute.engines import Engines
 from fuzzer.execute.limits import Limits
 from fuzzer.execute.oracle import Invalid, Valid
-from fuzzer.judge.tester import Tester
 from tests import planting
 from tests.support import case, descendants, is_alive, unary, wait_until
 

@@ -13,7 +13,7 @@ from fuzzer.errors import MachineFault
 from fuzzer.execute.engines import Engines
 from fuzzer.execute.limits import Limits
 from fuzzer.graph.draft import Draft
-from fuzzer.judge.check import judge_case
+from fuzzer.models.check import judge_case
 from fuzzer.vocabulary import Pipeline
 from tests import planting
 from tests.support import case, recipe, unary, wait_until

@@ -1,9 +1,9 @@
 import numpy as np
 import pytest
 
+from fuzzer.checks.tester import Tester
 from fuzzer.execute.compiler import TvmPath
 from fuzzer.execute.engines import Engines
-from fuzzer.judge.tester import Tester
 from fuzzer.vocabulary import Pipeline
 from tests import planting
 from tests.support import case, unary

@@ -2,8 +2,8 @@ from random import Random
 
 import pytest
 
+from fuzzer.checks.tester import Tester
 from fuzzer.execute.compiler import TvmPath
-from fuzzer.judge.tester import Tester
 from fuzzer.mutate.recipes import draw_recipe
 from fuzzer.recipes.parsing import parse_recipe
 from fuzzer.recipes.primitives import PRIMITIVES

@@ -6,7 +6,7 @@ The bugs of TVM 0.27 are the subject here. On a TVM that has fixed one, its test
 import numpy as np
 import pytest
 
-from fuzzer.judge.check import judge_case
+from fuzzer.models.check import judge_case
 from storage import findings, signatures
 from tests import support
 from tests.support import case, entered, unary

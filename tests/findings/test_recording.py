@@ -3,7 +3,7 @@ from random import Random
 import pytest
 
 from fuzzer import api
-from fuzzer.judge.check import judge_case
+from fuzzer.models.check import judge_case
 from tests.burial import buried
 from tests.support import MATMUL_OF_SUM, SCATTER_ADD, case, enter, entered, gemm, recipe, unary
 

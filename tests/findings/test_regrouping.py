@@ -8,9 +8,9 @@ import pytest
 from fuzzer import api
 from fuzzer.campaign.driver.store import CampaignStore
 from fuzzer.campaign.messages import Batch, Finished, Fuzzing
+from fuzzer.checks.tester import Tester
 from fuzzer.execute.compiler import TvmPath
-from fuzzer.judge.check import judge_case
-from fuzzer.judge.tester import Tester
+from fuzzer.models.check import judge_case
 from fuzzer.triage.buckets import Buckets
 from fuzzer.triage.results import TriageResults
 from fuzzer.triage.work import triage_failure

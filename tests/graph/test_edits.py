@@ -1,11 +1,11 @@
 import numpy as np
 
-from fuzzer.graph.cuts import inline_branch, isolate
-from fuzzer.graph.extents import dims, with_extent
-from fuzzer.graph.leaves import with_dtype
-from fuzzer.graph.ranks import with_axis, without_axis
+from fuzzer.graph.edits.cuts import inline_branch, isolate
+from fuzzer.graph.edits.extents import dims, with_extent
+from fuzzer.graph.edits.leaves import with_dtype
+from fuzzer.graph.edits.ranks import with_axis, without_axis
+from fuzzer.graph.edits.versions import with_operator, with_opset
 from fuzzer.graph.tensors import convert
-from fuzzer.graph.versions import with_operator, with_opset
 from tests.support import SCATTER_ADD, case, lines
 
 POOL = """(float[1,1,2,3] x) => (float[1,1,?,?] y) {

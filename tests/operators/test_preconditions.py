@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
-from fuzzer.judge.calls import calls
 from fuzzer.operators.preconditions import violations
+from fuzzer.verdicts.calls import calls
 from tests.support import SCATTER_ADD, case
 
 CAST = "(float[1] x) => (int8[1] y) { y = Cast<to = 3>(x) }"

@@ -1,10 +1,11 @@
 import pytest
 
+from fuzzer.checks import tolerance
 from fuzzer.errors import UsageError
-from fuzzer.judge import precision, tolerance
 from fuzzer.operators import families, roles, schemas
 from fuzzer.operators.enums import enum_values
 from fuzzer.operators.preconditions import choices, forms, values
+from fuzzer.verdicts import precision
 
 
 def test_enum_values_are_those_of_the_version():

@@ -3,7 +3,7 @@ import json
 import pytest
 
 from fuzzer.errors import UsageError
-from fuzzer.graph.files import load_recipe
+from fuzzer.loading.files import load_recipe
 from fuzzer.recipes.parsing import parse_recipe
 from tests.support import ZERO, recipe
 

@@ -10,7 +10,7 @@ from fuzzer.execute.child import build_text
 from fuzzer.execute.compiler import TvmPath
 from fuzzer.execute.engines import Engines
 from fuzzer.execute.limits import Limits
-from fuzzer.judge.check import judge_case
+from fuzzer.models.check import judge_case
 from fuzzer.report.scripts import Scripts
 from fuzzer.triage.evidence import evidence_of
 from fuzzer.triage.job import minimise

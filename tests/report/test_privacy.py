@@ -12,18 +12,18 @@ import onnx
 import pytest
 
 from fuzzer import api
+from fuzzer.checks.tester import Tester
 from fuzzer.execute.compiler import TvmPath
 from fuzzer.execute.engines import Engines
 from fuzzer.execute.scripts import run_script
-from fuzzer.graph.files import load_case
 from fuzzer.graph.packing import stored
-from fuzzer.judge.check import judge_case
-from fuzzer.judge.rules import give_verdict
-from fuzzer.judge.tester import Tester
+from fuzzer.loading.files import load_case
+from fuzzer.models.check import judge_case
 from fuzzer.report.folder import write_report
 from fuzzer.report.issue import Report
 from fuzzer.triage.discovery import describe_as_it_is
 from fuzzer.triage.evidence import evidence_of
+from fuzzer.verdicts.rules import give_verdict
 from storage import incidents
 from storage.database import Database
 from storage.records import Incident
@@ -220,7 +220,7 @@ def test_a_recipe_loses_its_private_names_too(faulty, tmp_path):
     ],
 )
 def test_a_users_own_values_are_seen_wherever_they_are_held(graph, is_private):
-    from fuzzer.graph.generated_values import has_own_values
+    from fuzzer.graph.edits.generated_values import has_own_values
 
     assert has_own_values(case(f"(float[4] x) => (float[?] y) {graph}", 20)) is is_private
 

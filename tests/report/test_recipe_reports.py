@@ -4,8 +4,8 @@ import pytest
 
 from fuzzer.execute.limits import Limits
 from fuzzer.execute.scripts import run_script
-from fuzzer.graph.files import load_case
-from fuzzer.judge.check import judge_case
+from fuzzer.loading.files import load_case
+from fuzzer.models.check import judge_case
 from fuzzer.report.folder import write_report
 from fuzzer.report.issue import Report
 from fuzzer.report.reproduction import reproduction

@@ -9,13 +9,13 @@ import onnx
 import pytest
 from markdown_it import MarkdownIt
 
+from fuzzer.checks.tester import Tester
 from fuzzer.execute.compiler import TvmPath
 from fuzzer.execute.limits import Limits
 from fuzzer.execute.scripts import run_script
-from fuzzer.graph.files import case_paths, load_case
-from fuzzer.graph.names import renamed
-from fuzzer.judge.check import judge_case
-from fuzzer.judge.tester import Tester
+from fuzzer.graph.edits.names import renamed
+from fuzzer.loading.files import case_paths, load_case
+from fuzzer.models.check import judge_case
 from fuzzer.operators.schemas import operator_names
 from fuzzer.report import markdown
 from fuzzer.report.folder import write_report
@@ -24,9 +24,9 @@ from fuzzer.report.reproduction import reproduction
 from fuzzer.report.scripts import Scripts
 from fuzzer.report.source import model_source
 from fuzzer.report.survey_rows import survey_rows
+from fuzzer.survey.outcomes import survey
 from fuzzer.triage.evidence import evidence_of
 from fuzzer.triage.job import minimise
-from fuzzer.triage.survey import survey
 from fuzzer.vocabulary import Pipeline, Reproduction
 from seeds import OWN_GRAPHS
 from storage.records import Neighbour, UpstreamLink

@@ -1,6 +1,6 @@
 import pytest
 
-from fuzzer.graph.files import case_paths, load_case
+from fuzzer.loading.files import case_paths, load_case
 from fuzzer.vocabulary import Pipeline
 from seeds import OWN_GRAPHS
 from seeds.node_tests import node_tests

@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from fuzzer.execute.limits import Limits
-from fuzzer.graph.files import case_paths, load_case
+from fuzzer.loading.files import case_paths, load_case
 from fuzzer.mutate.stack import Mutation
 from fuzzer.shrink.loop import shrink
 from fuzzer.shrink.size import size

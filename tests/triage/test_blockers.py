@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 from fuzzer import api
-from fuzzer.judge.check import judge_case
-from fuzzer.triage.blockers import BlockerSearch, node_names
+from fuzzer.models.blockers import BlockerSearch, node_names
+from fuzzer.models.check import judge_case
 from fuzzer.vocabulary import Pipeline
 from tests.support import case, mutagraph, objects, write_model
 

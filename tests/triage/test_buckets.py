@@ -3,9 +3,9 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from fuzzer.checks.tester import Tester
 from fuzzer.execute.compiler import TvmPath
-from fuzzer.judge.check import judge_case
-from fuzzer.judge.tester import Tester
+from fuzzer.models.check import judge_case
 from fuzzer.triage.buckets import Buckets, bucket_of
 from fuzzer.triage.job import minimise
 from fuzzer.triage.results import TriageResults

@@ -3,13 +3,13 @@ from random import Random
 import numpy as np
 import pytest
 
+from fuzzer.checks.tester import Tester
 from fuzzer.execute.compiler import TvmPath
 from fuzzer.execute.limits import Limits
 from fuzzer.execute.outcome import Ending, Fault
-from fuzzer.judge.check import judge_case
-from fuzzer.judge.diagnose import diagnose
-from fuzzer.judge.tester import Tester
+from fuzzer.models.check import judge_case
 from fuzzer.triage.job import Hit, Triage, minimise
+from fuzzer.verdicts.diagnose import diagnose
 from tests.burial import buried
 from tests.support import SCATTER_ADD, case, lines
 

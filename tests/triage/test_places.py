@@ -4,14 +4,14 @@ import numpy as np
 import pytest
 
 from fuzzer import api
+from fuzzer.checks.tester import Tester
 from fuzzer.execute.compiler import TvmPath
 from fuzzer.execute.engines import Engines
 from fuzzer.execute.limits import Limits
 from fuzzer.execute.outcome import Ending
-from fuzzer.graph.files import case_paths, load_case
-from fuzzer.graph.names import symbols
-from fuzzer.judge.check import judge_case
-from fuzzer.judge.tester import Tester
+from fuzzer.graph.edits.names import symbols
+from fuzzer.loading.files import case_paths, load_case
+from fuzzer.models.check import judge_case
 from fuzzer.triage.job import minimise
 from fuzzer.triage.places.call_check import CallOutcome, check_call
 from fuzzer.triage.places.search import PlaceSearch

@@ -1,6 +1,6 @@
 from random import Random
 
-from fuzzer.judge.check import judge_case
+from fuzzer.models.check import judge_case
 from fuzzer.triage.job import minimise
 from tests.burial import buried
 from tests.support import KEEP, MATMUL_OF_SUM, case, recipe, scheduled

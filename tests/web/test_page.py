@@ -14,7 +14,7 @@ from benchmarks.queries import grow
 from fuzzer import api
 from fuzzer.execute.scripts import run_script
 from fuzzer.findings.registry import FindingRegistry
-from fuzzer.graph.names import renamed
+from fuzzer.graph.edits.names import renamed
 from fuzzer.graph.packing import stored
 from fuzzer.graph.tensors import counting
 from fuzzer.operators.dtypes import FLOAT32

@@ -7,8 +7,8 @@ import onnx_ir as ir
 from fuzzer.execute.oracle import Oracle
 from fuzzer.graph.arguments import role_of
 from fuzzer.graph.case import Case, name_of
-from fuzzer.graph.cuts import Values, isolate
-from fuzzer.graph.extents import with_small_tensors
+from fuzzer.graph.edits.cuts import Values, isolate
+from fuzzer.graph.edits.extents import with_small_tensors
 from fuzzer.graph.text import attribute_text
 from fuzzer.mutate.stack import MAX_ELEMENTS, MAX_NODES
 

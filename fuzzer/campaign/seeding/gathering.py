@@ -11,7 +11,7 @@ from fuzzer.campaign.seeding.cutting import cut, needs_cutting
 from fuzzer.errors import UsageError
 from fuzzer.execute.oracle import Invalid, Oracle
 from fuzzer.graph.case import Case
-from fuzzer.graph.files import case_from_protos, case_paths, load_case
+from fuzzer.loading.files import case_from_protos, case_paths, load_case
 from seeds import OWN_GRAPHS
 from seeds.node_tests import node_tests
 

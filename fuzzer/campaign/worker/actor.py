@@ -8,10 +8,10 @@ from fuzzer.campaign.messages import Batch, Broadcast, Seed, WorkerSettings
 from fuzzer.campaign.worker.loop import Loop
 from fuzzer.campaign.worker.meter import Meter
 from fuzzer.campaign.worker.own_errors import keeping_own_errors
+from fuzzer.checks.tester import Tester
 from fuzzer.execute.compiler import TvmPath
 from fuzzer.execute.engines import Engines
 from fuzzer.execute.limits import Limits
-from fuzzer.judge.tester import Tester
 from fuzzer.triage.work import work_on
 from fuzzer.vocabulary import Activity
 from storage.records import Suspect

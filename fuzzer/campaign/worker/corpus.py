@@ -12,8 +12,8 @@ from fuzzer.campaign.worker.feedback import Yields
 from fuzzer.execute.oracle import Oracle, Valid
 from fuzzer.execute.outcome import Outputs
 from fuzzer.graph.case import Case
+from fuzzer.graph.edits.versions import distinct_opsets, with_opset
 from fuzzer.graph.packing import restored
-from fuzzer.graph.versions import distinct_opsets, with_opset
 from fuzzer.operators import schemas
 from fuzzer.operators.families import WRITTEN_ALIKE, siblings
 from fuzzer.recipes.steps import STEPS

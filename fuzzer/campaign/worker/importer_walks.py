@@ -12,9 +12,9 @@ from fuzzer.campaign.messages import WorkerSettings
 from fuzzer.campaign.worker.corpus import Pick
 from fuzzer.campaign.worker.search import Result, Search, Trial, Walk
 from fuzzer.campaign.worker.sweep import Sweep, trait_features
+from fuzzer.checks.messages import lacks_operator_or_dtype
 from fuzzer.execute.oracle import Valid
 from fuzzer.graph.tensors import is_tensor
-from fuzzer.judge.messages import lacks_operator_or_dtype
 from fuzzer.mutate.shape_chains import comes_from_shape
 from fuzzer.mutate.stack import MAX_ELEMENTS, Mutant, Mutation
 from fuzzer.mutate.trait_edits import Edit

@@ -13,7 +13,7 @@ from fuzzer.campaign.worker.own_errors import keeping_own_errors
 from fuzzer.campaign.worker.recipe_walks import RecipeWalks
 from fuzzer.campaign.worker.runner import Runner
 from fuzzer.campaign.worker.search import Result, Search, Trial, Walk
-from fuzzer.judge.tester import Tester
+from fuzzer.checks.tester import Tester
 from fuzzer.triage.buckets import Buckets
 from fuzzer.triage.signature import Signature
 from fuzzer.vocabulary import Focus

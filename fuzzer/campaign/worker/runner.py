@@ -7,11 +7,11 @@ from fuzzer.campaign.messages import Batch, NewCoverage
 from fuzzer.campaign.worker.meter import Meter
 from fuzzer.campaign.worker.search import Result, Search, Trial
 from fuzzer.campaign.worker.sweep import version_features
+from fuzzer.checks.failure import Failure
 from fuzzer.execute.compiler import TvmPath
 from fuzzer.execute.oracle import Valid
 from fuzzer.graph.case import Case
 from fuzzer.graph.packing import stored
-from fuzzer.judge.failure import Failure
 from fuzzer.mutate.stack import MAX_ELEMENTS
 from fuzzer.recipes.recipe import NO_RECIPE
 from fuzzer.vocabulary import Activity, Stage, Symptom

@@ -8,10 +8,10 @@ from fuzzer.campaign.messages import Reached
 from fuzzer.campaign.worker.corpus import Corpus
 from fuzzer.campaign.worker.feedback import Yields
 from fuzzer.campaign.worker.seen import Seen
+from fuzzer.checks.failure import Failure
+from fuzzer.checks.tester import Tester
 from fuzzer.execute.oracle import Valid
 from fuzzer.graph.case import Case
-from fuzzer.judge.failure import Failure
-from fuzzer.judge.tester import Tester
 from fuzzer.triage.buckets import Buckets
 from fuzzer.vocabulary import Stage
 from storage.records import Origin

@@ -11,10 +11,10 @@ from fuzzer.execute.oracle import Oracle, Valid
 from fuzzer.graph.arguments import dtype_of, role_of, shape_of
 from fuzzer.graph.case import Case, bodies
 from fuzzer.graph.draft import Draft
-from fuzzer.graph.files import case_from_text
-from fuzzer.graph.leaves import add_leaf, kind_of
-from fuzzer.graph.ranks import widest_rank, with_axis
+from fuzzer.graph.edits.leaves import add_leaf, kind_of
+from fuzzer.graph.edits.ranks import widest_rank, with_axis
 from fuzzer.graph.tensors import varied
+from fuzzer.loading.files import case_from_text
 from fuzzer.mutate.growth.consumers import CONSUMERS
 from fuzzer.mutate.growth.producers import PRODUCERS
 from fuzzer.mutate.growth.site import Habits, Shape, Site, main_values

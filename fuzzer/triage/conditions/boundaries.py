@@ -9,7 +9,7 @@ import onnx_ir as ir
 from fuzzer.graph.arguments import arguments, data_shape, setting, shape_of
 from fuzzer.graph.case import Case
 from fuzzer.graph.draft import Draft
-from fuzzer.graph.leaves import value_leaves, with_data
+from fuzzer.graph.edits.leaves import value_leaves, with_data
 from fuzzer.graph.tensors import Array, cast
 from fuzzer.operators.dtypes import as_real, is_float
 from fuzzer.operators.families import members

@@ -12,7 +12,7 @@ from fuzzer.graph.arguments import (
 )
 from fuzzer.graph.case import Case
 from fuzzer.graph.draft import Draft
-from fuzzer.graph.extents import (
+from fuzzer.graph.edits.extents import (
     LARGE_EXTENT,
     SMALL_EXTENTS,
     Dim,
@@ -25,7 +25,7 @@ from fuzzer.graph.extents import (
     with_static_dims,
     with_symbolic_dims,
 )
-from fuzzer.graph.leaves import (
+from fuzzer.graph.edits.leaves import (
     computed_dtypes,
     value_leaves,
     with_data,

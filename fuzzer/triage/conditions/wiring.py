@@ -9,15 +9,15 @@ from fuzzer.graph.arguments import (
     operands,
 )
 from fuzzer.graph.case import Case
-from fuzzer.graph.leaves import Kind as LeafKind
-from fuzzer.graph.leaves import (
+from fuzzer.graph.edits.leaves import Kind as LeafKind
+from fuzzer.graph.edits.leaves import (
     kind_of,
     usual_kind,
     with_kind,
     with_own_copy,
 )
-from fuzzer.graph.names import symbols, with_plain_names, without_spelling
-from fuzzer.graph.versions import distinct_opsets, with_opset
+from fuzzer.graph.edits.names import symbols, with_plain_names, without_spelling
+from fuzzer.graph.edits.versions import distinct_opsets, with_opset
 from fuzzer.shrink.size import STAND_INS
 from fuzzer.triage.condition_kinds import Kind
 from fuzzer.triage.conditions.condition import Condition, once

@@ -7,17 +7,17 @@ of work, and the first that has evidence decides.
 from collections.abc import Sequence
 from dataclasses import replace
 
+from fuzzer.checks.messages import operator_frame
+from fuzzer.checks.tester import Tester
 from fuzzer.errors import MutagraphError, own_error_summary
 from fuzzer.execute.traces import Line
-from fuzzer.judge.context import Diagnosis
-from fuzzer.judge.diagnose import cheapest_tester
-from fuzzer.judge.messages import operator_frame
-from fuzzer.judge.tester import Tester
 from fuzzer.triage.conditions import Condition
 from fuzzer.triage.places import errors, importer, kernels, passes
 from fuzzer.triage.places.search import Cause, PlaceSearch, is_shared
 from fuzzer.triage.places.source import functions_around, place_of_line, statement_at
 from fuzzer.triage.signature import Signature
+from fuzzer.verdicts.context import Diagnosis
+from fuzzer.verdicts.diagnose import cheapest_tester
 from fuzzer.vocabulary import Symptom
 from storage.records import Place
 

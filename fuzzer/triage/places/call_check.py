@@ -6,15 +6,15 @@ from typing import Any
 import numpy as np
 import onnx
 
+from fuzzer.checks.compare import compare
+from fuzzer.checks.tolerance import (
+    EXACT,
+    Tolerance,
+)
 from fuzzer.execute.oracle import Oracle
 from fuzzer.execute.traces import RelaxCall
 from fuzzer.graph.case import Case
 from fuzzer.graph.tensors import Array, cast, is_tensor
-from fuzzer.judge.compare import compare
-from fuzzer.judge.tolerance import (
-    EXACT,
-    Tolerance,
-)
 from fuzzer.operators.dtypes import as_real, extremes, is_float
 from fuzzer.triage.places.meanings import MEANINGS, AsOnnx, LeftOpen
 

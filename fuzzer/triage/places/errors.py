@@ -3,10 +3,8 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from fuzzer.execute.compiler import TvmPath
-from fuzzer.execute.outcome import Fault, Frame
-from fuzzer.execute.traces import Line
-from fuzzer.judge.messages import (
+from fuzzer.blame.wrong_imports import Mistake
+from fuzzer.checks.messages import (
     gist,
     offending_call,
     operator_frame,
@@ -14,7 +12,9 @@ from fuzzer.judge.messages import (
     relax_operator,
     without_quotations,
 )
-from fuzzer.judge.wrong_imports import Mistake
+from fuzzer.execute.compiler import TvmPath
+from fuzzer.execute.outcome import Fault, Frame
+from fuzzer.execute.traces import Line
 from fuzzer.triage.conditions import Kind
 from fuzzer.triage.places.meanings import BROADCASTING
 from fuzzer.triage.places.passes import pass_that_matters

@@ -3,13 +3,13 @@
 import re
 from dataclasses import replace
 
+from fuzzer.blame.wrong_imports import Mistake, WrongImport, misreads_dims
 from fuzzer.execute.traces import Line, Span, SpanKind
 from fuzzer.graph.arguments import arguments, schema_of
 from fuzzer.graph.case import name_of
-from fuzzer.graph.cuts import freeze
 from fuzzer.graph.draft import Draft
-from fuzzer.graph.names import symbols, with_plain_names
-from fuzzer.judge.wrong_imports import Mistake, WrongImport, misreads_dims
+from fuzzer.graph.edits.cuts import freeze
+from fuzzer.graph.edits.names import symbols, with_plain_names
 from fuzzer.operators.schemas import parameter
 from fuzzer.triage.conditions import About
 from fuzzer.triage.places.search import Cause, PlaceSearch, site

@@ -5,16 +5,16 @@ from dataclasses import replace
 
 import numpy as np
 
+from fuzzer.blame.wrong_imports import Mistake
+from fuzzer.checks.compare import compare
+from fuzzer.checks.failure import Mismatch
+from fuzzer.checks.tolerance import (
+    EXACT,
+)
 from fuzzer.execute.compiler import TvmPath
 from fuzzer.execute.traces import RelaxCall, Span
 from fuzzer.graph.case import name_of
 from fuzzer.graph.tensors import is_tensor
-from fuzzer.judge.compare import compare
-from fuzzer.judge.failure import Mismatch
-from fuzzer.judge.tolerance import (
-    EXACT,
-)
-from fuzzer.judge.wrong_imports import Mistake
 from fuzzer.operators.dtypes import as_real, extremes, is_number
 from fuzzer.triage.conditions import About
 from fuzzer.triage.places.call_check import CallOutcome, check_call

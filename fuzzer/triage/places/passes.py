@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
+from fuzzer.checks.messages import raising_frame
 from fuzzer.execute.compiler import TvmPath
-from fuzzer.judge.messages import raising_frame
 from fuzzer.operators.families import family
 from fuzzer.recipes.steps import Form
 from fuzzer.shrink.size import STAND_INS

@@ -6,13 +6,13 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
+from fuzzer.blame.wrong_imports import Mistake, WrongImport, wrong_imports
+from fuzzer.checks.failure import Failure
+from fuzzer.checks.tester import Tester
 from fuzzer.execute.outcome import Fault, Frame
 from fuzzer.execute.traces import Line, Span, SpanKind, Trace
 from fuzzer.graph.case import Case
-from fuzzer.graph.cuts import Values
-from fuzzer.judge.failure import Failure
-from fuzzer.judge.tester import Tester
-from fuzzer.judge.wrong_imports import Mistake, WrongImport, wrong_imports
+from fuzzer.graph.edits.cuts import Values
 from fuzzer.operators.families import WRITTEN_ALIKE, family
 from fuzzer.triage.conditions import Condition, Kind
 from fuzzer.triage.places.source import (

@@ -7,7 +7,7 @@ from fuzzer.campaign.driver.reach import reachable
 from fuzzer.campaign.observer import Observer
 from fuzzer.campaign.seeding.cutting import cut, needs_cutting
 from fuzzer.campaign.seeding.gathering import builtin_seeds
-from fuzzer.graph.files import load_case
+from fuzzer.loading.files import load_case
 
 pytestmark = pytest.mark.slow
 

@@ -9,9 +9,9 @@ from fuzzer.campaign.worker.loop import Loop
 from fuzzer.campaign.worker.meter import Meter
 from fuzzer.campaign.worker.runner import Runner
 from fuzzer.campaign.worker.search import Trial
+from fuzzer.checks.tester import Tester
 from fuzzer.execute.compiler import TvmPath
 from fuzzer.execute.limits import Limits
-from fuzzer.judge.tester import Tester
 from fuzzer.vocabulary import Focus, Stage
 from storage.records import Origin
 from tests.support import ZERO, case, gemm, recipe, unary

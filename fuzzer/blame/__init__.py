@@ -1,0 +1,1 @@
+"""Find the node, subgraph or step that is at fault."""

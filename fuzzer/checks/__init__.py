@@ -1,0 +1,1 @@
+"""What a test asks of TVM, and the failure that it gives."""

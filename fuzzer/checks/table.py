@@ -1,0 +1,141 @@
+"""All that a test asks of TVM. A new oracle is one function here and one entry in `CHECKS`."""
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import repeat
+from typing import NamedTuple, Protocol
+
+from fuzzer.checks.compare import compare
+from fuzzer.checks.failure import OVERWRITTEN_INPUT, SECOND_CALL, Failure, Mismatch
+from fuzzer.checks.tolerance import Tolerance, tolerances
+from fuzzer.checks.witnesses import contradictions
+from fuzzer.execute.compiler import TvmPath
+from fuzzer.execute.oracle import Oracle, Valid
+from fuzzer.execute.outcome import Ending, Fault, Outputs, Returned
+from fuzzer.graph.case import Case
+from fuzzer.vocabulary import Stage, Symptom
+
+
+class Engine(Protocol):
+    """What a check may use, beside the run that it is given."""
+
+    @property
+    def path(self) -> TvmPath: ...
+    @property
+    def last_stage(self) -> Stage: ...
+    @property
+    def oracle(self) -> Oracle: ...
+    @property
+    def asks_reference(self) -> bool: ...
+    def run(self, case: Case) -> list[Returned] | Fault: ...
+
+
+class Call(NamedTuple):
+    case: Case  # with one set of inputs
+    expected: Outputs
+    returned: Returned
+
+
+@dataclass(frozen=True)
+class Run:
+    """What TVM has made of a valid case. The checks share it, so that it is built once."""
+
+    valid: Valid
+    results: list[Returned] | Fault
+
+    @cached_property
+    def calls(self) -> list[Call]:
+        case = self.valid.case
+        if isinstance(self.results, Fault):
+            return []
+        if len(case.input_sets) == 1:
+            return [Call(case, self.valid.expected[0], self.results[0])]
+        cases = map(case.with_input_sets, case.input_sets)
+        return list(map(Call._make, zip(cases, self.valid.expected, self.results, strict=True)))
+
+
+def ends_well(run: Run, engine: Engine) -> Iterator[Failure]:
+    """No error, crash or hang."""
+    if isinstance(fault := run.results, Fault):
+        case = run.valid.case
+        symptoms = {Ending.CRASHED: Symptom.CRASH, Ending.TIMED_OUT: Symptom.TIMEOUT}
+        symptom = symptoms.get(fault.ending) or Symptom(f"{fault.stage}-error")
+        shown_by = case.with_input_sets(case.input_sets[fault.input_set])
+        yield Failure(shown_by, symptom, fault, engine.path)
+
+
+def matches_the_oracle(run: Run, engine: Engine) -> Iterator[Failure]:
+    allowed = tolerances(run.valid.case) if run.calls else []
+    for case, expected, returned in run.calls:
+        yield from _differences(case, returned.outputs, expected, allowed, engine)
+
+
+def leaves_its_inputs_unchanged(run: Run, engine: Engine) -> Iterator[Failure]:
+    for case, _, returned in run.calls:
+        if (after := returned.inputs_after) is not None:
+            yield from _differences(
+                case, [*after], [*case.feeds[0]], repeat(Tolerance()), engine, OVERWRITTEN_INPUT
+            )
+
+
+def is_the_same_on_a_second_call(run: Run, engine: Engine) -> Iterator[Failure]:
+    for case, _, returned in run.calls:
+        if (second := returned.second_call) is not None:
+            yield from _differences(
+                case, second, returned.outputs, repeat(Tolerance()), engine, SECOND_CALL
+            )
+
+
+def matches_the_witnesses(run: Run, engine: Engine) -> Iterator[Failure]:
+    """Shape inference and the reference evaluator see a fault that ONNX Runtime has too."""
+    if not run.calls or run.valid.case.recipe:  # a recipe's plain build would show the same
+        return
+    case, _, returned = run.calls[0]
+    found = contradictions(case, returned.outputs, engine.oracle, engine.asks_reference)
+    for symptom, mismatch in found:
+        yield Failure(case, symptom, mismatch, engine.path)
+
+
+Check = Callable[[Run, Engine], Iterable[Failure]]
+
+# Each with the stage that it needs.
+CHECKS: dict[Check, Stage] = {
+    ends_well: Stage.IMPORT,
+    matches_the_oracle: Stage.RUN,
+    leaves_its_inputs_unchanged: Stage.RUN,
+    is_the_same_on_a_second_call: Stage.RUN,
+    matches_the_witnesses: Stage.RUN,
+}
+
+
+def failures_of(run: Run, engine: Engine) -> list[Failure]:
+    """One for each output and set of inputs that is wrong, since one bug can mask another."""
+    stages = list(Stage)
+    reached = stages[: stages.index(engine.last_stage) + 1]
+    failures: list[Failure] = []
+    for check in (check for check, stage in CHECKS.items() if stage in reached):
+        failures += [
+            new for new in check(run, engine) if not any(_repeats(new, old) for old in failures)
+        ]
+    return failures
+
+
+def _repeats(new: Failure, old: Failure) -> bool:
+    return new.output is not None and new.output == old.output and new.case is old.case
+
+
+def _differences(
+    case: Case,
+    actuals: Outputs,
+    expecteds: Outputs,
+    allowed: Iterable[Tolerance],
+    engine: Engine,
+    damage: str = "",
+) -> Iterator[Failure]:
+    for position, (expected, tolerance) in enumerate(zip(expecteds, allowed, strict=False)):
+        actual = actuals[position] if position < len(actuals) else []
+        if difference := compare(actual, expected, tolerance):
+            description = difference.description
+            mismatch = Mismatch(position, expected, actual, description, damage, tolerance)
+            yield Failure(case, difference.symptom, mismatch, engine.path)

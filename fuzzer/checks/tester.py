@@ -1,0 +1,56 @@
+"""Take a case through TVM on one path, and put the result to the checks."""
+
+from dataclasses import dataclass, field, replace
+
+from fuzzer.checks.failure import BOTH_ENGINES, Failure
+from fuzzer.checks.table import Run, failures_of
+from fuzzer.execute.compiler import TvmPath
+from fuzzer.execute.engines import Engines
+from fuzzer.execute.oracle import Oracle, Valid
+from fuzzer.execute.outcome import Fault, Returned
+from fuzzer.graph.case import Case
+from fuzzer.vocabulary import Stage
+
+
+@dataclass(frozen=True)
+class Tester:
+    __test__ = False  # for pytest, which goes by the name
+
+    engines: Engines
+    path: TvmPath
+    asks_reference: bool = False  # about values on which TVM and the oracle agree
+    last_stage: Stage = field(default=Stage.RUN, kw_only=True)
+
+    @property
+    def oracle(self) -> Oracle:
+        return self.engines.oracle
+
+    def on(self, path: TvmPath) -> "Tester":
+        return replace(self, path=path)
+
+    def able_to_see(self, failure: Failure) -> "Tester":
+        return replace(self, asks_reference=failure.identity == BOTH_ENGINES)
+
+    def looking_for(self, failure: Failure) -> "Tester":
+        """For a failure of the import it builds nothing, and so misses what would fail later."""
+        last_stage = Stage.IMPORT if failure.stage is Stage.IMPORT else Stage.RUN
+        return replace(self.able_to_see(failure), last_stage=last_stage)
+
+    def run(self, case: Case) -> list[Returned] | Fault:
+        return self.engines.tvm.run(case, self.path, last_stage=self.last_stage)
+
+    def failures(self, valid: Valid) -> list[Failure]:
+        return self.compare(valid, self.run(valid.case))
+
+    def compare(self, valid: Valid, results: list[Returned] | Fault) -> list[Failure]:
+        return failures_of(Run(valid, results), self)
+
+    def test(self, case: Case | None) -> list[Failure] | None:
+        """None where there is no valid case, so that an edit's result can be passed straight in."""
+        valid = self.oracle.accept(case)
+        return None if valid is None else self.failures(valid)
+
+    def reproduce(self, failure: Failure, case: Case | None) -> Failure | None:
+        """The same kind of failure in another case, if it shows there."""
+        found = self.looking_for(failure).test(case) or []
+        return next((other for other in found if other.is_same_as(failure)), None)

@@ -1,0 +1,1 @@
+"""The edits that mutators, shrink passes and reports share."""

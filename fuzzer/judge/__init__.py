@@ -1,1 +1,0 @@
-"""Compare outputs, blame a node, and give a verdict with its reason."""

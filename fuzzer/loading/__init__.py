@@ -1,0 +1,1 @@
+"""Users' files as cases, and cases as files."""

@@ -1,0 +1,1 @@
+"""Users' own models: the verdict on a whole one, and all that stops it."""

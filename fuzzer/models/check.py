@@ -1,0 +1,128 @@
+"""The verdict on a whole model."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from fuzzer.checks.failure import Failure
+from fuzzer.checks.tester import Tester
+from fuzzer.execute.compiler import TvmPath
+from fuzzer.execute.engines import Engines
+from fuzzer.execute.oracle import Invalid, Valid
+from fuzzer.execute.outcome import Fault
+from fuzzer.graph.case import Case
+from fuzzer.graph.tensors import is_tensor
+from fuzzer.models.large_models import Progress, diagnose_each
+from fuzzer.operators.dtypes import as_real, is_float
+from fuzzer.recipes.recipe import NO_RECIPE, Recipe
+from fuzzer.verdicts.context import Diagnosis
+from fuzzer.verdicts.limit_rule import BEYOND_A_LIMIT
+from fuzzer.vocabulary import Pipeline, Stage, Symptom, Verdict
+
+AGREEMENT = "TVM's outputs match ONNX Runtime's."
+ALL_NAN = "Both give nothing but NaN, which shows little; pass realistic values with --inputs."
+
+
+@dataclass(frozen=True)
+class Judgement:
+    verdict: Verdict
+    reason: str
+    pipeline: Pipeline | None = None
+    failure: Failure | None = None  # as the whole model shows it
+    diagnosis: Diagnosis | None = None
+    caveat: str | None = None
+    recipe: Recipe = NO_RECIPE
+    untested: str | None = None  # why the model, or a part of what was asked, was not tested
+
+    @property
+    def symptom(self) -> Symptom | None:
+        """The whole model's, unless the verdict is on how it fails with fewer of its steps."""
+        if self.diagnosis and self.diagnosis.failure.case.recipe != self.recipe:
+            return self.diagnosis.failure.symptom
+        return self.failure.symptom if self.failure else None
+
+
+def judge_case(
+    case: Case,
+    engines: Engines,
+    pipeline: Pipeline | None = None,
+    progress: Progress = lambda *_: None,
+) -> Judgement:
+    """On one pipeline, or else on the one where TVM does worst."""
+    progress("Running ONNX Runtime")
+    valid = engines.oracle.validate(case)
+    if isinstance(valid, Invalid):
+        return Judgement(Verdict.INVALID, valid.reason, recipe=case.recipe, untested=valid.reason)
+    pipelines = [pipeline] if pipeline else list(_pipelines_that_differ(case))
+    return replace(_worst(valid, engines, pipelines, progress), recipe=case.recipe)
+
+
+def _worst(
+    valid: Valid, engines: Engines, pipelines: list[Pipeline], progress: Progress
+) -> Judgement:
+    """Only a bug ends the search: any other failure may hide one."""
+    case, tester = valid.case, Tester(engines, TvmPath.FRESH, asks_reference=True)
+    worst = Judgement(Verdict.AGREES, AGREEMENT, pipelines[0], caveat=_caveat(valid))
+    at_import: list[Failure] = []  # the pipelines share most of it
+    untested = None
+    for done, each in enumerate(pipelines):
+        progress(f"Building and running the {each} pipeline", done, len(pipelines))
+        failures = _failures(Valid(case.with_pipeline(each), valid.expected), tester)
+        failures = [new for new in failures if not any(map(new.is_same_as, at_import))]
+        at_import += (failure for failure in failures if failure.stage is Stage.IMPORT)
+        diagnoses = diagnose_each(failures, tester, progress)
+        for failure, diagnosis in zip(failures, diagnoses, strict=True):
+            if diagnosis.verdict.rank < worst.verdict.rank:
+                worst = Judgement(diagnosis.verdict, diagnosis.reason, each, failure, diagnosis)
+            if worst.verdict is Verdict.BUG:
+                return worst
+            if diagnosis.topic == BEYOND_A_LIMIT:
+                untested = diagnosis.reason
+    if worst.verdict is Verdict.AGREES and case.recipe:
+        worst = _with_recipe_noted(worst, case, engines)
+    return replace(worst, untested=untested or _lacking_steps(case, engines))
+
+
+def _failures(valid: Valid, tester: Tester) -> list[Failure]:
+    """An error on one set of inputs must not hide what the others show."""
+    failures, sets = tester.failures(valid), valid.case.input_sets
+    fault = failures[0].evidence if failures else None
+    if not isinstance(fault, Fault) or fault.stage is not Stage.RUN or len(sets) == 1:
+        return failures
+    others = [number for number in range(len(sets)) if number != fault.input_set]
+    rest = valid.case.with_input_sets(*(sets[number] for number in others))
+    return failures + _failures(Valid(rest, [valid.expected[number] for number in others]), tester)
+
+
+def _with_recipe_noted(agreement: Judgement, case: Case, engines: Engines) -> Judgement:
+    """Call it straight after the case has run."""
+    fired = engines.tvm.sandbox.features
+    if lacking := _lacking_steps(case, engines):
+        return replace(agreement, verdict=Verdict.UNSUPPORTED, reason=lacking, caveat=None)
+    if idle := [step.name for step in case.recipe if f"fired {step.name}" not in fired]:
+        caveat = f"{', '.join(idle)} found nothing to change in this model."
+        agreement = replace(agreement, caveat=caveat)
+    if lossy := [step.name for step in case.recipe if step.kind.loss and step.name not in idle]:
+        reason = f"{AGREEMENT[:-1]}, within the precision that {' and '.join(lossy)} leaves."
+        agreement = replace(agreement, reason=reason)
+    return agreement
+
+
+def _lacking_steps(case: Case, engines: Engines) -> str | None:
+    lacking = case.recipe and engines.tvm.missing_actions.intersection(case.recipe.actions)
+    return f"This TVM lacks {', '.join(sorted(lacking))}." if lacking else None
+
+
+def _caveat(valid: Valid) -> str | None:
+    floats = [
+        o for outputs in valid.expected for o in outputs if is_tensor(o) and is_float(o.dtype)
+    ]
+    cells = np.concatenate([[], *(as_real(output).ravel() for output in floats)])
+    return ALL_NAN if cells.size and np.isnan(cells).all() else None
+
+
+def _pipelines_that_differ(case: Case) -> Iterable[Pipeline]:
+    if case.recipe:  # it says how the model is built
+        return [Pipeline.DEFAULT]
+    return (p for p in Pipeline if p is not Pipeline.KEEP_PARAMS or case.proto.graph.initializer)

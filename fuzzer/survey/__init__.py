@@ -1,0 +1,1 @@
+"""A finding's case with one thing changed at a time."""

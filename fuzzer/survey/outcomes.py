@@ -1,0 +1,46 @@
+"""A survey: how TVM does on each neighbour of a finding's case."""
+
+from fuzzer.blame.subgraphs import is_large, needs_its_culprit
+from fuzzer.checks.failure import Failure
+from fuzzer.checks.tester import Tester
+from fuzzer.execute.compiler import TvmPath
+from fuzzer.graph.case import Case
+from fuzzer.survey.neighbours import neighbours
+from fuzzer.verdicts.context import Diagnosis
+from fuzzer.verdicts.rules import give_verdict
+from fuzzer.vocabulary import Symptom, Verdict
+from storage.records import Neighbour
+
+
+def has_cheap_neighbours(case: Case, symptom: str) -> bool:
+    """Otherwise each would cost the whole time limit, or a long build."""
+    return symptom != Symptom.TIMEOUT and not is_large(case)
+
+
+def survey_of(case: Case, symptom: str, tester: Tester) -> list[Neighbour]:
+    """For a finding's case. It runs on the fast path if the failure shows there."""
+    if not has_cheap_neighbours(case, symptom):
+        return []
+    for each in (tester.on(TvmPath.FAST), tester.on(TvmPath.FRESH)):
+        if failure := next((f for f in each.test(case) or [] if f.symptom == symptom), None):
+            return survey(give_verdict(failure, each), each)
+    return []
+
+
+def survey(diagnosis: Diagnosis, tester: Tester) -> list[Neighbour]:
+    return [
+        Neighbour(varied, value, *_outcome(tester.failures(valid), diagnosis, tester))
+        for varied, value, valid in neighbours(diagnosis.failure.case, tester.oracle)
+    ]
+
+
+def _outcome(failures: list[Failure], own: Diagnosis, tester: Tester) -> tuple[bool, str | None]:
+    if not failures:
+        return False, None
+    found = next((other for other in failures if other.explains(own.failure)), failures[0])
+    if not needs_its_culprit(found, tester):
+        return False, f"fails without {found.culprit} too"
+    verdict = give_verdict(found, tester).verdict
+    if verdict not in (Verdict.BUG, own.verdict):
+        return False, verdict
+    return (True, None) if found.explains(own.failure) else (False, found.symptom)
