@@ -26,6 +26,7 @@ class Focus(StrEnum):
     IMPORTER = "importer"  # with the three pipelines
     PASSES = "passes"  # Relax's, and options of the build
     SCHEDULES = "schedules"
+    KERNELS = "kernels"  # all that makes, changes or lowers a kernel, schedules included
 
 
 class Stage(StrEnum):

@@ -60,6 +60,13 @@ class StepKind:
         is_scheduling = self.form in (Form.DLIGHT, Form.META_SCHEDULE, Form.SCHEDULE)
         return Focus.SCHEDULES if is_scheduling else Focus.PASSES
 
+    def is_in(self, focus: Focus) -> bool:
+        """`kernels` shares its steps with the other focuses."""
+        if focus is Focus.KERNELS:
+            acts_on_kernels = self.legalises or self.position is Position.AFTER_LEGALISING
+            return acts_on_kernels or self.form is Form.SETTING
+        return focus is self.focus
+
 
 def _layouts() -> tuple[dict[str, list[str]], ...]:
     """Mostly the usual ones. In the others, any axis may move, or be cut into blocks."""

@@ -1,7 +1,7 @@
 """A worker's loop: take the next case from a walk, test it, and tell the walk the result."""
 
-from collections import Counter
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from random import Random
 
 from fuzzer.campaign.messages import Batch, Broadcast, Seed, WorkerSettings
@@ -20,7 +20,28 @@ from fuzzer.vocabulary import Focus
 from storage.records import Feature
 
 # Of the turns. One with a recipe costs about three times as much, and a schedule four times.
-SHARES = {Focus.IMPORTER: 0.7, Focus.PASSES: 0.21, Focus.SCHEDULES: 0.09}
+SHARES = {Focus.IMPORTER: 0.7, Focus.PASSES: 0.21, Focus.SCHEDULES: 0.09, Focus.KERNELS: 0.09}
+
+
+def _kinds_of_walk(
+    focus: Focus, search: Search, settings: WorkerSettings, rng: Random
+) -> list[Callable[[], Walk]]:
+    """They share the turns of their focus equally."""
+    if focus is Focus.IMPORTER:
+        return [ImporterWalks(search, settings, rng).walk]
+    kinds = [RecipeWalks(focus, search, settings, rng).walk]
+    # These make graphs of their own, which `--ops` and a user's `--seeds` rule out.
+    if focus is Focus.KERNELS and settings.grows:
+        kinds += []
+    return kinds
+
+
+@dataclass
+class _Kind:
+    start: Callable[[], Walk]
+    share: float
+    turns: int = 0
+    under_way: tuple[Walk, Trial] | None = None
 
 
 class Loop:
@@ -36,13 +57,10 @@ class Loop:
         corpus = Corpus(seeds, settings.operators, tester.oracle, yields)
         self.search = search = Search(tester, corpus, Buckets(), yields)
         self._runner = runner(search, meter)
-        self._walks: dict[Focus, Callable[[], Walk]] = {
-            Focus.IMPORTER: ImporterWalks(search, settings, self.rng).walk,
-            Focus.PASSES: RecipeWalks(Focus.PASSES, search, settings, self.rng).walk,
-            Focus.SCHEDULES: RecipeWalks(Focus.SCHEDULES, search, settings, self.rng).walk,
-        }
-        self._turns = Counter(dict.fromkeys(settings.focus, 0))
-        self._under_way: dict[Focus, tuple[Walk, Trial]] = {}
+        self._kinds: list[_Kind] = []
+        for focus in settings.focus:
+            walks = _kinds_of_walk(focus, search, settings, self.rng)
+            self._kinds += [_Kind(walk, SHARES[focus] / len(walks)) for walk in walks]
 
     def receive(self, broadcast: Broadcast) -> None:
         if isinstance(broadcast, Signature):
@@ -55,15 +73,15 @@ class Loop:
             self.search.corpus.keep(broadcast)
 
     def take_a_turn(self, batch: Batch) -> None:
-        """Make at most one test, for the focus that is furthest behind its share."""
-        focus = min(self._turns, key=lambda each: self._turns[each] / SHARES[each])
-        self._turns[focus] += 1
-        # A walk that raises is not taken up again.
-        walk, trial = self._under_way.pop(focus, None) or (self._walks[focus](), None)
+        """Make at most one test, for the kind of walk that is furthest behind its share."""
+        kind = min(self._kinds, key=lambda each: each.turns / each.share)
+        kind.turns += 1
+        walk, trial = kind.under_way or (kind.start(), None)
+        kind.under_way = None  # a walk that raises is not taken up again
         with keeping_own_errors(batch, trial.valid.case if trial else None):
             result = self._runner.run(trial, self.rng, batch) if trial else None
             if following := _next_trial(walk, result):
-                self._under_way[focus] = walk, following
+                kind.under_way = walk, following
         for name, count in self.search.counts.items():
             batch.counts[name] += count
         self.search.counts.clear()
