@@ -17,6 +17,7 @@ class Form(StrEnum):
     PIPELINE = "pipeline"  # relax.get_pipeline(**options)(mod)
     DLIGHT = "dlight"
     META_SCHEDULE = "meta_schedule"  # one random tuning candidate a kernel, never measured
+    INLINE = "inline"  # compute_inline on every block that allows it, as GPU schedules do
     SCHEDULE = "schedule"  # primitives on one kernel
 
 
@@ -57,7 +58,7 @@ class StepKind:
 
     @property
     def focus(self) -> Focus:
-        is_scheduling = self.form in (Form.DLIGHT, Form.META_SCHEDULE, Form.SCHEDULE)
+        is_scheduling = self.form in (Form.DLIGHT, Form.META_SCHEDULE, Form.INLINE, Form.SCHEDULE)
         return Focus.SCHEDULES if is_scheduling else Focus.PASSES
 
     def is_in(self, focus: Focus) -> bool:
@@ -214,6 +215,7 @@ STEPS: dict[str, StepKind] = {
         seed_share=0.4,
         unjudged=(Symptom.TIMEOUT,),
     ),
+    "inline": StepKind(Form.INLINE, _AFTER, weight=0),
     "dlight": StepKind(
         Form.DLIGHT,
         _AFTER,

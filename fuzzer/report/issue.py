@@ -52,6 +52,7 @@ _AREAS_OF_STEPS = {
     Form.PASS: _Area("[Relax][Transform]"),
     Form.PIPELINE: _Area("[Relax][Transform]"),
     Form.SCHEDULE: _Area("[S-TIR][Schedule]", ("tir:schedule",)),
+    Form.INLINE: _Area("[S-TIR][Schedule]", ("tir:schedule",)),
     Form.DLIGHT: _Area("[S-TIR][DLight]", ("tir:schedule",)),
     Form.META_SCHEDULE: _Area("[MetaSchedule]", ("tune:meta_schedule",)),
 }

@@ -19,7 +19,7 @@ class BuildStep:
 
     @property
     def is_scheduling(self) -> bool:
-        return self.form in ("schedule", "dlight", "meta_schedule")
+        return self.form in ("schedule", "inline", "dlight", "meta_schedule")
 
 
 @dataclass(frozen=True)

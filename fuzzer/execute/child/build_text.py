@@ -26,6 +26,15 @@ for name, kernel in list(mod.functions_items()):
         with contextlib.suppress(Exception):  # a tuner drops such a candidate too
             if all(rule.apply(sch) for rule in space.postprocs):
                 mod[name] = sch.mod["main"].without_attr("global_symbol")"""
+_INLINE = """\
+import contextlib
+for name, kernel in list(mod.functions_items()):
+    if isinstance(kernel, tvm.tirx.PrimFunc) and hasattr(kernel.body, "block"):
+        sch = tvm.s_tir.Schedule(kernel, error_render_level="none")
+        for block in sch.get_child_blocks(sch.get_sblock(kernel.body.block.name_hint)):
+            with contextlib.suppress(tvm.s_tir.ScheduleError):
+                sch.compute_inline(block)
+        mod[name] = sch.mod["main"]"""
 _EXPORT = """\
 import tempfile
 library = tempfile.mkdtemp() + "/model.so"
@@ -78,6 +87,8 @@ def step(step: BuildStep) -> str:
             return f"from tvm.s_tir import dlight\nmod = dlight.ApplyDefaultSchedule({rules})(mod)"
         case "meta_schedule":
             return _META_SCHEDULE.format(seed=literal(options["seed"]))
+        case "inline":
+            return _INLINE
         case "schedule":
             kernel, calls = options["kernel"], map(schedule_call, options["calls"])
             return "\n".join([schedule_start(kernel), *calls, schedule_end(kernel)])
