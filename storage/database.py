@@ -27,7 +27,7 @@ from storage.connections import (
 from storage.files import beside, has_rows_in_wal, is_on_full_disk, is_read_only
 from storage.locks import holders, try_lock
 from storage.older_formats import show_as_current
-from storage.saving import written_whole
+from storage.saving import scratch_folder
 
 APPLICATION_ID = 0x4D555441  # "MUTA"
 REVISION = "0006"  # the newest migration; naming it here spares most commands Alembic's import
@@ -123,11 +123,13 @@ class Database:
         with (
             self._reporting_failure(target),
             self._reader.connect() as connection,
-            written_whole(target) as partial,
+            scratch_folder(".mutagraph-backup-", target.absolute().parent) as folder,
         ):
+            partial = folder / "copy"
             connection.exec_driver_sql("VACUUM INTO CAST(? AS TEXT)", (os.fsencode(partial),))
             with partial.open("rb") as copy:
                 os.fsync(copy.fileno())
+            partial.replace(target)
 
     def expect_whole(self) -> None:
         """Raise if the file is damaged. This reads every page."""

@@ -5,7 +5,6 @@ import os
 import shlex
 import shutil
 import subprocess
-import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -13,6 +12,7 @@ from pathlib import Path
 from fuzzer.errors import UsageError
 from fuzzer.patching.applying import Sources, patched_sources
 from fuzzer.patching.diff import Patch
+from storage.saving import scratch_folder
 
 _BESIDE_A_CHECKOUT = ("build", "lib", "include")  # where a source build finds its libraries
 # `-c` puts the current folder on the path, as "", and Python 3.10 has no `-P` to stop that.
@@ -22,8 +22,6 @@ sys.path = [entry for entry in sys.path if entry]
 import importlib.util
 print(importlib.util.find_spec("tvm").origin)
 """
-# Put in the background, so that it outlives a worker whose children Ray kills.
-_REMOVE_WHEN_INPUT_ENDS = 'exec 3<&0; (read _ <&3; rm -rf "$1") &'
 
 
 def package_of(python: str) -> Path:
@@ -42,27 +40,14 @@ def patched_python(python: str, patch: Patch) -> Iterator[str]:
     """A program that runs `python` with a patched copy of its TVM, which ends with this process."""
     package = package_of(python)
     sources = patched_sources(patch, package)
-    with (
-        tempfile.TemporaryDirectory(prefix="mutagraph-patched-") as folder,
-        subprocess.Popen(
-            ["sh", "-c", _REMOVE_WHEN_INPUT_ENDS, "sh", folder],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.DEVNULL,
-            stderr=subprocess.DEVNULL,
-            start_new_session=True,
-        ) as remover,
-    ):
-        remover.wait()
-        script = str(python_with_sources(python, package, sources, Path(folder)))
+    with scratch_folder("mutagraph-patched-") as folder:
+        script = str(python_with_sources(python, package, sources, folder))
         if not package_of(script).is_relative_to(folder):
             raise UsageError(
                 f"{python} imports {package} whatever PYTHONPATH says, as an editable install may, "
                 "so no copy can be patched; apply the patch there, and leave out --patch"
             )
-        try:
-            yield script
-        finally:
-            shutil.rmtree(folder)  # before the remover starts on it too
+        yield script
 
 
 def python_with_sources(python: str, package: Path, sources: Sources, folder: Path) -> Path:

@@ -117,6 +117,21 @@ def test_a_killed_merge_leaves_no_copy_and_no_change(db_copy, recorded, tmp_path
     assert all(file.name.startswith(("0001.db", "copy.db")) for file in tmp_path.glob("*.*"))
 
 
+def test_a_killed_backup_leaves_nothing(db, tmp_path):
+    (copies := tmp_path / "copies").mkdir()
+    program = (
+        "import os, sys, time, pathlib; from storage.database import Database\n"
+        "os.fsync = lambda _: (print('copied', flush=True), time.sleep(600))\n"
+        "Database(pathlib.Path(sys.argv[1])).back_up(pathlib.Path(sys.argv[2]))"
+    )
+    command = [sys.executable, "-c", program, db.path, copies / "copy.db"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE) as copying:
+        assert copying.stdout.readline() == b"copied\n"
+        assert [*copies.iterdir()]
+        copying.kill()
+    wait_until(lambda: not [*copies.iterdir()])
+
+
 def test_polling_never_makes_a_campaign_refuse(db):
     is_over, seen = threading.Event(), set()
 
