@@ -9,6 +9,7 @@ from pathlib import Path
 
 from fuzzer.execute.sandbox import CHILD_ENVIRONMENT
 from fuzzer.text.machine import without_machine
+from fuzzer.vocabulary import Stage
 
 MAX_LINES = 40
 MAX_LINE_LENGTH = 400
@@ -20,8 +21,9 @@ _NOISE = re.compile(r"\x1b\[[\d;]*m|^(?:\[[\d:]+\] \S+ Warning|warning): .*", re
 class Transcript:
     exit_code: int | None  # None if it had to be stopped
     output: str
-    last_statement: str = ""  # the script's line at which a traceback starts
+    last_line: int = 0  # of the script, at which a traceback starts
     error: str = ""  # the exception that ended it, as "Class: message"
+    stage: Stage | None = None  # of that line, which only the script's writer can tell
 
 
 def run_script(python: str, script: Path, seconds: float) -> Transcript:
@@ -47,14 +49,9 @@ def run_script(python: str, script: Path, seconds: float) -> Transcript:
     lines = _excerpt(lines)
     if done.returncode < 0:
         lines.append(f"(killed by {signal.Signals(-done.returncode).name})")
-    statement = _last_statement(script, text)
-    return Transcript(done.returncode, "\n".join(lines), statement, _error(script, output))
-
-
-def _last_statement(script: Path, output: str) -> str:
-    frame = re.search(rf'"{re.escape(script.name)}", line (\d+),? in <module>', output)
-    source = script.read_text(encoding="utf-8").split("\n")
-    return source[int(frame[1]) - 1].strip() if frame else ""
+    frame = re.search(rf'"{re.escape(script.name)}", line (\d+),? in <module>', text)
+    last_line = int(frame[1]) if frame else 0
+    return Transcript(done.returncode, "\n".join(lines), last_line, _error(script, output))
 
 
 def _error(script: Path, output: str) -> str:

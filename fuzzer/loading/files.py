@@ -118,20 +118,23 @@ def case_from_protos(model: bytes, tensors: Sequence[bytes]) -> Case:
     return _case(proto, [_by_name(proto, list(map(onnx.TensorProto.FromString, tensors)))])
 
 
-def save_case(case: Case, folder: Path) -> None:
-    for number, feed in enumerate(case.feeds):
-        data_set = folder / f"test_data_set_{number}"
-        data_set.mkdir(parents=True, exist_ok=True)
-        for stale in data_set.glob("input_*.pb"):
-            stale.unlink()
-        for position, (info, data) in enumerate(zip(case.proto.graph.input, feed, strict=True)):
-            tensor = onnx.numpy_helper.from_array(data, info.name)
-            save(data_set / f"input_{position}.pb", tensor.SerializeToString())
-    save(folder / "model.onnx", case.model)
-    (folder / RECIPE_FILE).unlink(missing_ok=True)
+def case_files(case: Case) -> dict[str, bytes]:
+    """By their paths within a folder that `load` reads."""
+    files = {"model.onnx": case.model}
     if case.recipe:
         steps = ",\n".join(f"  {json.dumps(step)}" for step in case.recipe.as_objects())
-        save(folder / RECIPE_FILE, f"[\n{steps}\n]\n")
+        files[RECIPE_FILE] = f"[\n{steps}\n]\n".encode()
+    for number, feed in enumerate(case.feeds):
+        for position, (info, data) in enumerate(zip(case.proto.graph.input, feed, strict=True)):
+            tensor = onnx.numpy_helper.from_array(data, info.name)
+            files[f"test_data_set_{number}/input_{position}.pb"] = tensor.SerializeToString()
+    return files
+
+
+def save_case(case: Case, folder: Path) -> None:
+    for name, content in case_files(case).items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        save(folder / name, content)
 
 
 def model_file_in(folder: Path) -> Path | None:

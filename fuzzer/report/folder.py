@@ -12,8 +12,7 @@ from fuzzer.execute.engines import Engines
 from fuzzer.execute.limits import Limits
 from fuzzer.execute.oracle import Invalid, Oracle, Valid
 from fuzzer.execute.scripts import Transcript, run_script
-from fuzzer.graph.case import Case
-from fuzzer.loading.files import save_case
+from fuzzer.loading.files import case_files, save_case
 from fuzzer.report.attachment import ATTACHMENT, zipped
 from fuzzer.report.examples import examples_of
 from fuzzer.report.issue import Demonstration, Issue, Report, issue_of
@@ -78,13 +77,6 @@ def drafted_files(
     return _files(scripts, dirty_memory, issue_of(report, tvm, survey, shown, omission))
 
 
-def case_files(case: Case) -> dict[str, bytes]:
-    with tempfile.TemporaryDirectory() as folder:
-        save_case(case, Path(folder))
-        files = sorted(file for file in Path(folder).rglob("*") if file.is_file())
-        return {str(file.relative_to(folder)): file.read_bytes() for file in files}
-
-
 def within(folder: str, files: Files) -> dict[str, bytes]:
     return {f"{folder}/{name}": content for name, content in files.items()}
 
@@ -111,11 +103,11 @@ def _run_repro(scripts: Scripts, python: str) -> tuple[Transcript, bool]:
     with tempfile.TemporaryDirectory() as folder:
         save_case(scripts.case, Path(folder))
         for dirty_memory in (False, True):
-            save(script := Path(folder, "repro.py"), scripts.repro(dirty_memory))
+            save(script := Path(folder, "repro.py"), text := scripts.repro(dirty_memory))
             transcript = run_script(python, script, seconds)
             if transcript.exit_code != 0:
                 break
-    return transcript, dirty_memory
+    return replace(transcript, stage=scripts.stage_at(text, transcript.last_line)), dirty_memory
 
 
 def _files(scripts: Scripts, dirty_memory: bool, issue: Issue) -> dict[str, bytes]:

@@ -13,8 +13,7 @@ from fuzzer.graph.edits.anonymity import (
 )
 from fuzzer.graph.edits.generated_values import with_generated_values
 from fuzzer.graph.packing import restored
-from fuzzer.loading.files import RECIPE_FILE
-from fuzzer.report.folder import case_files
+from fuzzer.loading.files import RECIPE_FILE, case_files
 from fuzzer.report.public import first_valid, is_anonymous
 from fuzzer.report.wording import redacted
 from fuzzer.report.written import Files

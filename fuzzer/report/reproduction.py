@@ -5,14 +5,9 @@ import re
 from fuzzer.checks.appearance import Appearance
 from fuzzer.checks.messages import readable
 from fuzzer.execute.scripts import Transcript
-from fuzzer.vocabulary import Reproduction, Stage, Symptom
+from fuzzer.vocabulary import Reproduction, Symptom
 from storage.records import Evidence
 
-_STATEMENTS = {
-    Stage.IMPORT: r"from_onnx\(",
-    Stage.COMPILE: r"tvm\.compile\(|relax\.build\(|\(mod\)$|^sch\b|^executable\.|^vm = ",
-    Stage.RUN: r"^(weights|result|actual) = ",  # a negative extent fails at `actual`
-}
 # Reading out of bounds gives a wrong value one time and a crash the next.
 _ERRATIC = frozenset([Symptom.CRASH, Symptom.WRONG_VALUE])
 
@@ -33,9 +28,8 @@ def _appearance(transcript: Transcript) -> Appearance:
         return Appearance(_ERRATIC)
     if re.search("^Mismatch: ", transcript.output, re.MULTILINE):
         return Appearance(_ERRATIC | {each for each in Symptom if each.is_wrong_result})
-    for stage, statement in _STATEMENTS.items():
-        if re.search(statement, transcript.last_statement):
-            # A script that gives up on a hang prints where it is, and raises nothing.
-            symptom = Symptom(f"{stage}-error") if transcript.error else Symptom.TIMEOUT
-            return Appearance(frozenset([symptom]), stage, readable(transcript.error))
-    return Appearance(frozenset())
+    if (stage := transcript.stage) is None:
+        return Appearance(frozenset())
+    # A script that gives up on a hang prints where it is, and raises nothing.
+    symptom = Symptom(f"{stage}-error") if transcript.error else Symptom.TIMEOUT
+    return Appearance(frozenset([symptom]), stage, readable(transcript.error))

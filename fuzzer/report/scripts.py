@@ -4,9 +4,7 @@ import re
 from dataclasses import asdict, dataclass
 
 from fuzzer.checks.failure import BOTH_ENGINES, OVERWRITTEN_INPUT, SECOND_CALL
-from fuzzer.checks.tolerance import (
-    loosest_tolerance,
-)
+from fuzzer.checks.tolerance import loosest_tolerance
 from fuzzer.execute.builds import build_of
 from fuzzer.execute.child import build_text
 from fuzzer.execute.limits import Limits
@@ -18,7 +16,7 @@ from fuzzer.report.source import TooLarge, model_source
 from fuzzer.report.templates import render
 from fuzzer.text.machine import without_machine
 from fuzzer.verdicts.limit_rule import is_out_of_memory
-from fuzzer.vocabulary import Symptom
+from fuzzer.vocabulary import Stage, Symptom
 from storage.records import Evidence
 
 LEAST_PATIENCE = 5  # seconds
@@ -63,6 +61,16 @@ class Scripts:
     def regression_test(self, dirty_memory: bool = False) -> str:
         name = test_name(self.evidence)
         return self._render("test_regression.py", dirty_memory, indent=4, name=name)
+
+    def stage_at(self, script: str, line: int) -> Stage | None:
+        """By the last part of the build's text that stands above this line of `repro.py`."""
+        build, above = build_of(self.case), "\n".join(script.split("\n")[: max(line - 1, 0)])
+        follows = {
+            Stage.RUN: build_text.loading(build),
+            Stage.COMPILE: build_text.importing(build),
+            Stage.IMPORT: build_text.settings(build),
+        }
+        return next((stage for stage, part in follows.items() if f"\n{part}" in above), None)
 
     def _render(self, template: str, dirty_memory: bool, indent: int, **more: str) -> str:
         try:

@@ -27,7 +27,7 @@ from fuzzer.report.survey_rows import survey_rows
 from fuzzer.survey.outcomes import survey
 from fuzzer.triage.evidence import evidence_of
 from fuzzer.triage.job import minimise
-from fuzzer.vocabulary import Pipeline, Reproduction
+from fuzzer.vocabulary import Pipeline, Reproduction, Stage
 from seeds import OWN_GRAPHS
 from storage.records import Neighbour, UpstreamLink
 from tests.support import SCATTER_ADD, case, unary
@@ -245,9 +245,10 @@ def test_a_script_that_gives_up_shows_a_hang_and_no_error(scatter, tmp_path):
     script = tmp_path / "repro.py"
     script.write_text(
         "import faulthandler, time; faulthandler.dump_traceback_later(0.1, exit=True)\n"
-        "result = time.sleep(60)"
+        "time.sleep(60)"
     )
-    transcript = run_script(sys.executable, script, 120)
+    transcript = replace(run_script(sys.executable, script, 120), stage=Stage.RUN)
+    assert transcript.last_line == 2
     evidence = replace(scatter.evidence, symptom="timeout")
     assert reproduction(transcript, evidence) is Reproduction.SHOWN
     error = replace(evidence, symptom="run-error", message="InternalError: out of range")
@@ -262,7 +263,10 @@ def test_a_script_that_breaks_by_itself_does_not_count_as_a_reproduction(
     transcript = run_script(planted.tvm.python, script, 120)
     evidence = scatter.evidence
     assert transcript.exit_code == 1
-    assert reproduction(transcript, evidence) is Reproduction.FAILED_OTHERWISE
+    assert (
+        reproduction(replace(transcript, stage=Stage.RUN), evidence)
+        is Reproduction.FAILED_OTHERWISE
+    )
 
 
 def test_a_transcript_keeps_an_error_that_pages_of_text_surround(tmp_path):
