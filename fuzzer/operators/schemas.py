@@ -72,11 +72,6 @@ def are_twins(operator: str, one: str, other: str) -> bool:
     return difflib.SequenceMatcher(None, *words).ratio() > TWIN_LIKENESS
 
 
-def is_required(operator: str, attribute: str) -> bool:
-    declared = (newest.attributes.get(attribute) for newest in _history().get(operator, [])[-1:])
-    return any(each and each.required for each in declared)
-
-
 def parameter(parameters: Sequence[Parameter], position: int) -> Parameter:
     """The formal input or output at a position; a variadic last one covers the rest."""
     return parameters[min(position, len(parameters) - 1)]

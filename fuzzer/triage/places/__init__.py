@@ -36,7 +36,6 @@ _RULES = [
     importer.unknown_shape,
     errors.refused_call,
     errors.raised_in_python,
-    errors.not_legalised,
     errors.failed_to_compile,
 ]
 

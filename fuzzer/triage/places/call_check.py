@@ -7,10 +7,7 @@ import numpy as np
 import onnx
 
 from fuzzer.checks.compare import compare
-from fuzzer.checks.tolerance import (
-    EXACT,
-    Tolerance,
-)
+from fuzzer.checks.tolerance import EXACT, Tolerance
 from fuzzer.execute.oracle import Oracle
 from fuzzer.execute.traces import RelaxCall
 from fuzzer.graph.case import Case

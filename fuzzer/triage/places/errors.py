@@ -1,17 +1,9 @@
 """What an error's traceback says of its place."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 
 from fuzzer.blame.wrong_imports import Mistake
-from fuzzer.checks.messages import (
-    gist,
-    offending_call,
-    operator_frame,
-    raising_frame,
-    relax_operator,
-    without_quotations,
-)
+from fuzzer.checks.messages import offending_call, operator_frame, raising_frame, relax_operator
 from fuzzer.execute.compiler import TvmPath
 from fuzzer.execute.outcome import Fault, Frame
 from fuzzer.execute.traces import Line
@@ -46,10 +38,7 @@ def raised_in_python(search: PlaceSearch) -> Cause | None:
     place = among([place_of_line(line, why), *_callers(frame, search.frames)], why)
     span = search.last_converter
     operator = span.name if span and not span.has_returned else ""
-    # A line that the converters of unlike operators share can fail in many ways.
-    is_own = site(place, with_siblings=False) == operator or not is_importer(line.file)
-    way = "" if is_own else without_quotations(gist(search.failure.message or ""))
-    return Cause(place, (site(place), statement_at(line), way), operator=operator)
+    return Cause(place, (site(place), statement_at(line)), operator=operator)
 
 
 def refused_call(search: PlaceSearch) -> Cause | None:
@@ -83,13 +72,6 @@ def unknown_broadcast(search: PlaceSearch) -> Cause | None:
     why = f"Relax infers no shape where {name} broadcasts a symbolic dim, and cannot lower it then."
     headline = "A symbolic dim that may be 1 cannot be broadcast against another size"
     return Cause(Place(Layer.OPERATOR, None, name, None, why), ("unknown broadcast",), headline)
-
-
-def not_legalised(search: PlaceSearch) -> Cause | None:
-    if (name := offending_call(search.failure.message or "")) is None:
-        return None
-    why = f"No pass lowers {name}, though its shapes are known."
-    return Cause(replace(search.kernel_places(name)[0], why=why), (name, "not legalised"))
 
 
 def failed_to_compile(search: PlaceSearch) -> Cause | None:

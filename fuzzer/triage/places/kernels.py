@@ -8,15 +8,12 @@ import numpy as np
 from fuzzer.blame.wrong_imports import Mistake
 from fuzzer.checks.compare import compare
 from fuzzer.checks.failure import Mismatch
-from fuzzer.checks.tolerance import (
-    EXACT,
-)
+from fuzzer.checks.tolerance import EXACT
 from fuzzer.execute.compiler import TvmPath
 from fuzzer.execute.traces import RelaxCall, Span
 from fuzzer.graph.case import name_of
 from fuzzer.graph.tensors import is_tensor
 from fuzzer.operators.dtypes import as_real, extremes, is_number
-from fuzzer.triage.conditions import About
 from fuzzer.triage.places.call_check import CallOutcome, check_call
 from fuzzer.triage.places.importer import converter_chooses_wrongly, wrong_shape
 from fuzzer.triage.places.passes import pass_that_matters
@@ -76,7 +73,7 @@ def wrongly_inferred(search: PlaceSearch) -> Cause | None:
 
 
 def converter_or_kernel(search: PlaceSearch, call: str | None = None) -> Cause:
-    """A guess where no rule applies: the kernel for odd values or errors, else the converter."""
+    """A guess where no rule applies: the converter for a wrong result, else the kernel."""
     span, trigger = search.last_converter, search.trigger
     kernels = search.kernel_places(None if call == "relax.call_tir" else call)
     if span is None:
@@ -84,9 +81,8 @@ def converter_or_kernel(search: PlaceSearch, call: str | None = None) -> Cause:
         place = among(kernels or [nowhere], "The evidence does not tell where the fault is.")
         return Cause(place, (search.failure.operator, "result", *trigger.words))
     converter = converter_chooses_wrongly(search, span, "")
-    needs_values = any(each.kind.about is About.VALUES for each in search.needed)
-    is_of_kernel = needs_values or not search.failure.symptom.is_wrong_result
-    ranked = [*kernels[:2], converter.place] if is_of_kernel else [converter.place, *kernels]
+    is_silent = search.failure.symptom.is_wrong_result
+    ranked = [converter.place, *kernels] if is_silent else [*kernels[:2], converter.place]
     return Cause(among(ranked, _CANNOT_TELL), (span.name, "result", *trigger.words))
 
 
@@ -128,11 +124,7 @@ def _special_constant(call: RelaxCall) -> str | None:
 
 def _keeps_its_start_value(call: RelaxCall, words: tuple[str, ...]) -> bool:
     """Whether a reduction has no element, or none that beats the value that it starts from."""
-    data = call.operands[0]
-    if not (is_tensor(data) and is_tensor(call.result)):
+    if not (is_tensor(call.operands[0]) and is_tensor(call.result)):
         return False
-    is_selecting = any(word in call.name for word in ("max", "min")) and len(call.operands) == 1
-    lowest, highest = extremes(data.dtype) if is_number(data.dtype) else (0, 1)
-    has_extreme = np.any((as_real(data) <= lowest) | (as_real(data) >= highest))
-    is_selecting = is_selecting and "softmax" not in call.name
-    return EMPTY in words or (is_selecting and (EXTREME in words or bool(has_extreme)))
+    is_selecting = re.search("(?<!soft)max|min", call.name) is not None and len(call.operands) == 1
+    return EMPTY in words or (is_selecting and EXTREME in words)

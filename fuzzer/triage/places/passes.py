@@ -32,18 +32,11 @@ def pass_that_matters(search: PlaceSearch, relax_only: bool) -> Cause | None:
             continue
         if not tester.compare(valid, tvm.run_without_pass(valid.case, name, path)):
             why = f"TVM is right when {name} is left out."
-            key = (name, *_what_a_pass_fails_on(search))
-            return Cause(_in_pass(search, Layer.PASS, name, why), key)
+            # An error goes by the conditions that it needs, and a wrong result by its operator.
+            is_silent = failure.symptom.is_wrong_result
+            detail = (telling_operator(failure),) if is_silent else search.trigger.words
+            return Cause(_in_pass(search, Layer.PASS, name, why), (name, *detail))
     return None
-
-
-def _what_a_pass_fails_on(search: PlaceSearch) -> tuple[str, ...]:
-    """An error goes by the conditions that it needs, and a wrong result by its operator."""
-    if not search.failure.symptom.is_wrong_result:
-        return search.trigger.words
-    operator = telling_operator(search.failure)
-    needs_dtype = any(each.kind is Kind.OTHER_DTYPE for each in search.trigger.conditions)
-    return (operator, "a dtype") if needs_dtype else (operator,)
 
 
 def culprit_of_the_recipe(search: PlaceSearch, signature: Signature) -> Cause:

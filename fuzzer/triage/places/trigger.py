@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from fuzzer.graph.arguments import arguments
 from fuzzer.graph.case import Case
-from fuzzer.operators.schemas import are_twins, is_required
+from fuzzer.operators.schemas import are_twins
 from fuzzer.triage.conditions import About, Condition, Group
 
 EMPTY, EXTREME = "empty", "extreme values"
@@ -31,12 +31,10 @@ class Trigger(NamedTuple):
 
 def trigger_of(case: Case, needed: Sequence[Condition]) -> Trigger:
     """The most telling group of conditions that a failure needs."""
-    operators = {each.name: each.node.op_type for each in arguments(case)}
-    optional = [each for each in needed if not _is_required(each, operators.get(each.subject, ""))]
-    group = min((each.kind.group for each in optional if each.kind.group), default=None)
+    group = min((each.kind.group for each in needed if each.kind.group), default=None)
     if group is None:
         return Trigger((), ())
-    met = [each for each in optional if each.kind.group is group]
+    met = [each for each in needed if each.kind.group is group]
     narrow = [each for each in needed if _is_narrow_float(each)]
     if group in _SHARED_WORDS:
         words = {_SHARED_WORDS[group]}
@@ -46,10 +44,6 @@ def trigger_of(case: Case, needed: Sequence[Condition]) -> Trigger:
         words = {each.key for each in met}
     words.update(each.key for each in narrow)
     return Trigger(tuple(sorted(words)), tuple({*met, *narrow}), group in _OF_SETTINGS)
-
-
-def _is_required(condition: Condition, operator: str) -> bool:
-    return condition.kind.group in _OF_SETTINGS and is_required(operator, condition.subject)
 
 
 def _is_narrow_float(condition: Condition) -> bool:
