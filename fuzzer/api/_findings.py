@@ -93,16 +93,17 @@ def survey(
 ) -> tuple[Neighbour, ...] | None:
     """The stored survey, or else one that is made now and stored, if this is the finding's TVM."""
     from fuzzer.api._tvm import started
-    from fuzzer.findings.recording import complete_survey
+    from fuzzer.findings.recording import make_survey
 
     with opened(db) as database:
         with database.reading() as transaction:
-            finding = one(transaction, finding_id)
-            stored = signatures.lead_example(transaction, finding_id).survey
-        if stored is not None or not finding.evidence.is_shrunk:
-            return stored
+            one(transaction, finding_id)
+            lead = signatures.lead_of(transaction, finding_id)
+            example = signatures.example(transaction, lead.id)
+        if example.survey is not None or not lead.evidence.is_shrunk:
+            return example.survey
         with started(python, patch, None) as engines:
-            return complete_survey(finding, engines, database)
+            return make_survey(lead, example.smallest, engines, database)
 
 
 def mark(

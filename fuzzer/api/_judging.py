@@ -1,7 +1,7 @@
 """The steps that `check` and `shrink` take with one model."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from fuzzer.api._access import AnyPath
@@ -16,7 +16,6 @@ from fuzzer.graph.text import range_text
 from fuzzer.loading.files import Loaded, load, load_recipe
 from fuzzer.models.blockers import BlockerSearch, node_names
 from fuzzer.models.check import Judgement, judge_case
-from fuzzer.recipes.recipe import Recipe
 from fuzzer.report.destination import Destination
 from fuzzer.report.folder import ReportFiles, report_files, within
 from fuzzer.report.issue import Report
@@ -43,19 +42,9 @@ class Result:
     discovery: Discovery | None = None  # once it is shrunk
 
 
-@dataclass
 class Judging:
-    engines: Engines
-    observer: Observer
-    inputs: Path | None
-    recipe: Recipe | None
-    pipeline: Pipeline | None
-    dims: Mapping[str, int]
-    is_interrupted: bool = False
-    _gaps: list[str] = field(default_factory=list)  # of the last search for blockers
-
-    @staticmethod
-    def of(
+    def __init__(
+        self,
         engines: Engines,
         observer: Observer | None,
         inputs: AnyPath | None,
@@ -63,21 +52,19 @@ class Judging:
         pipeline: str | None,
         dims: Mapping[str, int] | None,
         limits: Limits | None,
-    ) -> "Judging":
+    ) -> None:
         if inputs and dims:
             raise UsageError("--dim is for inputs that are generated; it cannot go with --inputs")
         if any(extent < 0 for extent in (dims or {}).values()):
             raise UsageError("a dim cannot be negative")
         if limits:  # what TVM needs, the oracle may need too
             engines.tvm.limits = engines.oracle.limits = limits
-        return Judging(
-            engines,
-            observer or Observer(),
-            Path(inputs) if inputs else None,
-            load_recipe(Path(recipe)) if recipe else None,
-            word(Pipeline, pipeline) if pipeline else None,
-            dims or {},
-        )
+        self.engines, self.observer = engines, observer or Observer()
+        self.inputs, self.dims = Path(inputs) if inputs else None, dims
+        self.recipe = load_recipe(Path(recipe)) if recipe else None
+        self.pipeline = word(Pipeline, pipeline) if pipeline else None
+        self.is_interrupted = False
+        self._gaps: list[str] = []  # of the last search for blockers
 
     def judged(self, path: AnyPath) -> Result | Unreadable:
         self.observer.step(f"Checking {path}")

@@ -33,7 +33,7 @@ def check(
     from fuzzer.findings.recording import record_failure
 
     with started(python, patch, observer) as engines, ExitStack() as stack:
-        judging = Judging.of(engines, observer, inputs, recipe, pipeline, dims, limits)
+        judging = Judging(engines, observer, inputs, recipe, pipeline, dims, limits)
         db = stack.enter_context(opened(record_in, create=True)) if record_in else None
         for model in map(judging.judged, _each(paths)):
             if isinstance(model, Unreadable):
@@ -70,7 +70,7 @@ def shrink(
     paths = _each(paths)
     destination = Destination(Path(out), map(Path, filter(None, [*paths, inputs, recipe, patch])))
     with started(python, patch, observer) as engines:
-        judging = Judging.of(engines, observer, inputs, recipe, pipeline, dims, limits)
+        judging = Judging(engines, observer, inputs, recipe, pipeline, dims, limits)
         for model in map(judging.judged, paths):
             if isinstance(model, Unreadable) or model.diagnosis is None:
                 yield model if isinstance(model, Unreadable) else model.checked

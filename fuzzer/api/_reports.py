@@ -37,7 +37,7 @@ def report(
             for done, finding in enumerate(wanted):
                 (observer or Observer()).step("Writing reports", done, len(wanted))
                 files = report_files(stored_report(finding, database, engines), engines, original)
-                folder = destination.of_finding(finding.id)
+                folder = destination.named(str(finding.id))
                 write_folders(folder, files.public, files.private)
                 private = private_folder(folder) if files.private else None
                 yield Written(finding, folder, files.reproduction, private)
@@ -71,6 +71,6 @@ def save_incidents(out: AnyPath, db: AnyPath = DEFAULT_DB) -> list[Path]:
     destination, folders, oracle = Destination(Path(out)), [], Oracle()
     with closing(oracle.sandbox):
         for incident, case in stored:
-            folders.append(destination.of_incident(incident.id))
+            folders.append(destination.named(f"incident-{incident.id}"))
             write_folders(folders[-1], *incident_files(incident, case, oracle))
     return folders

@@ -17,7 +17,15 @@ from fuzzer.triage.work import triage_failure, work_on
 from fuzzer.verdicts.context import Diagnosis
 from storage import incidents, progress, signatures, suspects
 from storage.database import Database, Transaction
-from storage.records import Finding, IncidentKind, Neighbour, Origin, Purpose, Suspect
+from storage.records import (
+    IncidentKind,
+    Neighbour,
+    Origin,
+    Purpose,
+    StoredCase,
+    StoredSignature,
+    Suspect,
+)
 
 COUNTERS: dict[str, str] = {
     IncidentKind.OWN_ERROR: "own_errors",
@@ -79,18 +87,13 @@ def record_failure(
     return registry.row(signature).finding_id
 
 
-def complete_survey(
-    finding: Finding, engines: Engines, db: Database
+def make_survey(
+    lead: StoredSignature, case: StoredCase, engines: Engines, db: Database
 ) -> tuple[Neighbour, ...] | None:
-    """Make and store a finding's survey, if it lacks one, is shrunk, and is of this TVM."""
-    with db.reading() as transaction:
-        lead = signatures.lead_of(transaction, finding.id)
-        example = signatures.example(transaction, lead.id)
-    can_be_made = lead.evidence.is_shrunk and finding.tvm_build == engines.tvm.identity.build
-    if example.survey is not None or not can_be_made:
-        return example.survey
-    tester = Tester(engines, TvmPath.FAST)
-    neighbours = survey_of(restored(example.smallest), lead.evidence.symptom, tester)
+    """Make and store a signature's survey. None unless it is of this TVM."""
+    if lead.tvm_build != engines.tvm.identity.build:
+        return None
+    neighbours = survey_of(restored(case), lead.evidence.symptom, Tester(engines, TvmPath.FAST))
     if not db.is_read_only:
         with db.writing() as transaction:
             signatures.set_survey(transaction, lead.id, neighbours)

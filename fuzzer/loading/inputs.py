@@ -22,17 +22,13 @@ LIKELY_RANKS = (2, 1, 4, 3, 5, 0)
 MAX_GENERATED_ELEMENTS = 1 << 26
 
 
-class InputError(ValueError):
-    """The inputs do not fit the model, or cannot be made up."""
-
-
 def generate(case: Case, extents: Mapping[str, int] | None = None) -> InputSet:
     """The same model always gets the same inputs. `extents` gives sizes to named dims."""
     rng, model = Random(0), case.proto
     shapes = _shapes(model, {**_usual_extents(model), **(extents or {})})
     if sum(map(math.prod, shapes.values())) > MAX_GENERATED_ELEMENTS:
         name = max(shapes, key=lambda name: math.prod(shapes[name]))
-        raise InputError(
+        raise ValueError(
             f"input {name!r} has {math.prod(shapes[name]):,} elements, "
             f"and at most {MAX_GENERATED_ELEMENTS:,} are generated in all; pass --inputs"
         )
@@ -97,7 +93,7 @@ def declare_missing_ranks(model: onnx.ModelProto, given: InputSet | None) -> lis
                 onnx.shape_inference.infer_shapes(plainly_spelt(model), strict_mode=True)
             return [repr(info.name) for info in shapeless]
     if shapeless:
-        raise InputError(f"input {shapeless[0].name!r} has no shape to go by; pass --inputs")
+        raise ValueError(f"input {shapeless[0].name!r} has no shape to go by; pass --inputs")
     return []
 
 
@@ -106,14 +102,14 @@ def verify(model: onnx.ModelProto, inputs: InputSet) -> None:
     for name in [*names, *inputs]:
         if name not in inputs or name not in names:
             problem = "there is no data for input" if name in names else "the model has no input"
-            raise InputError(f"{problem} {name!r}; its inputs are {', '.join(map(repr, names))}")
+            raise ValueError(f"{problem} {name!r}; its inputs are {', '.join(map(repr, names))}")
     symbols: dict[str, int] = {}
     for info in model.graph.input:
         (dtype, declared), data = _declared(info), inputs[info.name]
         if data.dtype != dtype:
-            raise InputError(f"input {info.name!r} is {data.dtype}, but the model takes {dtype}")
+            raise ValueError(f"input {info.name!r} is {data.dtype}, but the model takes {dtype}")
         if declared is not None and not _shape_fits(data.shape, declared, symbols):
-            raise InputError(
+            raise ValueError(
                 f"input {info.name!r} has shape {list(data.shape)}, but the model takes "
                 f"{[symbols.get(dim, dim) if isinstance(dim, str) else dim for dim in declared]}"
             )
@@ -143,7 +139,7 @@ def _shape_fits(
 def _declared(info: onnx.ValueInfoProto) -> tuple[np.dtype, list[int | str | None] | None]:
     tensor = info.type.tensor_type
     if tensor.elem_type not in onnx.helper.get_all_tensor_dtypes():
-        raise InputError(f"input {info.name!r} is not a tensor, and only tensors can be fed")
+        raise ValueError(f"input {info.name!r} is not a tensor, and only tensors can be fed")
     dims = [
         dim.dim_value if dim.HasField("dim_value") and dim.dim_value >= 0 else dim.dim_param or None
         for dim in tensor.shape.dim

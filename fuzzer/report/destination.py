@@ -31,23 +31,14 @@ class Destination:
         names = (path.relative_to(root).parts[0].casefold() for path in inside)
         self._taken = {name.removesuffix(PRIVATE_SUFFIX) for name in names}
 
-    def of_finding(self, finding_id: int) -> Path:
-        return self._first_free(str(finding_id))
-
-    def of_incident(self, incident_id: int) -> Path:
-        return self._first_free(f"incident-{incident_id}")
-
-    def of_breakage(self, effect: str, number: int) -> Path:
-        return self._first_free(f"{effect}-{number}")
-
     def of_model(self, source: Path) -> Path:
         """Named after the file's stem or the folder's name."""
         stem = (source.resolve().name if source.is_dir() else source.stem).strip(".") or "model"
-        folder = self._first_free(stem)
+        folder = self.named(stem)
         self._taken.add(folder.name.casefold())
         return folder
 
-    def _first_free(self, stem: str) -> Path:
+    def named(self, stem: str) -> Path:
         names = chain([stem], (f"{stem}-{number}" for number in count(2)))
         return next(self._folder / name for name in names if self._is_free(name))
 

@@ -138,7 +138,7 @@ class Verifier:
         for number, breakage in enumerate(self._breakages.found.values(), 1):
             discovery, before, folder = breakage.discovery, breakage.before, None
             if out is not None:
-                folder = Destination(out).of_breakage(Effect.BROKE, number)
+                folder = Destination(out).named(f"{Effect.BROKE}-{number}")
                 self._observer.step(f"Writing {folder}")
                 case = discovery.diagnosis.failure.case
                 report = Report(evidence_of(discovery), case, discovery.original)

@@ -57,7 +57,7 @@ def test_report_keeps_an_issue_that_has_been_edited(recorded, tmp_path, planted_
 
 def test_a_breakage_gets_a_folder_that_is_not_the_users(tmp_path):
     plant(tmp_path, "broke-1/issue.md", "broke-1-2-private/notes", "broke-1-3")
-    assert Destination(tmp_path).of_breakage("broke", 1) == tmp_path / "broke-1-4"
+    assert Destination(tmp_path).named("broke-1") == tmp_path / "broke-1-4"
 
 
 @pytest.mark.parametrize("name", ["incident.txt", "recipe.json", "test_data_set_0/input_1.pb"])
@@ -128,7 +128,7 @@ def test_an_interrupted_write_leaves_no_stale_file_and_a_folder_that_is_still_ou
         patch.setattr(written, "save", interrupted)
         written.write_folders(folder, new, {})
     assert b"old" not in contents(folder).values()
-    assert Destination(tmp_path).of_finding(1) == folder
+    assert Destination(tmp_path).named("1") == folder
     written.write_folders(folder, new, {})
     left = {str(path.relative_to(tmp_path)) for path in tmp_path.rglob("*")}
     assert left == {"1", "1/.mutagraph", "1/repro.py", "1/issue.md"}
