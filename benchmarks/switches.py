@@ -18,6 +18,7 @@ SWITCHES: dict[str, Callable[[], AbstractContextManager[object]]] = {
     "no-unusual": _with(f"{_BUCKETS}._unusual", lambda *_: []),
     "no-common-errors": _with("fuzzer.triage.signature._of_any_operator", lambda *_: []),
     "no-cures": _with("fuzzer.triage.job.try_cures", lambda diagnosis, *_: diagnosis),
+    "no-shrinking": _with("fuzzer.triage.minimiser.shrink", lambda *_: None),
     "no-second-cause": _with("fuzzer.triage.job.MOST_CAUSES_A_CASE", 1),
     "no-yield": _with(f"{_WORKER}.feedback.Yields.favour", lambda *_: 1.0),
     "no-corpus": _with(f"{_WORKER}.corpus.Corpus.keep", lambda *_: None),

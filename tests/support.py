@@ -29,6 +29,7 @@ from fuzzer.loading.files import case_from_text
 from fuzzer.models.check import judge_case
 from fuzzer.recipes.parsing import parse_recipe
 from fuzzer.triage.buckets import Buckets
+from fuzzer.triage.job import Triage
 from fuzzer.triage.results import TriageResults
 from fuzzer.triage.work import triage_failure, work_on
 from fuzzer.web.server import run_server
@@ -95,7 +96,9 @@ def enter(model, engines, db):
         registry = FindingRegistry(transaction, engines.tvm.identity)
     buckets, results, due = Buckets(), TriageResults(), []
     buckets.signatures = registry.signatures
-    own = triage_failure(diagnosis, model, Origin("test"), buckets, tester, results)
+    own = triage_failure(
+        Triage(tester, buckets.signatures), diagnosis, model, Origin("test"), buckets, results
+    )
     while True:
         with db.writing() as transaction:
             due += record_results(transaction, registry, results).due

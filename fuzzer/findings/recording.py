@@ -12,6 +12,7 @@ from fuzzer.graph.case import Case
 from fuzzer.graph.packing import restored, stored
 from fuzzer.survey.outcomes import survey_of
 from fuzzer.triage.buckets import Buckets
+from fuzzer.triage.job import Triage
 from fuzzer.triage.results import TriageResults
 from fuzzer.triage.work import triage_failure, work_on
 from fuzzer.verdicts.context import Diagnosis
@@ -75,7 +76,7 @@ def record_failure(
     """
     tester = Tester(engines, TvmPath.FAST)
     results = TriageResults()
-    signature = triage_failure(diagnosis, original, origin, Buckets(), tester, results)
+    signature = triage_failure(Triage(tester), diagnosis, original, origin, Buckets(), results)
     assert signature is not None
     with db.writing() as transaction:
         registry = FindingRegistry(transaction, engines.tvm.identity)

@@ -9,6 +9,7 @@ from fuzzer.checks.tester import Tester
 from fuzzer.execute.compiler import TvmPath
 from fuzzer.execute.engines import Engines
 from fuzzer.graph.case import Case
+from fuzzer.shrink.loop import DEFAULT_BUDGET
 from fuzzer.triage.cures import remainder, try_cures
 from fuzzer.triage.discovery import Discovery, describe
 from fuzzer.triage.minimiser import Minimiser
@@ -48,6 +49,7 @@ class Triage:
     tester: Tester
     known: Sequence[Signature] = ()
     shrinks_any_verdict: bool = False
+    budget: int = DEFAULT_BUDGET  # the tests of one shrink
     progress: Callable[[Case], None] = lambda _: None
 
     def run(self, diagnosis: Diagnosis, original: Case) -> Triaged:
@@ -71,7 +73,7 @@ class Triage:
             return None
 
         avoided = [each.signature for each in triaged.outcomes]
-        minimiser = Minimiser(avoided, self.progress, triaged.other_failures)
+        minimiser = Minimiser(avoided, self.budget, self.progress, triaged.other_failures)
         is_shrunk = new.verdict.is_worth_shrinking or self.shrinks_any_verdict
         core, smallest = minimiser.shrink(new, tester) if is_shrunk else (new, new)
         needed = minimiser.needed(smallest, tester) if is_shrunk else []

@@ -11,7 +11,7 @@ from fuzzer.checks.failure import Failure
 from fuzzer.checks.tester import Tester
 from fuzzer.execute.compiler import TvmPath
 from fuzzer.graph.case import Case
-from fuzzer.shrink.loop import DEFAULT_BUDGET, shrink
+from fuzzer.shrink.loop import shrink
 from fuzzer.shrink.size import size
 from fuzzer.triage.conditions import Condition
 from fuzzer.triage.cures import remainder
@@ -23,7 +23,8 @@ from fuzzer.vocabulary import Symptom, Verdict
 
 # In tests. After a crash, a new child has to do all its work again.
 BUDGETS = {Symptom.TIMEOUT: 24, Symptom.CRASH: 80}
-STOCK_BUDGET = 150
+# The usual shrink takes 25, but one in which every value matters would take thousands.
+SHORT_BUDGET = 150
 TIMEOUTS_KEPT = 4  # each costs the short time limit
 
 
@@ -39,6 +40,7 @@ class Minimiser:
     """It also collects the other failures that it meets."""
 
     avoided: Sequence[Signature]  # no smaller case may have one of these causes
+    budget: int
     progress: Callable[[Case], None] = lambda _: None
     other_failures: list[Failure] = field(default_factory=list)
 
@@ -60,7 +62,7 @@ class Minimiser:
                     return found.case
             return None
 
-        budget = DEFAULT_BUDGET if tester.path is TvmPath.FAST else STOCK_BUDGET
+        budget = self.budget if tester.path is TvmPath.FAST else SHORT_BUDGET
         budget = BUDGETS.get(failure.symptom, budget)
         with tester.engines.tvm.hurried() if hangs else nullcontext():
             shrink(failure.case, still_fails, tester.oracle.values, budget, self.progress)

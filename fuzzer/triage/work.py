@@ -11,6 +11,7 @@ from fuzzer.triage.buckets import Buckets
 from fuzzer.triage.discovery import describe_as_it_is
 from fuzzer.triage.evidence import entry_of
 from fuzzer.triage.job import Hit, Triage
+from fuzzer.triage.minimiser import SHORT_BUDGET
 from fuzzer.triage.results import TriageResults
 from fuzzer.triage.signature import Signature
 from fuzzer.verdicts.context import Diagnosis
@@ -29,8 +30,10 @@ def work_on(job: Suspect, buckets: Buckets, tester: Tester, results: TriageResul
         detail = "It failed once, and now neither the fast path nor the stock path fails so."
         summary = f"{case.recipe.culprit or case.operators[-1]} {job.symptom}"
         results.incidents.append(Incident(IncidentKind.UNCONFIRMED, summary, detail, job.case))
-    elif signature := triage_failure(diagnosis, case, job.origin, buckets, tester, results):
-        results.explained[job.key] = signature
+    else:
+        triage = Triage(tester, buckets.signatures, budget=SHORT_BUDGET)
+        if signature := triage_failure(triage, diagnosis, case, job.origin, buckets, results):
+            results.explained[job.key] = signature
 
 
 def _diagnosed(case: Case, symptom: Symptom, tester: Tester) -> Diagnosis | None:
@@ -48,15 +51,15 @@ def cause_of_minimal_case(case: Case, tester: Tester) -> str | None:
 
 
 def triage_failure(
+    triage: Triage,
     diagnosis: Diagnosis,
     original: Case,
     origin: Origin,
     buckets: Buckets,
-    tester: Tester,
     results: TriageResults,
 ) -> Signature | None:
     """Return the signature that speaks for the case, unless the stock path does not fail."""
-    triaged = Triage(tester, buckets.signatures).run(diagnosis, original)
+    triaged = triage.run(diagnosis, original)
     for hit in (each for each in triaged.causes if isinstance(each, Hit)):
         results.hits[hit.signature] += 1
         results.add_version(hit.signature, hit.diagnosis.failure)

@@ -12,6 +12,7 @@ from fuzzer.checks.tester import Tester
 from fuzzer.execute.compiler import TvmPath
 from fuzzer.models.check import judge_case
 from fuzzer.triage.buckets import Buckets
+from fuzzer.triage.job import Triage
 from fuzzer.triage.results import TriageResults
 from fuzzer.triage.work import triage_failure
 from storage import signatures
@@ -66,7 +67,7 @@ def test_a_running_campaign_follows_a_regroup(misgrouped, faulty):
 
     model, tester = unary("Asinh"), Tester(faulty, TvmPath.FAST)
     diagnosis, found = judge_case(model, faulty).diagnosis, TriageResults()
-    triage_failure(diagnosis, model, Origin("s"), Buckets(), tester, found)
+    triage_failure(Triage(tester), diagnosis, model, Origin("s"), Buckets(), found)
     with Database(misgrouped) as db, db.claimed_for_campaign():
         store = CampaignStore(db, faulty.tvm.identity, Reachable(1, 0, ()))
         [scatter] = (each for each in store.broadcasts if each.operator == "ScatterElements")

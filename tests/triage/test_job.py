@@ -123,3 +123,12 @@ def test_a_hang_meets_the_full_time_limit_once_and_its_repeat_never(faulty, monk
     waits.clear()
     [repeat] = Triage(tester, [found.signature]).run(diagnosis, hang).outcomes
     assert (type(repeat), waits) == (Hit, [])
+
+
+def test_a_shrink_that_runs_out_of_tests_still_ends_in_a_confirmed_signature(planted):
+    model, tester = case(SCATTER_ADD), Tester(planted, TvmPath.FAST)
+    diagnosis = diagnose(tester.test(model)[0], tester)
+    [short], [whole] = (Triage(tester, budget=n).run(diagnosis, model).outcomes for n in (1, 99))
+    assert short.diagnosis.failure.path is TvmPath.FRESH
+    assert short.diagnosis.failure.case.elements > whole.diagnosis.failure.case.elements
+    assert short.cause.key == whole.cause.key
