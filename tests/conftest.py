@@ -59,7 +59,7 @@ def planted(planted_python):
 
 @pytest.fixture(scope="session")
 def entangled(tmp_path_factory):
-    faults = planting.ENTANGLED, planting.OVERWRITES_ITS_INPUT
+    faults = planting.ENTANGLED, planting.OVERWRITES_ITS_INPUT, planting.WRONG_AT_SOME_SIZES
     python = planting.python_with(tmp_path_factory.mktemp("entangled"), *faults)
     with Engines(python, coverage=True) as engines:
         yield engines

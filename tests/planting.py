@@ -87,6 +87,32 @@ def _negate_with_a_large_alpha(healthy, bb, inputs, attr, params):
     return relax.op.negative(result) if attr.get("alpha", 1) > 5 else result
 """
 
+# Over a symbolic dim, Mish is wrong past a vector's width, and Selu fails at a size of 1.
+WRONG_AT_SOME_SIZES = """
+def _is_open(x):
+    return x.ty.ndim > 0 and x.ty.shape is not None and not isinstance(x.ty.shape[-1], tirx.IntImm)
+
+@_plant("Mish")
+def _negate_past_16_cells(healthy, bb, inputs, attr, params):
+    def kernel(y):
+        return tvm.te.compute(y.shape, lambda *i: tirx.if_then_else(i[-1] < 16, y(*i), -y(*i)))
+
+    result = bb.normalize(healthy(bb, inputs, attr, params))
+    return bb.emit_te(kernel, result) if _is_open(result) else result
+
+@tvm.register_global_func("planted.copy_several")
+def _copy_several(source, result):
+    assert source.numpy().size > 1
+    result.copyfrom(source.numpy())
+
+@_plant("Selu")
+def _fail_on_one_cell(healthy, bb, inputs, attr, params):
+    result = bb.normalize(healthy(bb, inputs, attr, params))
+    if not _is_open(result):
+        return result
+    return relax.call_dps_packed("planted.copy_several", [result], result.ty)
+"""
+
 OVERWRITES_ITS_INPUT = """
 @tvm.register_global_func("planted.clobber")
 def _clobber(source, result):
@@ -186,7 +212,7 @@ del tvm_ffi.StructuralKey
 
 
 # Those of the `planted` fixture. Prefer it to a TVM of your own, which costs a cold start.
-USUAL = WRONG_RESULTS, WRONG_ON_INFINITY, SEGFAULT, ERRORS, WRONG_PASS
+USUAL = WRONG_RESULTS, WRONG_ON_INFINITY, SEGFAULT, ERRORS, WRONG_PASS, WRONG_AT_SOME_SIZES
 
 
 def python_with(folder, *faults):

@@ -14,8 +14,9 @@ from fuzzer.findings.upstream_links import shipped_links
 from fuzzer.graph.case import Case
 from fuzzer.graph.text import range_text
 from fuzzer.loading.files import Loaded, load, load_recipe
+from fuzzer.loading.sizes import sizes_of
 from fuzzer.models.blockers import BlockerSearch, node_names
-from fuzzer.models.check import Judgement, judge_case
+from fuzzer.models.check import Judgement, at_several_sizes, judge_case
 from fuzzer.report.destination import Destination
 from fuzzer.report.folder import ReportFiles, report_files, within
 from fuzzer.report.issue import Report
@@ -73,6 +74,9 @@ class Judging:
         except UsageError as error:
             return Unreadable(str(path), str(error))
         self.engines.tvm.sandbox.wait_until_ready()
+        if loaded.is_generated:
+            several = at_several_sizes(loaded.case, self.engines.oracle, self.dims)
+            loaded = loaded._replace(case=several)
         judged = judge_case(loaded.case, self.engines, self.pipeline, self.observer.step)
         original = judged.failure.case if judged.failure else loaded.case
         return Result(_checked(str(path), loaded, judged), judged, original, judged.diagnosis)
@@ -166,7 +170,9 @@ def _bits(case: Case) -> int:
 
 def _checked(path: str, loaded: Loaded, judged: Judgement) -> Checked:
     blamed = judged.diagnosis.failure if judged.diagnosis else None
-    generated = loaded.case.input_sets[0] if loaded.is_generated else {}
+    shown = judged.failure.case if judged.failure else loaded.case
+    generated = shown.input_sets[0] if loaded.is_generated else {}
+    each_set = map(loaded.case.with_input_sets, loaded.case.input_sets if generated else ())
     return Checked(
         path,
         judged.verdict,
@@ -180,6 +186,7 @@ def _checked(path: str, loaded: Loaded, judged: Judgement) -> Checked:
         changes=loaded.changes,
         untested=judged.untested,
         inputs=tuple(f"{name}: {range_text(data)}" for name, data in generated.items()),
+        sizes=list(filter(None, map(sizes_of, each_set))),
     )
 
 

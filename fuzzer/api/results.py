@@ -31,6 +31,8 @@ class Checked:
     nodes: tuple[str, ...] = ()  # the names of those that have this blocker
     private: Path | None = None  # the folder with what the report has to leave out
     untested: str | None = None  # why the model, or a part of it, was not tested
+    # Of the open dims, in each set of generated inputs.
+    sizes: list[dict[str, int]] = field(default_factory=list, hash=False)
 
 
 @dataclass(frozen=True)

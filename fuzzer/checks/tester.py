@@ -45,6 +45,17 @@ class Tester:
     def compare(self, valid: Valid, results: list[Returned] | Fault) -> list[Failure]:
         return failures_of(Run(valid, results), self)
 
+    def with_those_hidden(self, failures: list[Failure], valid: Valid) -> list[Failure]:
+        """An error on one set of inputs ends the run, so the other sets are run without it."""
+        sets = valid.case.input_sets
+        fault = failures[0].evidence if failures else None
+        if not isinstance(fault, Fault) or fault.stage is not Stage.RUN or len(sets) == 1:
+            return failures
+        others = [number for number in range(len(sets)) if number != fault.input_set]
+        case = valid.case.with_input_sets(*(sets[number] for number in others))
+        rest = Valid(case, [valid.expected[number] for number in others])
+        return failures + self.with_those_hidden(self.failures(rest), rest)
+
     def test(self, case: Case | None) -> list[Failure] | None:
         """None where there is no valid case, so that an edit's result can be passed straight in."""
         valid = self.oracle.accept(case)

@@ -35,6 +35,7 @@ def print_checked(result: Checked, is_all: bool, is_first: bool) -> None:
         is_first
         and result.inputs
         and f"Generated inputs: {some(result.inputs, MOST_LISTED, '; ')}",
+        is_first and _sizes_note(result),
         result.finding and f"Recorded as finding {result.finding}.",
         result.report and f"Report: {result.report}",
         result.private and private_note(result.private),
@@ -43,6 +44,13 @@ def print_checked(result: Checked, is_all: bool, is_first: bool) -> None:
     ]
     for line in filter(None, lines):
         out.print(text(f"  {line}"))
+
+
+def _sizes_note(result: Checked) -> str | None:
+    if not result.sizes or result.verdict is not Verdict.AGREES:
+        return None
+    sets = (", ".join(f"{name}={size}" for name, size in each.items()) for each in result.sizes)
+    return f"Run at the sizes {'; '.join(sets)}"
 
 
 def _untested_note(result: Checked) -> str | None:

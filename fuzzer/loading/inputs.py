@@ -21,17 +21,23 @@ SEQUENCE_LENGTH, PICTURE_SIDE = 13, 224  # few layers have 13 of anything, so it
 LIKELY_RANKS = (2, 1, 4, 3, 5, 0)
 MAX_GENERATED_ELEMENTS = 1 << 26
 
+Shapes = dict[str, list[int]]  # by the name of an input
+
 
 def generate(case: Case, extents: Mapping[str, int] | None = None) -> InputSet:
     """The same model always gets the same inputs. `extents` gives sizes to named dims."""
-    rng, model = Random(0), case.proto
-    shapes = _shapes(model, {**_usual_extents(model), **(extents or {})})
+    shapes = _shapes(case.proto, {**_usual_extents(case.proto), **(extents or {})})
     if sum(map(math.prod, shapes.values())) > MAX_GENERATED_ELEMENTS:
         name = max(shapes, key=lambda name: math.prod(shapes[name]))
         raise ValueError(
             f"input {name!r} has {math.prod(shapes[name]):,} elements, "
             f"and at most {MAX_GENERATED_ELEMENTS:,} are generated in all; pass --inputs"
         )
+    return of_shapes(case, shapes)
+
+
+def of_shapes(case: Case, shapes: Shapes) -> InputSet:
+    rng, model = Random(0), case.proto
     ids = [shapes[info.name] for info in model.graph.input if is_integer(_declared(info)[0])]
     lengths = ([shape[1] for shape in among if len(shape) > 1] for among in (ids, shapes.values()))
     sequence = min(next(filter(None, lengths), [1]))
@@ -62,7 +68,7 @@ def _usual_extents(model: onnx.ModelProto) -> dict[str, int]:
     }
 
 
-def _shapes(model: onnx.ModelProto, extents: Mapping[str, int]) -> dict[str, list[int]]:
+def _shapes(model: onnx.ModelProto, extents: Mapping[str, int]) -> Shapes:
     return {
         info.name: [
             dim if isinstance(dim, int) else extent_of(dim or "", extents, OPEN_EXTENT)

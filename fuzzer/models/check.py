@@ -1,7 +1,9 @@
 """The verdict on a whole model."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
+from functools import partial
+from random import Random
 
 import numpy as np
 
@@ -9,10 +11,12 @@ from fuzzer.checks.failure import Failure
 from fuzzer.checks.tester import Tester
 from fuzzer.execute.compiler import TvmPath
 from fuzzer.execute.engines import Engines
-from fuzzer.execute.oracle import Invalid, Valid
-from fuzzer.execute.outcome import Fault
+from fuzzer.execute.more_sizes import with_more_sizes
+from fuzzer.execute.oracle import Invalid, Oracle, Valid
 from fuzzer.graph.case import Case
+from fuzzer.graph.edits.extents import open_dims
 from fuzzer.graph.tensors import is_tensor
+from fuzzer.loading.inputs import of_shapes
 from fuzzer.models.large_models import Progress, diagnose_each
 from fuzzer.operators.dtypes import as_real, is_float
 from fuzzer.recipes.recipe import NO_RECIPE, Recipe
@@ -43,6 +47,15 @@ class Judgement:
         return self.failure.symptom if self.failure else None
 
 
+def at_several_sizes(case: Case, oracle: Oracle, fixed: Mapping[str, int]) -> Case:
+    """For a case whose inputs were generated: with more sets, in which open dims differ."""
+    valid = oracle.accept(case) if open_dims(case) else None
+    if valid is None:
+        return case
+    more = with_more_sizes(valid, oracle, partial(of_shapes, case), Random(0), fixed)
+    return case.with_input_sets(*more.case.input_sets)
+
+
 def judge_case(
     case: Case,
     engines: Engines,
@@ -68,7 +81,8 @@ def _worst(
     untested = None
     for done, each in enumerate(pipelines):
         progress(f"Building and running the {each} pipeline", done, len(pipelines))
-        failures = _failures(Valid(case.with_pipeline(each), valid.expected), tester)
+        on_each = Valid(case.with_pipeline(each), valid.expected)
+        failures = tester.with_those_hidden(tester.failures(on_each), on_each)
         failures = [new for new in failures if not any(map(new.is_same_as, at_import))]
         at_import += (failure for failure in failures if failure.stage is Stage.IMPORT)
         diagnoses = diagnose_each(failures, tester, progress)
@@ -82,17 +96,6 @@ def _worst(
     if worst.verdict is Verdict.AGREES and case.recipe:
         worst = _with_recipe_noted(worst, case, engines)
     return replace(worst, untested=untested or _lacking_steps(case, engines))
-
-
-def _failures(valid: Valid, tester: Tester) -> list[Failure]:
-    """An error on one set of inputs must not hide what the others show."""
-    failures, sets = tester.failures(valid), valid.case.input_sets
-    fault = failures[0].evidence if failures else None
-    if not isinstance(fault, Fault) or fault.stage is not Stage.RUN or len(sets) == 1:
-        return failures
-    others = [number for number in range(len(sets)) if number != fault.input_set]
-    rest = valid.case.with_input_sets(*(sets[number] for number in others))
-    return failures + _failures(Valid(rest, [valid.expected[number] for number in others]), tester)
 
 
 def _with_recipe_noted(agreement: Judgement, case: Case, engines: Engines) -> Judgement:

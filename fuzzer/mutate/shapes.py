@@ -6,7 +6,7 @@ import numpy as np
 import onnx_ir as ir
 
 from fuzzer.graph.arguments import arguments, role_of
-from fuzzer.graph.case import Case, name_of
+from fuzzer.graph.case import Case
 from fuzzer.graph.draft import Draft
 from fuzzer.graph.edits.extents import (
     Dim,
@@ -99,7 +99,7 @@ def all_scalars(case: Case, node: ir.Node, rng: Random) -> Case | None:
 
 
 def open_dim(case: Case, node: ir.Node, rng: Random) -> Case | None:
-    """Declare dims symbolic or unknown, and add an input set in which they have another size."""
+    """Declare dims symbolic or unknown."""
     return opened(case, some_dims(case, node, rng), rng)
 
 
@@ -110,14 +110,7 @@ def opened(case: Case, group: tuple[Dim, ...], rng: Random) -> Case | None:
         everything = [dim for dim in dims(case) if dim.leaf in {d.leaf for d in group}]
         return with_symbolic_dims(case, everything, None)
     name = f"n{group[0].extent}"
-    result = with_symbolic_dims(case, group, rng.choice([None, name, name, name]))
-    if result is None or rng.random() < 0.3:
-        return result
-    other, extent = dict(result.input_sets[0]), rng.choice([1, group[0].extent + 1])
-    for dim in group:
-        if name_of(dim.leaf) in other:
-            other[name_of(dim.leaf)] = resized(other[name_of(dim.leaf)], dim.axis, extent)
-    return result.with_input_sets(*result.input_sets, other)
+    return with_symbolic_dims(case, group, rng.choice([None, name, name, name]))
 
 
 def some_dims(case: Case, node: ir.Node, rng: Random) -> tuple[Dim, ...]:

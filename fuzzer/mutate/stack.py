@@ -4,10 +4,12 @@ import math
 from collections import Counter
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field
+from functools import partial
 from random import Random
 
 import onnx_ir as ir
 
+from fuzzer.execute.more_sizes import with_more_sizes
 from fuzzer.execute.oracle import Oracle, Valid
 from fuzzer.graph.arguments import shape_of
 from fuzzer.graph.case import Case
@@ -18,7 +20,7 @@ from fuzzer.mutate import structure
 from fuzzer.mutate.large_tensors import MOST_ELEMENTS
 from fuzzer.mutate.shape_chains import comes_from_shape
 from fuzzer.mutate.table import WEIGHTS, Mutator
-from fuzzer.mutate.values import with_more_input_sets
+from fuzzer.mutate.values import resized_inputs, with_more_input_sets
 
 MUTATIONS_A_STEP = [1, 1, 1, 2]  # some pairs make sense only together
 REPAIRED_SHARE = 0.9
@@ -73,7 +75,11 @@ class Mutation:
     def with_more_inputs(self, valid: Valid, rng: Random) -> Valid:
         if valid.case.elements > MAX_ELEMENTS:
             return valid
-        return self.oracle.accept(with_more_input_sets(valid.case, rng)) or valid
+        more = self.oracle.accept(with_more_input_sets(valid.case, rng))
+        return self.with_more_sizes(more or valid, rng)
+
+    def with_more_sizes(self, valid: Valid, rng: Random) -> Valid:
+        return with_more_sizes(valid, self.oracle, partial(resized_inputs, valid.case, rng), rng)
 
     def splice(self, case: Case, node: ir.Node, rng: Random) -> Case | None:
         donor = self.donor(rng)

@@ -7,11 +7,12 @@ import numpy as np
 import onnx_ir as ir
 
 from fuzzer.graph.arguments import data_shape, leaf_operands, operands, role_of, shape_of
-from fuzzer.graph.case import Case, name_of
+from fuzzer.graph.case import Case, InputSet, name_of
 from fuzzer.graph.draft import Draft, operand_dtype
 from fuzzer.graph.edits.extents import index_limits
 from fuzzer.graph.edits.leaves import Kind, add_leaf, value_leaves, with_data
-from fuzzer.graph.tensors import Array, cast, special_values, varied, with_cells
+from fuzzer.graph.tensors import Array, cast, resized, special_values, varied, with_cells
+from fuzzer.loading.inputs import Shapes
 from fuzzer.mutate.feeders import feeding
 from fuzzer.operators.dtypes import BOOL, extremes, is_float, is_integer, is_number
 from fuzzer.operators.roles import Role
@@ -91,6 +92,20 @@ def with_more_input_sets(case: Case, rng: Random) -> Case:
         if chosen
     ]
     return case.with_input_sets(*case.input_sets, *more)
+
+
+def resized_inputs(case: Case, rng: Random, shapes: Shapes) -> InputSet:
+    """The first set with these shapes. Data is drawn anew, as repeats would hide mixed-up cells."""
+    inputs = dict(case.input_sets[0])
+    for name, data in case.input_sets[0].items():
+        if list(data.shape) == shapes[name]:
+            continue
+        if role_of(case, case.values[name]) is Role.DATA and _has_values(data.dtype):
+            inputs[name] = varied(shapes[name], data.dtype, rng)
+        else:
+            for axis, extent in enumerate(shapes[name]):
+                inputs[name] = resized(inputs[name], axis, extent)
+    return inputs
 
 
 def _refill(

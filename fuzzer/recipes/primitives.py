@@ -22,6 +22,7 @@ class Argument(StrEnum):
     BLOCK = "block"
     OTHER_BLOCK = "other block"
     LOOP = "loop"  # of the block
+    FIXED_LOOP = "fixed loop"  # of the block, and of a length that is a number
     NEXT_LOOP = "next loop"  # just inside the previous argument
     OTHER_LOOP = "other loop"  # of the block, and not yet named
     FOREIGN_LOOP = "foreign loop"  # of another block
@@ -44,6 +45,7 @@ _TYPES: dict[Argument, object] = {
     Argument.BLOCK: _Block,
     Argument.OTHER_BLOCK: _Block,
     Argument.LOOP: _Loop,
+    Argument.FIXED_LOOP: _Loop,
     Argument.NEXT_LOOP: _Loop,
     Argument.OTHER_LOOP: _Loop,
     Argument.FOREIGN_LOOP: _Loop,
@@ -74,8 +76,8 @@ PRIMITIVES: dict[str, Primitive] = {
     "loop_partition": Primitive((_A.LOOP, _A.FACTORS), (_A.FLAG,)),
     "add_unit_loop": Primitive((_A.BLOCK,), weight=0.3),
     "parallel": Primitive((_A.LOOP,)),
-    "vectorize": Primitive((_A.LOOP,), weight=2),
-    "unroll": Primitive((_A.LOOP,), weight=0.5),
+    "vectorize": Primitive((_A.FIXED_LOOP,), weight=2),
+    "unroll": Primitive((_A.FIXED_LOOP,), weight=0.5),
     # Where a block is computed
     "compute_at": Primitive((_A.BLOCK, _A.FOREIGN_LOOP), (_A.FLAG,), weight=2),
     "reverse_compute_at": Primitive((_A.BLOCK, _A.FOREIGN_LOOP), (_A.FLAG,), weight=2),

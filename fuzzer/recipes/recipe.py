@@ -84,6 +84,11 @@ class Recipe:
         return bool(self.setting("from_onnx").get("keep_params_in_input"))
 
     @property
+    def bound_dims(self) -> dict[str, int]:
+        """The symbolic dims that a step fixes, after which the build serves only that size."""
+        return dict(each for step in self for each in step.options.get("binding_map", {}).items())
+
+    @property
     def settings(self) -> list[str]:
         """The names of the steps that are options of the whole build."""
         return [step.name for step in self if step.kind.form is Form.SETTING]

@@ -35,6 +35,9 @@ class Runner:
                 return Result()
             asks = replace(tester, asks_reference=rng.random() < REFERENCE_SHARE)
             failures = asks.compare(valid, covered.results)
+            first = failures[0] if failures else None
+            if first and first.symptom is not Symptom.TIMEOUT and not _is_on_first_set(first, case):
+                failures = tester.with_those_hidden(failures, valid)
         if case.elements > MAX_ELEMENTS:  # its kernels are not optimised
             failures = [each for each in failures if each.symptom is not Symptom.TIMEOUT]
         elif not failures and rng.random() < STOCK_SHARE / covered.cost:

@@ -1,13 +1,14 @@
 """Ways to compute on with a value. Each needs a rank in its range, and ORT says if it is valid."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 
 import onnx_ir as ir
 
 from fuzzer.mutate.growth.site import Shape, Site
 
 Consumer = Callable[[Site, ir.Value, Shape], ir.Value]
+Consumers = Mapping[str, tuple[range, Consumer]]
 
 ARITHMETIC = "Add Add Add Sub Mul Mul Max".split()
 ACTIVATIONS = "Relu Relu Relu Neg Sigmoid Tanh Exp Erf LeakyRelu".split()
@@ -99,7 +100,7 @@ def _gather(s: Site, x: ir.Value, shape: Shape) -> ir.Value:
 
 
 # By the operator that stands for each in a step's `fires_on`.
-CONSUMERS: dict[str, tuple[range, Consumer]] = {
+CONSUMERS: Consumers = {
     "MatMul": (range(1, 5), _matmul),
     "Gemm": (range(2, 3), _gemm),
     "Add": (range(6), _arithmetic),

@@ -1,7 +1,7 @@
 """Grow a graph, node by node, from nothing or around a seed."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from random import Random
 from typing import Any, TypeVar
 
@@ -15,7 +15,7 @@ from fuzzer.graph.edits.leaves import add_leaf, kind_of
 from fuzzer.graph.edits.ranks import widest_rank, with_axis
 from fuzzer.graph.tensors import varied
 from fuzzer.loading.files import case_from_text
-from fuzzer.mutate.growth.consumers import CONSUMERS
+from fuzzer.mutate.growth.consumers import CONSUMERS, Consumers
 from fuzzer.mutate.growth.producers import PRODUCERS
 from fuzzer.mutate.growth.site import Habits, Shape, Site, main_values
 from fuzzer.mutate.stack import MAX_ELEMENTS, largest_output
@@ -45,18 +45,26 @@ def draw_habits(favoured: Sequence[str], for_loops: bool, rng: Random) -> Habits
 class Grower:
     habits: Habits
     oracle: Oracle
+    consumers: Consumers = field(default_factory=lambda: CONSUMERS)
 
     def from_nothing(self, rng: Random) -> Valid | None:
         is_image = "Conv" in self.habits.favoured and rng.random() < 2 / len(self.habits.favoured)
         rank = IMAGE_RANK if is_image else rng.choice([1, 2, 2, 2, 2, 3, 3, 4])
-        dims = ",".join(
-            str(min(rng.choice(self.habits.extents), 64 // rank**2 + 2)) for _ in range(rank)
-        )
-        header = f'<ir_version: 9, opset_import: ["": {OPSET}]>'
-        tensor = f"{rng.choice(DTYPES)}[{dims}]"
-        stub = case_from_text(f"{header} g ({tensor} x) => ({tensor} y) {{y = Identity(x)}}")
-        first = self._consume(stub, stub.graph.inputs[0], [], rng)
+        shape = [min(rng.choice(self.habits.extents), 64 // rank**2 + 2) for _ in range(rank)]
+        first = self.first_node(rng.choice(DTYPES), shape, rng)
         return self._grown(self.oracle.accept(first), rng.choice(SIZES) - 1, rng)
+
+    def first_node(self, dtype: str, shape: Sequence[int], rng: Random) -> Case | None:
+        """A graph that computes on an input of this shape."""
+        header = f'<ir_version: 9, opset_import: ["": {OPSET}]>'
+        tensor = f"{dtype}[{','.join(map(str, shape))}]"
+        stub = case_from_text(f"{header} g ({tensor} x) => ({tensor} y) {{y = Identity(x)}}")
+        return self._consume(stub, stub.graph.inputs[0], [], rng)
+
+    def next_node(self, case: Case, rng: Random) -> Case | None:
+        """Compute on with the last output, and drop the others, so that the graph is a chain."""
+        last = _floats(case, case.graph.outputs[-1:])
+        return self._consume(case, last[0], [], rng) if last else None
 
     def around(self, seed: Valid, rng: Random) -> Valid | None:
         """Grow nodes before and after a seed, so that its operator follows a favoured one."""
@@ -134,7 +142,8 @@ class Grower:
     ) -> Case | None:
         site, shape = self._site(case, source, rng)
         site.draft.set_outputs(kept)
-        site.draft.graph.outputs.append(self._choose(CONSUMERS, shape, rng)(site, source, shape))
+        consumer = self._choose(self.consumers, shape, rng)
+        site.draft.graph.outputs.append(consumer(site, source, shape))
         return site.draft.finish()
 
     def _site(self, case: Case, value: ir.Value, rng: Random) -> tuple[Site, Shape]:

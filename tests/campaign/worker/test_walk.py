@@ -1,17 +1,20 @@
+from contextlib import suppress
 from random import Random
 
 import numpy as np
 import pytest
 
 from fuzzer.campaign.messages import Batch, Seed, WorkerSettings
+from fuzzer.campaign.worker.chain_walks import ChainWalks
 from fuzzer.campaign.worker.importer_walks import STEPS_A_TEST
 from fuzzer.campaign.worker.loop import Loop
 from fuzzer.campaign.worker.meter import Meter
 from fuzzer.campaign.worker.runner import Runner
-from fuzzer.campaign.worker.search import Trial
+from fuzzer.campaign.worker.search import Result, Trial
 from fuzzer.checks.tester import Tester
 from fuzzer.execute.compiler import TvmPath
 from fuzzer.execute.limits import Limits
+from fuzzer.graph.edits.extents import open_dims
 from fuzzer.vocabulary import Focus, Stage
 from storage.records import Origin
 from tests.support import ZERO, case, gemm, recipe, unary
@@ -64,13 +67,52 @@ def test_a_walk_from_a_failing_seed_goes_on_only_from_a_cure(entangled):
     assert starts and not any(map(tester.test, starts.values()))
 
 
-def test_a_recipe_meets_several_sets_of_inputs_and_nan(entangled):
-    model = case("(float[2,3] x) => (float[2,3] y) { a = Neg(x) b = Neg(x) y = Add(a, b) }")
-    batch, log = walked(entangled, model, 20, Focus.PASSES, ["EliminateCommonSubexpr"])
-    tested = [trial.valid.case for trial, result in log if result.cost]
-    assert len(tested) == batch.counts["tests"] >= batch.counts["fired EliminateCommonSubexpr"] > 0
-    assert all(len(each.input_sets) > 2 for each in tested if each.input_sets[0])
-    assert any(np.isnan(data).any() for each in tested for feed in each.feeds for data in feed)
+@pytest.mark.parametrize(
+    ("focus", "step"),
+    [(Focus.IMPORTER, ""), (Focus.PASSES, "EliminateCommonSubexpr"), (Focus.SCHEDULES, "schedule")],
+)
+def test_recipes_get_all_the_inputs_that_graphs_get(entangled, focus, step):
+    model = case("(float[n,3] x) => (float[n,3] y) { a = Neg(x) b = Neg(x) y = Add(a, b) }")
+    _, log = walked(entangled, model, 12, focus, [step] if step else [])
+    made = (trial for trial, result in log if result.cost and (trial.step or trial.mutators))
+    tested = [trial.valid.case for trial in made]
+    assert tested and all(len(each.input_sets) > 2 for each in tested if each.input_sets[0])
+    fed = [data for each in tested for feed in each.feeds for data in feed]
+    for special in (np.isnan, np.isinf, lambda data: data == np.finfo("float32").max):
+        assert any(special(data).any() for data in fed)
+    assert {len(data) for data in fed if data.ndim} > {1, 2}
+    assert any(max(data.shape, default=0) > 16 for data in fed)
+
+
+def test_an_error_at_one_size_does_not_hide_a_wrong_value_at_another(entangled):
+    graph = "(float[n] x) => (float[n] y) { s = Selu(x) y = Mish(s) }"
+    sets = [case(graph, x=np.ones(size)).input_sets[0] for size in (2, 1, 17)]
+    settings, meter = WorkerSettings(None, (), Limits(), {}), Meter(entangled)
+    runner = Runner(Loop(Tester(entangled, TvmPath.FAST), meter, [], settings).search, meter)
+    valid = entangled.oracle.accept(case(graph).with_input_sets(*sets))
+    result = runner.run(Trial(valid, Origin("seed"), "Mish"), Random(0), batch := Batch())
+    found = [(each.symptom, each.case.feeds[0][0].size) for each in result.failures]
+    assert found == [("run-error", 1), ("wrong-value", 17)]
+    assert result.is_healthy and len(batch.suspects) == 2
+
+
+def test_chains_are_tested_at_several_sizes_plain_inlined_and_scheduled(entangled):
+    search = Loop(
+        Tester(entangled, TvmPath.FAST),
+        Meter(entangled),
+        [],
+        WorkerSettings(None, (), Limits(), {}),
+    ).search
+    walks, trials = ChainWalks(search, Random(0)), []
+    for walk in (walks.walk() for _ in range(4)):
+        with suppress(StopIteration):
+            trials.append(next(walk))
+            while True:
+                trials.append(walk.send(Result(is_healthy=True, cost=1)))
+    cases = [trial.valid.case for trial in trials]
+    assert {trial.step for trial in trials} == {"", "inline", "schedule"}
+    assert all(map(open_dims, cases)) and max(len(each.nodes) for each in cases) > 3
+    assert sum(len(each.input_sets) > 2 for each in cases) > 0.8 * len(cases)
 
 
 def test_a_recipe_is_not_suspected_of_what_the_plain_build_does_to_unusual_values(entangled):

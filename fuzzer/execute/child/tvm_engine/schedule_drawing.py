@@ -73,6 +73,11 @@ class _Arguments:
     def loop(self) -> str:
         return self._loop(self.rng.choice(range(len(self.schedule.loops(self.own)))))
 
+    def fixed_loop(self) -> str:
+        extents = (self.schedule.schedule.get(x).extent for x in self.schedule.loops(self.own))
+        fixed = [n for n, extent in enumerate(extents) if isinstance(extent, tvm.tirx.IntImm)]
+        return self._loop(self.rng.choice(fixed))
+
     def next_loop(self) -> str:
         return self._loop(self.loops_named[-1] + 1)
 
