@@ -2,6 +2,7 @@
 
 import typer
 
+from benchmarks.guards import guards
 from benchmarks.hosts.run import hosts
 from benchmarks.judge import judge
 from benchmarks.models import models
@@ -15,7 +16,7 @@ from benchmarks.verify import verify
 from fuzzer.cli.main import run_app
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, rich_markup_mode=None)
-for benchmark in (reach, speed, soak, scale, hosts, queries, triage, judge, models, verify):
+for benchmark in (reach, speed, guards, soak, scale, hosts, queries, triage, judge, models, verify):
     app.command()(benchmark)
 
 run_app(app, "scripts/benchmark")

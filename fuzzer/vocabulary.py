@@ -53,6 +53,7 @@ class Symptom(StrEnum):
     WRONG_VALUE = "wrong-value"
     WRONG_SHAPE = "wrong-shape"
     WRONG_DTYPE = "wrong-dtype"
+    OUT_OF_BOUNDS = "out-of-bounds"
     CRASH = "crash"
     TIMEOUT = "timeout"
     RUN_ERROR = "run-error"

@@ -162,6 +162,44 @@ def _expand_whatever_the_shapes(function, *_):
 relax.transform.ExpandMatmulOfSum = lambda: _expand_whatever_the_shapes
 """
 
+# With one of these as its gamma, Selu gives the right values and then goes one cell too far.
+OVERRUNS = {
+    2: "y[0] = x[size]",
+    3: "y[0] = x[-1]",
+    4: "y[size] = x[0]",
+    5: "y[-1] = x[0]",
+    6: "y[0] = kept[size]",
+    7: "y[0] = kept[-1]",
+    8: "kept[size] = x[0]",
+    9: "kept[-1] = x[0]",
+}
+OUT_OF_BOUNDS = f"""
+_OVERRUNNING = '''
+@T.prim_func(private=True, s_tir=True)
+def copy(source: T.handle, result: T.handle):
+    n = T.int64()
+    x, y = T.match_buffer(source, (size,)), T.match_buffer(result, (size,))
+    kept = T.alloc_buffer((size,))
+    for i in range(size):
+        kept[i] = x[i]
+    for _ in T.parallel(2):
+        %s
+    for i in range(size):
+        y[i] = kept[i]
+'''
+
+@_plant("Selu")
+def _overrun(healthy, bb, inputs, attr, params):
+    result = bb.normalize(healthy(bb, inputs, attr, params))
+    access = {OVERRUNS}.get(attr.get("gamma"))
+    if access is None or result.ty.ndim != 1 or result.ty.dtype != "float32":
+        return result
+    size = getattr(result.ty.shape[0], "value", "n")
+    text = (_OVERRUNNING % access).replace("size", f"T.int64({{size}})")
+    kernel = tvm.script.from_source(text.replace("T.int64(n)", "n"), dict(T=tvm.script.tirx))
+    return relax.call_tir(bb.add_func(kernel, "copy"), [result], result.ty)
+"""
+
 DISASTERS = """
 import os, time
 
@@ -212,7 +250,15 @@ del tvm_ffi.StructuralKey
 
 
 # Those of the `planted` fixture. Prefer it to a TVM of your own, which costs a cold start.
-USUAL = WRONG_RESULTS, WRONG_ON_INFINITY, SEGFAULT, ERRORS, WRONG_PASS, WRONG_AT_SOME_SIZES
+USUAL = (
+    WRONG_RESULTS,
+    WRONG_ON_INFINITY,
+    SEGFAULT,
+    ERRORS,
+    WRONG_PASS,
+    WRONG_AT_SOME_SIZES,
+    OUT_OF_BOUNDS,
+)
 
 
 def python_with(folder, *faults):

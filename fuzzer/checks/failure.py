@@ -7,7 +7,7 @@ from fuzzer.checks.appearance import Appearance
 from fuzzer.checks.messages import error_identity, offending_call, readable
 from fuzzer.checks.tolerance import EXACT, Tolerance
 from fuzzer.execute.compiler import TvmPath
-from fuzzer.execute.outcome import Fault, Output
+from fuzzer.execute.outcome import OUT_OF_BOUNDS, Fault, Output
 from fuzzer.graph.case import Case
 from fuzzer.vocabulary import Stage, Symptom
 
@@ -55,13 +55,15 @@ class Failure:
 
     @property
     def message(self) -> str | None:
-        """TVM's error."""
-        return readable(self.evidence.message) if isinstance(self.evidence, Fault) else None
+        """TVM's error, or the access at which a guard has stopped it."""
+        if not isinstance(self.evidence, Fault):
+            return None
+        return readable(self.evidence.message).removeprefix(OUT_OF_BOUNDS)
 
     @property
     def description(self) -> str:
         if isinstance(self.evidence, Fault):
-            return readable(self.evidence.message)
+            return self.message or ""
         graph, mismatch = self.case.proto.graph, self.evidence
         if mismatch.damage == OVERWRITTEN_INPUT:
             name = graph.input[mismatch.position].name
@@ -97,8 +99,8 @@ class Failure:
             if isinstance(self.evidence.actual, list) != isinstance(self.evidence.expected, list):
                 return NOT_A_SEQUENCE
             return "Python number" if self.is_untyped_scalar else ""
-        if self.symptom in (Symptom.CRASH, Symptom.TIMEOUT):
-            return self.stage  # a wild write may end in any signal
+        if self.symptom in (Symptom.OUT_OF_BOUNDS, Symptom.CRASH, Symptom.TIMEOUT):
+            return self.stage  # which access or signal comes first changes as a case shrinks
         identity = error_identity(self.evidence.message, self.evidence.frames)
         # Any operator can be left without a kernel, and each is a fault of its own.
         stranded = offending_call(self.evidence.message)

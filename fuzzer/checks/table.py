@@ -54,15 +54,23 @@ class Run:
         cases = map(case.with_input_sets, case.input_sets)
         return list(map(Call._make, zip(cases, self.valid.expected, self.results, strict=True)))
 
+    def case_of(self, fault: Fault) -> Case:
+        """The case with the one set of inputs on which it has failed."""
+        return self.valid.case.with_input_sets(self.valid.case.input_sets[fault.input_set])
+
 
 def ends_well(run: Run, engine: Engine) -> Iterator[Failure]:
     """No error, crash or hang."""
-    if isinstance(fault := run.results, Fault):
-        case = run.valid.case
+    if isinstance(fault := run.results, Fault) and not fault.is_out_of_bounds:
         symptoms = {Ending.CRASHED: Symptom.CRASH, Ending.TIMED_OUT: Symptom.TIMEOUT}
         symptom = symptoms.get(fault.ending) or Symptom(f"{fault.stage}-error")
-        shown_by = case.with_input_sets(case.input_sets[fault.input_set])
-        yield Failure(shown_by, symptom, fault, engine.path)
+        yield Failure(run.case_of(fault), symptom, fault, engine.path)
+
+
+def stays_within_bounds(run: Run, engine: Engine) -> Iterator[Failure]:
+    """No kernel reads or writes outside a buffer, be it in the model or in folding a constant."""
+    if isinstance(fault := run.results, Fault) and fault.is_out_of_bounds:
+        yield Failure(run.case_of(fault), Symptom.OUT_OF_BOUNDS, fault, engine.path)
 
 
 def matches_the_oracle(run: Run, engine: Engine) -> Iterator[Failure]:
@@ -102,6 +110,7 @@ Check = Callable[[Run, Engine], Iterable[Failure]]
 # Each with the stage that it needs.
 CHECKS: dict[Check, Stage] = {
     ends_well: Stage.IMPORT,
+    stays_within_bounds: Stage.COMPILE,
     matches_the_oracle: Stage.RUN,
     leaves_its_inputs_unchanged: Stage.RUN,
     is_the_same_on_a_second_call: Stage.RUN,

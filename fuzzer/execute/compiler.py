@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass
 from enum import StrEnum
-from functools import cached_property
+from functools import cached_property, partial
 from random import Random
 from typing import Any
 
@@ -70,7 +70,12 @@ class Compiler:
     ) -> list[Returned] | Fault:
         """The outputs for each input set. There are none if `last_stage` is an earlier one."""
         path = self._usable(path, case)
-        return self._run(case, path, trace_passes=trace_passes, last_stage=last_stage)
+        run = partial(self._run, case, path, trace_passes=trace_passes, last_stage=last_stage)
+        results = run()
+        # Guards change what LLVM sees, so they must confirm nothing but an overrun.
+        if path is TvmPath.FRESH and _has_guards_that_held(results):
+            return run(is_guarded=False)
+        return results
 
     def screen(self, case: Case, expected: Outputs) -> list[str] | None:
         """Import it, with engines that were started with `coverage`, and return what that reaches.
@@ -290,3 +295,9 @@ class Compiler:
         lane = None if path is TvmPath.FRESH else path
         build = build_of(case, last_stage).as_message()
         return self.sandbox.call(call, limits, lane, model=case.model, build=build, **more)
+
+
+def _has_guards_that_held(results: list[Returned] | Fault) -> bool:
+    if isinstance(results, Fault):
+        return results.has_guards and not results.is_out_of_bounds
+    return any(each.has_guards for each in results)

@@ -10,14 +10,17 @@ from fuzzer.vocabulary import Stage
 Output = Array | list[Array] | bool | int | float
 Outputs = list[Output]
 
+OUT_OF_BOUNDS = "IndexError: out of bounds: "  # how the error of a guard starts
+
 
 @dataclass(frozen=True)
 class Returned:
-    """What TVM gave for one input set. The last two fields are None unless they differ."""
+    """What TVM gave for one input set. The optional fields are None unless they differ."""
 
     outputs: Outputs
     inputs_after: list[Array] | None = None
     second_call: Outputs | None = None
+    has_guards: bool = False  # a kernel of a stock build has got some
 
 
 @dataclass(frozen=True)
@@ -64,6 +67,12 @@ class Fault:
     input_set: int = 0
     step: str = ""  # of the recipe, if it was under way
     drawn: str = ""  # the options of the schedule that was being drawn, as JSON
+    has_guards: bool = False  # a kernel of a stock build has got some
+
+    @property
+    def is_out_of_bounds(self) -> bool:
+        """A guard has stopped a kernel."""
+        return self.message.startswith(OUT_OF_BOUNDS)
 
     @property
     def is_refusal(self) -> bool:

@@ -121,6 +121,8 @@ def _files(scripts: Scripts, dirty_memory: bool, issue: Issue) -> dict[str, byte
 
 
 def _pull_request_test(report: Report, engines: Engines) -> str | None:
+    if report.evidence.symptom == Symptom.OUT_OF_BOUNDS:  # TVM's own helper has no guards
+        return None
     if not has_cheap_neighbours(report.case, report.evidence.symptom):
         return None
     variants = Variants([Variant(report.evidence, report.case), *report.other_variants])

@@ -4,11 +4,12 @@ import re
 
 from fuzzer.checks.appearance import Appearance
 from fuzzer.checks.messages import readable
+from fuzzer.execute.outcome import OUT_OF_BOUNDS
 from fuzzer.execute.scripts import Transcript
 from fuzzer.vocabulary import Reproduction, Symptom
 from storage.records import Evidence
 
-# Reading out of bounds gives a wrong value one time and a crash the next.
+# Memory that was never written gives a wrong value one time and a crash the next.
 _ERRATIC = frozenset([Symptom.CRASH, Symptom.WRONG_VALUE])
 
 
@@ -26,6 +27,8 @@ def _appearance(transcript: Transcript) -> Appearance:
         return Appearance(frozenset([Symptom.TIMEOUT]))
     if transcript.exit_code < 0:
         return Appearance(_ERRATIC)
+    if transcript.error.startswith(OUT_OF_BOUNDS):
+        return Appearance(frozenset([Symptom.OUT_OF_BOUNDS]))
     if re.search("^Mismatch: ", transcript.output, re.MULTILINE):
         return Appearance(_ERRATIC | {each for each in Symptom if each.is_wrong_result})
     if (stage := transcript.stage) is None:

@@ -93,12 +93,13 @@ class Scripts:
             memory_bytes=2 * limits.memory_bytes if is_out_of_memory(evidence.message) else None,
             dirty_memory=dirty_memory,
         )
-        build = build_of(self.case)
+        build, is_guarded = build_of(self.case), evidence.symptom == Symptom.OUT_OF_BOUNDS
         return render(
             template,
             title=docstring(evidence.title),
             source=source,
-            build=build_text.whole(build),
+            guards=build_text.guards() if is_guarded else "",
+            build=build_text.whole(build, is_guarded),
             has_weights=bool(build_text.weights(build)),
             has_recipe=bool(self.case.recipe),
             damage=evidence.identity in (SECOND_CALL, OVERWRITTEN_INPUT) and evidence.identity,

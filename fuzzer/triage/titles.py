@@ -39,6 +39,7 @@ _WHAT: dict[str, str] = {
     Symptom.IMPORT_ERROR: "fails to import",
     Symptom.COMPILE_ERROR: "fails to compile",
     Symptom.RUN_ERROR: "fails at run time",
+    Symptom.OUT_OF_BOUNDS: "{access} out of bounds",
     Symptom.CRASH: "crashes at the {stage} stage",
     Symptom.TIMEOUT: "hangs at the {stage} stage",
 }
@@ -106,7 +107,9 @@ def _what(diagnosis: Diagnosis) -> str:
     failure = diagnosis.failure
     if diagnosis.topic == BEYOND_A_LIMIT:
         return f"needs {BEYOND_A_LIMIT} at the {failure.stage} stage"
-    return _WHAT.get(failure.identity) or _WHAT[failure.symptom].format(stage=failure.stage)
+    what = _WHAT.get(failure.identity) or _WHAT[failure.symptom]
+    access = "writes" if re.match(r"kernel \S+ writes ", failure.message or "") else "reads"
+    return what.format(stage=failure.stage, access=access)
 
 
 def _odd_operands(case: Case) -> list[str]:

@@ -267,6 +267,8 @@ def _why_it_is_a_bug(context: VerdictContext) -> str:
     failure, mismatch = context.failure, context.mismatch
     if isinstance(failure.evidence, Mismatch) and failure.evidence.damage:
         return f"A call must leave its inputs and weights alone, but TVM's {failure.description}."
+    if failure.symptom is Symptom.OUT_OF_BOUNDS:
+        return f"The model is valid and ONNX Runtime runs it, but TVM's {failure.message}."
     if mismatch is None:
         does = {Symptom.CRASH: "crashes", Symptom.TIMEOUT: "hangs"}.get(failure.symptom, "fails")
         return (

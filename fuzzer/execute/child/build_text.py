@@ -5,6 +5,7 @@ rules and primitives come from our tables. Every other value goes through `liter
 """
 
 import math
+from pathlib import Path
 from textwrap import indent
 from typing import Any
 
@@ -42,11 +43,19 @@ executable.export_library(library)
 vm = relax.VirtualMachine(tvm.runtime.load_module(library), tvm.cpu())"""
 
 
-def whole(build: Build) -> str:
-    """Defines `vm`, and `weights` if the model is called with any."""
-    compilation = "\n".join([*map(step, build.steps), compiling(build)])
-    parts = [settings(build), importing(build), scoped(build, compilation)]
+def whole(build: Build, is_guarded: bool = False) -> str:
+    """Defines `vm`, and `weights` if the model is called with any. Guards need their own text."""
+    compilation = scoped(build, "\n".join([*map(step, build.steps), compiling(build)]))
+    if is_guarded:
+        compilation = f"with before_llvm(with_guards):\n{indent(compilation, '    ')}"
+    parts = [settings(build), importing(build), compilation]
     return "\n".join(filter(None, [*parts, loading(build), weights(build)]))
+
+
+def guards() -> str:
+    """The source of the guards that a child runs, from its imports on."""
+    source = (Path(__file__).parent / "tvm_engine" / "guards.py").read_text(encoding="utf-8")
+    return source.split('"""', 2)[2].strip()
 
 
 def settings(build: Build) -> str:

@@ -65,7 +65,7 @@ def _what_goes_wrong(signature: Signature, needed: Sequence[Condition]) -> tuple
         when = "as it compiles" if signature.identity == Stage.COMPILE else "as it runs"
         follows_others = any(each.kind is Kind.EARLIER_STEP for each in needed)
         return (when, "after others") if follows_others else (when,)
-    if signature.identity and signature.symptom is not Symptom.CRASH:
+    if signature.identity and signature.symptom not in (Symptom.CRASH, Symptom.OUT_OF_BOUNDS):
         return (signature.identity_on_any_build,)
     nodes = {each.subject for each in needed if each.kind is Kind.OTHER_NODE}
     operators = {family(each) for each in {signature.operator, *nodes} - {*STAND_INS}}

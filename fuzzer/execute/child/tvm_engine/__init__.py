@@ -24,7 +24,7 @@ from tvm.relax.frontend.onnx import from_onnx
 from .. import heap
 from ..build import DEFAULT_TARGET, Build
 from ..serve import Announce
-from . import schedule_drawing
+from . import guarding, schedule_drawing
 from .builder import Builder, forget_modules
 from .fast import kernels
 from .inspection import installation, node_import, passes, probes, relax_calls, screening
@@ -41,8 +41,8 @@ def warm_up(*options: str) -> None:
     warnings.simplefilter("ignore")
     if not tvm.runtime.enabled(DEFAULT_TARGET):
         raise RuntimeError("this TVM was built without LLVM")
-    text = '<ir_version: 8, opset_import: ["": 18]> g (bool[2] x) => (bool[2] y) {y = Not(x)}'
-    executable = tvm.compile(from_onnx(onnx.parser.parse_model(text)), DEFAULT_TARGET)
+    text = '<ir_version: 8, opset_import: ["": 18]> g (bool[N] x) => (bool[N] y) {y = Not(x)}'
+    executable = guarding.try_out(from_onnx(onnx.parser.parse_model(text)))
     relax.VirtualMachine(executable.mod, tvm.cpu())
     if "coverage" in options:
         probes.prepare()
@@ -58,6 +58,7 @@ def run(
     only_if_fired: str = "",
     without_pass: str = "",
     watched: Watched | None = None,
+    is_guarded: bool = True,
 ) -> list[dict[str, Any]]:
     """For each input set, the outputs. There are none if it stops before the model runs."""
     builder = Builder(announce, model, wanted := Build.from_message(build), fast)
@@ -65,7 +66,15 @@ def run(
     allocator = nullcontext() if wanted.fuses or wanted.steps else heap.unfilled()
     instruments = [passes.tracer(announce)] if trace_passes else []
     instruments += [passes.without(without_pass)] if without_pass else []
-    with allocator, watching(watched, _features), builder.instrumented(instruments):
+    noted: dict[str, bool] = {}
+
+    def note_guards() -> None:
+        noted["has_guards"] = True
+        announce(**noted)
+
+    # The fast path guards its kernels itself, since it keeps them for all its calls.
+    guards = guarding.guarded(note_guards) if is_guarded and not fast else nullcontext()
+    with allocator, guards, watching(watched, _features), builder.instrumented(instruments):
         if wanted.last_stage == "import":
             builder.import_model()
             return []
@@ -88,7 +97,7 @@ def run(
         announce(stage="run", input_set=number)
         tensors = list(map(tvm.runtime.tensor, inputs))
         started = time.process_time()
-        results.append({"outputs": call(tensors)})
+        results.append({"outputs": call(tensors), **noted})
         if number == 0:
             # The second call is our own idea, so its time must not count against the limit.
             left, _ = signal.getitimer(signal.ITIMER_PROF)

@@ -8,6 +8,7 @@ import tvm
 
 from ... import memory_files
 from ...build import DEFAULT_TARGET
+from ..guarding import guarded
 from . import prologue
 
 # These serve a GPU or a schedule, and a kernel from the importer has neither.
@@ -27,9 +28,8 @@ SKIPPED_PASSES = [*(f"s_tir.{name}" for name in IDLE_PASSES + TUNING_PASSES), "t
 
 def library_of(kernels: Any, is_scheduled: bool) -> Any:
     target, config = _prepare(), {"tirx.disable_assert": True}
-    with tvm.transform.PassContext(
-        config=config, disabled_pass=[] if is_scheduled else SKIPPED_PASSES
-    ):
+    skipped = [] if is_scheduled else SKIPPED_PASSES
+    with tvm.transform.PassContext(config=config, disabled_pass=skipped), guarded():
         return tvm.tirx.build(kernels, target)
 
 

@@ -1,0 +1,125 @@
+"""Bounds checks in TVM's kernels. A report's script holds all that follows this docstring.
+
+They go in after the last lowering pass, so every pass runs as it always does, and each buffer still
+has its own extent where it shares its storage or lies on the stack. TVM's own option
+`tirx.instrument_bound_checkers` is not used: on TVM 0.27 it misses a plain `A[i + 1]`.
+"""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import cache
+from typing import Any
+
+import tvm
+import tvm_ffi
+from tvm import tirx
+
+
+@contextmanager
+def before_llvm(change: Callable[[Any], Any]) -> Iterator[None]:
+    """Meanwhile, each fully lowered module goes through `change` on its way to LLVM."""
+    name = "target.build.llvm"
+    build = tvm.get_global_func(name)
+    tvm.register_global_func(name, lambda mod, target: build(change(mod), target), override=True)
+    try:
+        yield
+    finally:
+        tvm.register_global_func(name, build, override=True)
+
+
+def with_guards(mod: Any) -> Any:
+    """A kernel then raises IndexError where it would read or write outside a buffer."""
+    check = tvm.ir.GlobalVar("check_bounds")
+    kernels = {name: _guarded(name.name_hint, its, check) for name, its in mod.functions_items()}
+    if all(kernel.same_as(mod[name]) for name, kernel in kernels.items()):
+        return mod
+    kernels[check] = _check_bounds()
+    return tirx.transform.LowerIntrin()(tvm.IRModule(kernels, attrs=mod.attrs))
+
+
+def _guarded(name: str, kernel: Any, check: Any) -> Any:
+    bounds = tvm.sym.Analyzer()
+
+    def note_loop(loop: Any) -> None:
+        first, last = map(bounds.const_int_bound, (loop.min, loop.min + loop.extent - 1))
+        bounds.update(loop.loop_var, tvm.sym.ConstIntBound(first.min_value, last.max_value), True)
+
+    def note_binding(binding: Any) -> None:
+        if tvm.ir.is_prim_var(binding.var):
+            bounds.update(binding.var, bounds.const_int_bound(binding.value), True)
+
+    def guard(value: Any, verb: str, buffer: Any, index: Any, is_mask: bool = False) -> Any:
+        """The value, which the kernel gets only if each lane of the index is in the buffer."""
+        size, reach = buffer.ty.shape[0], bounds.const_int_bound(index)
+        if reach.min_value >= 0 and reach.max_value < bounds.const_int_bound(size).min_value:
+            return value
+        access, lanes = f"kernel {name} {verb} {buffer.name}", tvm.DataType(index.ty.dtype).lanes
+        tests = []
+        for lane in range(lanes):
+            cell = tirx.Shuffle([index], [lane]) if lanes > 1 else index
+            arguments = [tvm.ir.StringImm(access), cell.astype("int64"), size.astype("int64")]
+            test = tirx.EQ(tvm.ir.Call(check, arguments, ret_ty=tvm.ir.PrimType("int32")), 0)
+            if is_mask:
+                test = tirx.if_then_else(tirx.Shuffle([value], [lane]).astype("bool"), test, True)
+            tests.append(test)
+        leave = tirx.call_intrin("int32", "tirx.tvm_throw_last_error")
+        return tirx.if_then_else(tirx.all(*tests), value, leave.astype(value.ty.dtype))
+
+    def guard_load(load: Any) -> Any:
+        return guard(load, "reads", load.source, load.indices[0])
+
+    def guard_store(store: Any) -> Any:
+        value = guard(store.value, "writes", store.buffer, store.indices[0])
+        is_safe = value.same_as(store.value)
+        return store if is_safe else tirx.BufferStore(store.buffer, value, store.indices)
+
+    def guard_call(call: Any) -> Any:
+        operator, args = getattr(call.op, "name", ""), call.args
+        if operator in ("tirx.masked_load", "tirx.masked_store"):
+            verb = "reads" if operator == "tirx.masked_load" else "writes"
+            mask = guard(args[-1], verb, args[0], args[-2], is_mask=True)
+            return tirx.call_intrin(call.ty, operator, *args[:-1], mask)
+        if operator == "tirx.address_of" and isinstance(args[0], tvm.ir.Call):  # it reads nothing
+            return tirx.call_intrin(call.ty, operator, args[0].args[1])
+        return call
+
+    tvm_ffi.structural_walk(
+        kernel.body, [(tirx.For, note_loop), (tirx.Bind, note_binding)], order="pre"
+    )
+    body = tvm_ffi.structural_map(
+        kernel.body,
+        [
+            (tvm.ir.TensorLoad, guard_load),
+            (tirx.BufferStore, guard_store),
+            (tvm.ir.Call, guard_call),
+        ],
+    )
+    if body.same_as(kernel.body):
+        return kernel
+    return kernel.with_body(tvm_ffi.structural_map(body, (tirx.For, _serial)))
+
+
+@cache
+def _check_bounds() -> Any:
+    """The function that the guards call. It returns 0, or sets an error and returns -1."""
+    room, length = tirx.tvm_stack_alloca("shape", 128), tirx.const(128 * 8, "int64")
+    text, access = tirx.Var("text", room.ty), tirx.Var("access", "handle")
+    cell, size = tirx.Var("cell", "int64"), tirx.Var("size", "int64")
+    words = "out of bounds: %s[%lld], in a buffer of size %lld"
+    fail = tirx.stmt_seq(
+        tirx.Bind(text, room),
+        tirx.call_extern("int32", "snprintf", text, length, words, access, cell, size),
+        tirx.call_extern("int32", "TVMFFIErrorSetRaisedFromCStr", "IndexError", text),
+        tirx.tvm_throw_last_error(),
+    )
+    zero, is_outside = tirx.const(0, "int32"), tirx.any(cell < 0, cell >= size)
+    body = tirx.stmt_seq(tirx.IfThenElse(is_outside, fail, None), tirx.Return(zero))
+    function = tirx.PrimFunc([access, cell, size], body, zero.ty)
+    return function.with_attr("target", tvm.target.Target("llvm"))
+
+
+def _serial(loop: Any) -> Any:
+    """With one thread, TVM drops the error of a parallel loop."""
+    if loop.kind != tirx.ForKind.PARALLEL:
+        return loop
+    return tirx.For(loop.loop_var, loop.min, loop.extent, tirx.ForKind.SERIAL, loop.body)
