@@ -31,6 +31,13 @@ def sole_writer_of(path: Path) -> sa.Engine:
     return _engine(lambda: _connect(path, "mode=rw", ALONE, seconds=seconds), sa.NullPool)
 
 
+def copy_in_memory(source: sa.Connection) -> sa.Engine:
+    """Of all that the source's transaction sees. Each use of it gets the same connection."""
+    copy = _connect(Path("copy"), "mode=memory", "temp_store = MEMORY")
+    source.connection.backup(copy)
+    return _engine(lambda: copy, sa.StaticPool)
+
+
 def error_name(error: Exception) -> str:
     return getattr(getattr(error, "orig", error), "sqlite_errorname", "")
 

@@ -1,11 +1,12 @@
 """Opening the file, bringing it up to date, and transactions on it.
 
-A read never migrates. A migration is part of the first write, and needs the file to itself.
+A read migrates only a copy in memory. The first write migrates the file, and needs it to itself.
 """
 
 import fcntl
 import os
 import sqlite3
+import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
@@ -19,6 +20,7 @@ from storage import claim
 from storage.connections import (
     BUSY_SECONDS,
     OLDEST_SQLITE,
+    copy_in_memory,
     error_name,
     reader_of,
     sole_writer_of,
@@ -26,13 +28,13 @@ from storage.connections import (
 )
 from storage.files import beside, has_rows_in_wal, is_on_full_disk, is_read_only
 from storage.locks import holders, try_lock
-from storage.older_formats import show_as_current
 from storage.saving import scratch_folder
 
 APPLICATION_ID = 0x4D555441  # "MUTA"
 REVISION = "0006"  # the newest migration; naming it here spares most commands Alembic's import
 USUAL_WAIT_SECONDS = 2  # for the write lock; a longer wait is announced, and can be given up
 POLL_SECONDS = 0.01
+_ALEMBIC = threading.Lock()  # its state is global, and the web page reads in several threads
 
 Transaction = sa.Connection
 
@@ -69,6 +71,7 @@ class Database:
         self._reader, self._writer = reader_of(path), writer_of(path)
         self._note, self._announced = note, ""
         self._has_written = False
+        self._migrated_copy: sa.Engine | None = None
         try:
             self._open(create, create or upgrade)
         except (StorageFailure, UnusableDatabase) as error:
@@ -77,12 +80,16 @@ class Database:
 
     @contextmanager
     def reading(self) -> Iterator[Transaction]:
-        """One consistent view, in the current format, which blocks no writer."""
-        engine = self._writer if self._has_written else self._reader
-        with self._reporting_failure(), engine.connect() as connection:
-            connection.exec_driver_sql("BEGIN")
-            if not self._has_written and self._revision_in(connection) != REVISION:
-                show_as_current(connection)
+        """One consistent view, in the current format, which blocks no writer.
+
+        A file of an older format stays as the first read saw it, until it is migrated.
+        """
+        with self._reading_as_stored() as stored:
+            if self._has_written or self._revision_in(stored) == REVISION:
+                yield stored
+                return
+            self._migrated_copy = self._migrated_copy or _migrated_copy(stored)
+        with self._reporting_failure(), self._migrated_copy.connect() as connection:
             yield connection
 
     @contextmanager
@@ -133,13 +140,15 @@ class Database:
 
     def expect_whole(self) -> None:
         """Raise if the file is damaged. This reads every page."""
-        with self.reading() as connection:
+        with self._reading_as_stored() as connection:
             query = "PRAGMA main.quick_check(1)"
             if (said := connection.exec_driver_sql(query).scalar_one()) != "ok":
                 raise self._damaged(said.splitlines()[-1])
 
     def close(self) -> None:
         self._writer.dispose()
+        if self._migrated_copy:
+            self._migrated_copy.dispose()
 
     def __enter__(self) -> Self:
         return self
@@ -158,6 +167,13 @@ class Database:
             self.is_read_only = True
         elif revision != REVISION and (campaign := self.running_campaign()) is not None:
             raise self._in_use(f"an older release's campaign ({campaign or 'just starting'})")
+
+    @contextmanager
+    def _reading_as_stored(self) -> Iterator[Transaction]:
+        engine = self._writer if self._has_written else self._reader
+        with self._reporting_failure(), engine.connect() as connection:
+            connection.exec_driver_sql("BEGIN")
+            yield connection
 
     @contextmanager
     def _among_others(self, gives_up: Callable[[], bool]) -> Iterator[Transaction]:
@@ -249,8 +265,7 @@ class Database:
         """None if there is no database yet."""
         if not self.path.exists():
             return None
-        with self._reporting_failure(), self._reader.connect() as connection:
-            connection.exec_driver_sql("BEGIN")
+        with self._reading_as_stored() as connection:
             if not connection.exec_driver_sql("SELECT count(*) FROM sqlite_master").scalar():
                 return None
             if connection.exec_driver_sql("PRAGMA application_id").scalar() != APPLICATION_ID:
@@ -285,6 +300,13 @@ def _try_begin(connection: Transaction) -> bool:
     return True
 
 
+def _migrated_copy(stored: Transaction) -> sa.Engine:
+    copy = copy_in_memory(stored)
+    with copy.begin() as connection:
+        _migrate(connection)
+    return copy
+
+
 def _migrate(connection: Transaction) -> None:
     from alembic import command
     from alembic.config import Config
@@ -292,5 +314,6 @@ def _migrate(connection: Transaction) -> None:
     config = Config()
     config.set_main_option("script_location", "storage:migrations")
     config.attributes["connection"] = connection
-    command.upgrade(config, "head")
+    with _ALEMBIC:
+        command.upgrade(config, "head")
     connection.exec_driver_sql(f"PRAGMA application_id = {APPLICATION_ID}")

@@ -107,8 +107,6 @@ def test_an_older_file_reads_as_it_will_once_it_is_migrated(tmp_path, revision):
                 name: sorted(transaction.execute(table.select()), key=repr)
                 for name, table in metadata.tables.items()
             }
-        # An audit was of a failure that had been counted, and the migration drops it.
-        tables["suspects"] = [row for row in tables["suspects"] if row.purpose != "audit"]
         return tables, api.operators(path), api.findings(path, opset=18)
 
     migrated = shutil.copy(older := restore(revision, tmp_path), tmp_path / "migrated.db")

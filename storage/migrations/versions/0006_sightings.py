@@ -9,18 +9,13 @@ from alembic import op
 revision = "0006"
 down_revision = "0005"
 
-# These three read the older tables. `storage/older_formats.py` uses them too.
-BUILD_OF_SIGNATURE = "(SELECT f.tvm_build FROM main.finding_records f WHERE f.id = finding_id)"
-CAUSE_OF_SIGNATURE = (
-    "coalesce({cause}, unplaced_key(verdict, operator, symptom, identity, message, condition_keys))"
-)
 SIGHTINGS = """
 SELECT finding_id, tvm_build,
        CASE WHEN symptom IS NULL THEN 'passes'
             WHEN symptom IN ('lacks the step', 'partly fixed') THEN symptom
             WHEN is_same_failure THEN 'fails'
             ELSE 'fails otherwise' END AS outcome
-FROM main.replays
+FROM replays
 """
 
 FINDINGS = """
@@ -111,8 +106,9 @@ def upgrade() -> None:
 def _move_the_build_to_signatures() -> None:
     op.get_bind().connection.create_function("unplaced_key", 6, unplaced_key)
     op.add_column("signatures", sa.Column("tvm_build", sa.Text()))
-    cause = CAUSE_OF_SIGNATURE.format(cause="cause")
-    op.execute(f"UPDATE signatures SET tvm_build = {BUILD_OF_SIGNATURE}, cause = {cause}")
+    build = "SELECT tvm_build FROM finding_records f WHERE f.id = finding_id"
+    unplaced = "unplaced_key(verdict, operator, symptom, identity, message, condition_keys)"
+    op.execute(f"UPDATE signatures SET tvm_build = ({build}), cause = coalesce(cause, {unplaced})")
     with op.batch_alter_table("signatures") as table:
         table.alter_column("tvm_build", nullable=False)
         table.alter_column("cause", nullable=False)
