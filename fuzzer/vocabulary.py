@@ -9,7 +9,7 @@ from fuzzer.errors import UsageError, did_you_mean
 
 DEFAULT_DB = Path("mutagraph.db")
 VERIFY_SECONDS = 30  # how long `verify` fuzzes by default
-ANY_WRONG_RESULT = "wrong"  # in a filter, for the three silent symptoms
+ANY_WRONG_RESULT = "wrong"  # in a filter, for the three symptoms of a wrong result
 
 
 class Pipeline(StrEnum):
@@ -65,12 +65,17 @@ class Symptom(StrEnum):
         return self.startswith("wrong")
 
     @property
+    def is_silent(self) -> bool:
+        """Nothing need warn TVM's user of it."""
+        return self.is_wrong_result or self is Symptom.OUT_OF_BOUNDS
+
+    @property
     def is_error(self) -> bool:
         return self.endswith("error")
 
     def is_worse_than(self, before: "Symptom | None") -> bool:
-        """TVM was right before, or at least did not return a wrong result in silence."""
-        return before is None or (self.is_wrong_result and not before.is_wrong_result)
+        """TVM was right before, or at least did not go wrong in silence."""
+        return before is None or (self.is_silent and not before.is_silent)
 
     @property
     def rank(self) -> int:

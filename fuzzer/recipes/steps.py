@@ -93,7 +93,7 @@ _CONFIGS: tuple[dict[str, object], ...] = (
 _ANY = Position.ANYWHERE
 _AFTER = Position.AFTER_LEGALISING
 _KERNELS = "MatMul Conv ReduceSum Softmax MaxPool Pad Add Relu Transpose Split"
-_NOT_WRONG = tuple(symptom for symptom in Symptom if not symptom.is_wrong_result)
+_NOT_SILENT = tuple(symptom for symptom in Symptom if not symptom.is_silent)
 
 
 def _setting(weight: float, **options: Option) -> StepKind:
@@ -234,7 +234,7 @@ STEPS: dict[str, StepKind] = {
         {"seed": Option(tuple(range(1, 100)), Integer, "an integer", is_required=True)},
         fires_on=_KERNELS,
         weight=0.1,
-        unjudged=_NOT_WRONG,  # a tuner drops the candidates that do not build or run
+        unjudged=_NOT_SILENT,  # a tuner drops the candidates that do not build or run
     ),
     # Options of the build
     "from_onnx": StepKind(

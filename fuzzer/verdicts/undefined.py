@@ -84,7 +84,11 @@ def excuses(
     """The violations that could excuse such a failure. None has been tested yet."""
     for node, call in calls:
         for violation in violations_of(call):
-            if violation.values_only and failure.symptom is not Symptom.WRONG_VALUE:
+            # An overrun leaves no values to look at, so only a repair can show that it is excused.
+            is_of_values = failure.symptom is Symptom.WRONG_VALUE or (
+                failure.symptom is Symptom.OUT_OF_BOUNDS and violation.repair
+            )
+            if violation.values_only and not is_of_values:
                 continue
             if failure.stage is Stage.RUN or not _is_in_the_data(failure.case, node, violation):
                 yield Excuse(node, violation)
