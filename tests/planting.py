@@ -173,6 +173,7 @@ OVERRUNS = {
     8: "kept[size] = x[0]",
     9: "kept[-1] = x[0]",
 }
+UNWRITTEN_INDEX = {10: "y[0] = x[unset[1]]"}
 OUT_OF_BOUNDS = f"""
 _OVERRUNNING = '''
 @T.prim_func(private=True, s_tir=True)
@@ -180,6 +181,7 @@ def copy(source: T.handle, result: T.handle):
     n = T.int64()
     x, y = T.match_buffer(source, (size,)), T.match_buffer(result, (size,))
     kept = T.alloc_buffer((size,))
+    unset = T.alloc_buffer((2,), "int32")
     for i in range(size):
         kept[i] = x[i]
     for _ in T.parallel(2):
@@ -191,7 +193,7 @@ def copy(source: T.handle, result: T.handle):
 @_plant("Selu")
 def _overrun(healthy, bb, inputs, attr, params):
     result = bb.normalize(healthy(bb, inputs, attr, params))
-    access = {OVERRUNS}.get(attr.get("gamma"))
+    access = {OVERRUNS | UNWRITTEN_INDEX}.get(attr.get("gamma"))
     if access is None or result.ty.ndim != 1 or result.ty.dtype != "float32":
         return result
     size = getattr(result.ty.shape[0], "value", "n")

@@ -85,15 +85,16 @@ class Scripts:
         limits, evidence = self.limits.scaled_to(self.case), self.evidence
         # What outlasts the limit may only be slow, and its reader's machine may be faster.
         patience = max(round(limits.cpu_seconds / 2), LEAST_PATIENCE)
+        is_guarded = evidence.symptom == Symptom.OUT_OF_BOUNDS
         needs = Needs(
             sequences=any(isinstance(output, list) for output in self.expected),
             narrow_inputs=any(not NUMPYS_OWN.fullmatch(a.dtype.name) for a in self.case.feeds[0]),
             narrow_outputs=any(not NUMPYS_OWN.fullmatch(t.dtype.name) for t in tensors),
             seconds=patience if evidence.symptom == Symptom.TIMEOUT else None,
             memory_bytes=2 * limits.memory_bytes if is_out_of_memory(evidence.message) else None,
-            dirty_memory=dirty_memory,
+            dirty_memory=dirty_memory or is_guarded,  # an index may never have been written
         )
-        build, is_guarded = build_of(self.case), evidence.symptom == Symptom.OUT_OF_BOUNDS
+        build = build_of(self.case)
         return render(
             template,
             title=docstring(evidence.title),

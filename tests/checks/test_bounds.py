@@ -15,7 +15,7 @@ from fuzzer.report.scripts import Scripts
 from fuzzer.triage.discovery import describe_as_it_is
 from fuzzer.triage.evidence import evidence_of
 from fuzzer.vocabulary import Pipeline, Reproduction, Symptom, Verdict
-from tests.planting import OVERRUNS
+from tests.planting import OVERRUNS, UNWRITTEN_INDEX
 from tests.support import ZERO, case, recipe
 
 # Around a vector's width, TVM's alignment, the largest workspace on the stack, and a page.
@@ -50,6 +50,19 @@ def test_a_kernel_that_folds_a_constant_has_guards_too(planted, path):
         s = Selu<gamma = 2.0>(c) y = Add(x, s) }"""
     [failure] = Tester(planted, path).test(case(graph).with_pipeline(Pipeline.FUSED))
     assert (failure.symptom, failure.stage) == (Symptom.OUT_OF_BOUNDS, "compile")
+
+
+@pytest.mark.parametrize("path", [TvmPath.FAST, TvmPath.FRESH])
+def test_an_index_that_was_never_written_is_the_same_on_both_paths(planted, path):
+    [failure] = Tester(planted, path).test(case(selu(*UNWRITTEN_INDEX, 3)))
+    assert failure.message == f"kernel copy reads x[{0x7F7F7F7F}], in a buffer of size 3"
+
+
+def test_an_overrun_on_an_undefined_input_is_unspecified(engines):
+    graph = """(float[4] x, int64[1] i, float[1] u) => (float[4] y) { y = Scatter(x, i, u) }"""
+    diagnosis = judge_case(case(graph, opset=9, i=[-1]), engines).diagnosis
+    assert diagnosis.failure.symptom is Symptom.OUT_OF_BOUNDS
+    assert diagnosis.verdict is Verdict.UNSPECIFIED
 
 
 def test_an_access_that_a_condition_or_a_mask_holds_back_is_no_overrun(engines):

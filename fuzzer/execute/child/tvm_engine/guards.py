@@ -41,8 +41,9 @@ def _guarded(name: str, kernel: Any, check: Any) -> Any:
     bounds = tvm.sym.Analyzer()
 
     def note_loop(loop: Any) -> None:
-        first, last = map(bounds.const_int_bound, (loop.min, loop.min + loop.extent - 1))
-        bounds.update(loop.loop_var, tvm.sym.ConstIntBound(first.min_value, last.max_value), True)
+        first, count = bounds.const_int_bound(loop.min), bounds.const_int_bound(loop.extent)
+        last = min(first.max_value + max(count.max_value, 1) - 1, first.POS_INF)
+        bounds.update(loop.loop_var, tvm.sym.ConstIntBound(first.min_value, last), True)
 
     def note_binding(binding: Any) -> None:
         if tvm.ir.is_prim_var(binding.var):
@@ -96,7 +97,8 @@ def _guarded(name: str, kernel: Any, check: Any) -> Any:
     )
     if body.same_as(kernel.body):
         return kernel
-    return kernel.with_body(tvm_ffi.structural_map(body, (tirx.For, _serial)))
+    changes = [(tirx.For, _serial), (tirx.AllocBuffer, _filled)]
+    return kernel.with_body(tvm_ffi.structural_map(body, changes))
 
 
 @cache
@@ -123,3 +125,12 @@ def _serial(loop: Any) -> Any:
     if loop.kind != tirx.ForKind.PARALLEL:
         return loop
     return tirx.For(loop.loop_var, loop.min, loop.extent, tirx.ForKind.SERIAL, loop.body)
+
+
+def _filled(allocation: Any) -> Any:
+    """An index that is read from the stack before it is written is then the same on every run."""
+    buffer = allocation.buffer
+    if "int" not in str(buffer.dtype):
+        return allocation
+    length = buffer.ty.shape[0].astype("int64") * tvm.DataType(str(buffer.dtype)).itemsize
+    return tirx.stmt_seq(allocation, tirx.call_extern("int32", "memset", buffer.data, 0x7F, length))
