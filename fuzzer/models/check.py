@@ -47,7 +47,7 @@ class Judgement:
         return self.failure.symptom if self.failure else None
 
 
-def at_several_sizes(case: Case, oracle: Oracle, fixed: Mapping[str, int]) -> Case:
+def at_several_sizes(case: Case, oracle: Oracle, fixed: Mapping[str, int] | None) -> Case:
     """For a case whose inputs were generated: with more sets, in which open dims differ."""
     valid = oracle.accept(case) if open_dims(case) else None
     if valid is None:

@@ -38,7 +38,8 @@ class Runner:
             first = failures[0] if failures else None
             if first and first.symptom is not Symptom.TIMEOUT and not _is_on_first_set(first, case):
                 failures = tester.with_those_hidden(failures, valid)
-        if case.elements > MAX_ELEMENTS:  # its kernels are not optimised
+        is_large = case.elements > MAX_ELEMENTS  # and its kernels are not optimised
+        if is_large or (failures and trial.may_be_slow):
             failures = [each for each in failures if each.symptom is not Symptom.TIMEOUT]
         elif not failures and rng.random() < STOCK_SHARE / covered.cost:
             with self._meter.on(Activity.STOCK_PATH):

@@ -29,6 +29,7 @@ class Trial:
     mutators: Collection[str] = ()  # that it has been through since then
     features: Collection[str] = ()  # that it has reached if it passes, beside TVM's branches
     last_stage: Stage = Stage.RUN
+    may_be_slow: bool = False  # so that meeting the fast path's time limit is no failure
 
 
 @dataclass(frozen=True)

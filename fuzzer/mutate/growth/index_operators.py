@@ -1,5 +1,6 @@
 """Consumers that mostly move cells about. No setting repeats an extent, so any size may do."""
 
+import numpy as np
 import onnx_ir as ir
 
 from fuzzer.mutate.growth.consumers import ARITHMETIC, CONSUMERS, Consumers
@@ -39,6 +40,31 @@ def _reshape(s: Site, x: ir.Value, shape: Shape) -> ir.Value:
     return s.node("Reshape", x, s.integers(kept + s.rng.choice([[-1], [-1, block], [block, -1]])))
 
 
+def _reshape_within(s: Site, x: ir.Value, shape: Shape) -> ir.Value:
+    """Cut one axis into blocks or join two, with the other extents read from the tensor."""
+    axis, block = s.rng.randrange(len(shape)), s.rng.choice([2, 2, 3, 4])
+    replaced, middle = s.rng.choice(
+        [(1, [-1, block]), (1, [block, -1]), (2, [-1]), (2, [-1, block])]
+    )
+    parts = [s.node("Shape", x, end=axis)] if axis else []
+    parts.append(s.integers(middle))
+    if axis + replaced < len(shape):
+        parts.append(s.node("Shape", x, start=axis + replaced))
+    return s.node("Reshape", x, s.node("Concat", *parts, axis=0))
+
+
+def _gather_by_a_range(s: Site, x: ir.Value, shape: Shape) -> ir.Value:
+    axis = s.rng.randrange(len(shape))
+    extent = s.node("Gather", s.node("Shape", x), s.integers(axis))
+    start, step = s.integers(s.rng.choice([0, 1, -1])), s.integers(s.rng.choice([1, 2, 3]))
+    return s.node("Gather", x, s.node("Range", start, extent, step), axis=axis)
+
+
+def _by_its_transpose(s: Site, x: ir.Value, shape: Shape) -> ir.Value:
+    *batch, rows, columns = range(len(shape))
+    return s.node("MatMul", x, s.node("Transpose", x, perm=[*batch, columns, rows]))
+
+
 def _reshape_back(s: Site, x: ir.Value, shape: Shape) -> ir.Value:
     """The cells in another order, under the shape that they had."""
     moved = s.node("Transpose", x, perm=s.rng.sample(range(len(shape)), len(shape)))
@@ -46,8 +72,12 @@ def _reshape_back(s: Site, x: ir.Value, shape: Shape) -> ir.Value:
 
 
 def _concat(s: Site, x: ir.Value, shape: Shape) -> ir.Value:
+    """With a new input only at the start, since later dims have no name for it to share."""
     axis = s.rng.randrange(len(shape))
-    other = s.rng.choice([x, s.leaf([*shape[:axis], s.extent(), *shape[axis + 1 :]])])
+    if x.producer() is None:
+        other = s.leaf([*shape[:axis], s.extent(), *shape[axis + 1 :]])
+    else:
+        other = s.rng.choice([s.node("Neg", x), s.node("ReduceMax", x, s.integers([axis]))])
     parts = [x, other, *s.rng.choice([[], [], [x]])]
     return s.node("Concat", *s.rng.sample(parts, len(parts)), axis=axis)
 
@@ -85,6 +115,7 @@ def _pool(s: Site, x: ir.Value, shape: Shape) -> ir.Value:
         kernel_shape=window,
         strides=s.rng.choices([1, 2, 2, 3], k=count),
         pads=[s.rng.randrange(size) for size in window * 2],
+        dilations=s.rng.choices([1, 1, 1, 2], k=count),
         ceil_mode=s.rng.choice([0, 0, 1]),
     )
 
@@ -92,7 +123,7 @@ def _pool(s: Site, x: ir.Value, shape: Shape) -> ir.Value:
 def _resize(s: Site, x: ir.Value, shape: Shape) -> ir.Value:
     scales = [1, 1, *s.rng.choices([1, 2, 2, 3, 0.5], k=len(shape) - 2)]
     attributes = {"coordinate_transformation_mode": "asymmetric", "nearest_mode": "floor"}
-    operands = [x, None, s.draft.add_constant("scales", FLOAT32.type(scales))]
+    operands = [x, None, s.draft.add_constant("scales", np.array(scales, FLOAT32))]
     return s.draft.add_node("Resize", operands, attributes)
 
 
@@ -109,7 +140,10 @@ INDEX_OPERATORS: Consumers = {
     "Tile": (range(1, 5), _tile),
     "Slice": (range(1, 6), _slice),
     "Reshape": (range(1, 5), _reshape),
-    "Shape": (range(2, 6), _reshape_back),
+    "Reshape within": (range(2, 5), _reshape_within),
+    "Reshape back": (range(2, 6), _reshape_back),
+    "Range": (range(1, 6), _gather_by_a_range),
+    "MatMul": (range(2, 5), _by_its_transpose),
     "Concat": (range(1, 6), _concat),
     "Split": (range(1, 6), _split),
     "Gather": (range(1, 5), _gather),
@@ -139,5 +173,5 @@ INDEX_OPERATORS: Consumers = {
         ),
     ),
     "Add": (range(1, 5), _with_itself_shifted),
-    **{name: CONSUMERS[name] for name in ("Transpose", "ReduceSum", "Conv")},
+    **{name: CONSUMERS[name] for name in ("Transpose", "ReduceSum", "Softmax", "Conv")},
 }

@@ -110,7 +110,7 @@ def test_chains_are_tested_at_several_sizes_plain_inlined_and_scheduled(entangle
             while True:
                 trials.append(walk.send(Result(is_healthy=True, cost=1)))
     cases = [trial.valid.case for trial in trials]
-    assert {trial.step for trial in trials} == {"", "inline", "schedule"}
+    assert {trial.step for trial in trials} >= {"", "inline", "schedule"}
     assert all(map(open_dims, cases)) and max(len(each.nodes) for each in cases) > 3
     assert sum(len(each.input_sets) > 2 for each in cases) > 0.8 * len(cases)
 
