@@ -59,6 +59,7 @@ class Symptom(StrEnum):
     RUN_ERROR = "run-error"
     COMPILE_ERROR = "compile-error"
     IMPORT_ERROR = "import-error"
+    ILL_FORMED = "ill-formed"
 
     @property
     def is_wrong_result(self) -> bool:
@@ -72,6 +73,11 @@ class Symptom(StrEnum):
     @property
     def is_error(self) -> bool:
         return self.endswith("error")
+
+    @property
+    def has_a_site(self) -> bool:
+        """An error or a broken rule tells the failure from others, whatever the model."""
+        return self.is_error or self is Symptom.ILL_FORMED
 
     def is_worse_than(self, before: "Symptom | None") -> bool:
         """TVM was right before, or at least did not go wrong in silence."""

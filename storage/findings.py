@@ -109,7 +109,7 @@ def briefs(db: Transaction, wanted: FindingFilter, versions: Collection[str] = (
     """Oldest first. Duplicates are left out unless they are asked for."""
     query = sa.select(
         *findings.c["id", "status"],
-        *signatures.c["operator", "symptom", "verdict"],
+        *signatures.c["operator", "symptom", "verdict", "identity"],
         sa.type_coerce(signatures.c.condition_keys, sa.Text),
         findings.c.first_seen,
     ).select_from(_LEADS)

@@ -183,6 +183,7 @@ class Brief(NamedTuple):
     operator: str
     symptom: str
     verdict: str
+    identity: str
     condition_keys: list[str]
     hits: int
     is_known: bool  # upstream has a thread on the same bug

@@ -59,7 +59,12 @@ def planted(planted_python):
 
 @pytest.fixture(scope="session")
 def entangled(tmp_path_factory):
-    faults = planting.ENTANGLED, planting.OVERWRITES_ITS_INPUT, planting.WRONG_AT_SOME_SIZES
+    faults = (
+        planting.ENTANGLED,
+        planting.OVERWRITES_ITS_INPUT,
+        planting.WRONG_AT_SOME_SIZES,
+        planting.ILL_FORMED,
+    )
     python = planting.python_with(tmp_path_factory.mktemp("entangled"), *faults)
     with Engines(python, coverage=True) as engines:
         yield engines

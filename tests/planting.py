@@ -113,6 +113,44 @@ def _fail_on_one_cell(healthy, bb, inputs, attr, params):
     return relax.call_dps_packed("planted.copy_several", [result], result.ty)
 """
 
+# Each shows only on one operator: Acosh, or a kernel or module with Asinh or Cos.
+ILL_FORMED = """
+from tvm.s_tir.schedule import _ffi_api as _primitives
+
+@_plant("Acosh")
+def _call_impurely_and_negate_matrices(healthy, bb, inputs, attr, params):
+    bb.emit(relax.Call(relax.ExternFunc("vm.builtin.copy"), [inputs[0]], None, [inputs[0].ty]))
+    result = healthy(bb, inputs, attr, params)
+    return relax.op.negative(result) if inputs[0].ty.ndim == 2 else result
+
+def _misnaming(name, word, healthy):
+    @tvm.transform.module_pass(opt_level=0, name=name)
+    def misnaming(mod, _):
+        if word in mod.script():
+            spare = relax.Function([], relax.const(0)).with_attr("global_symbol", "other")
+            mod = mod.clone()
+            mod["spare"] = relax.transform.Normalize()(tvm.IRModule({"other": spare}))["other"]
+        return mod
+    return lambda *options: tvm.transform.Sequential([healthy(*options), misnaming])
+
+relax.transform.RemoveRedundantReshape = _misnaming(
+    "Misnaming", "asinh", relax.transform.RemoveRedundantReshape
+)
+relax.get_default_pipeline = _misnaming("LatePass", "tir_cos(", relax.get_default_pipeline)
+
+def _lose_the_variable(sch, loop, healthy=_primitives.ScheduleUnroll):
+    if "asinh" not in sch.mod.script():
+        return healthy(sch, loop)
+    old = sch.get(loop)
+    new = tvm.tirx.For(tvm.tirx.Var("i", old.loop_var.ty), old.min, old.extent, old.kind, old.body)
+    sch.state.replace(sch.get_sref(loop), new)
+
+def _fail_a_check(sch, loop, healthy=_primitives.ScheduleParallel):
+    return tvm.tirx.SeqStmt([]) if "asinh" in sch.mod.script() else healthy(sch, loop)
+
+_primitives.ScheduleUnroll, _primitives.ScheduleParallel = _lose_the_variable, _fail_a_check
+"""
+
 OVERWRITES_ITS_INPUT = """
 @tvm.register_global_func("planted.clobber")
 def _clobber(source, result):

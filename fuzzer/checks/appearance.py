@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from fuzzer.checks.broken_rules import broken_rule
 from fuzzer.checks.messages import gist
 from fuzzer.vocabulary import Symptom
 from storage.records import Evidence
@@ -13,13 +14,15 @@ class Appearance:
 
     symptoms: frozenset[Symptom]  # several, where they cannot be told apart
     stage: str | None = None
-    error: str | None = None  # the message that was raised
+    error: str | None = None  # the message that was raised, or the rule that a module breaks
     identity: str | None = None  # it may hold a line number, so it is good for one build of TVM
 
     @staticmethod
     def on_any_build(evidence: Evidence) -> "Appearance":
         symptom = Symptom(evidence.symptom)
         error = evidence.message if symptom.is_error else None
+        if symptom is Symptom.ILL_FORMED:
+            error = broken_rule(evidence.message or "")
         return Appearance(frozenset([symptom]), evidence.stage, error)
 
     def is_same_as(self, other: "Appearance") -> bool:

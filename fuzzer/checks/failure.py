@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from fuzzer.checks.appearance import Appearance
+from fuzzer.checks.broken_rules import broken_rule
 from fuzzer.checks.messages import error_identity, offending_call, readable
 from fuzzer.checks.tolerance import EXACT, Tolerance
 from fuzzer.execute.compiler import TvmPath
@@ -15,6 +16,7 @@ NOT_A_SEQUENCE = "not a sequence"
 BOTH_ENGINES = "both engines"  # give one result, and the reference another
 SECOND_CALL = "second call"
 OVERWRITTEN_INPUT = "overwritten input"  # the position is then among the inputs
+INTERNAL_ERROR = "internal error of"  # and then a schedule primitive, and the site
 
 
 @dataclass(frozen=True)
@@ -77,6 +79,17 @@ class Failure:
         return self.case.recipe.culprit
 
     @property
+    def compiler_pass(self) -> str:
+        """The pass of the pipeline that leaves the module ill formed, if one does."""
+        return self.evidence.compiler_pass if isinstance(self.evidence, Fault) else ""
+
+    @property
+    def broken_rule(self) -> str | None:
+        if isinstance(self.evidence, Fault) and self.symptom is Symptom.ILL_FORMED:
+            return broken_rule(self.evidence.message)
+        return None
+
+    @property
     def is_refusal(self) -> bool:
         return isinstance(self.evidence, Fault) and self.evidence.is_refusal
 
@@ -101,14 +114,18 @@ class Failure:
             return "Python number" if self.is_untyped_scalar else ""
         if self.symptom in (Symptom.OUT_OF_BOUNDS, Symptom.CRASH, Symptom.TIMEOUT):
             return self.stage  # which access or signal comes first changes as a case shrinks
+        if self.broken_rule:
+            return f"{self.broken_rule}, after {self.compiler_pass or self.culprit or 'import'}"
         identity = error_identity(self.evidence.message, self.evidence.frames)
+        if self.evidence.primitive:
+            return f"{INTERNAL_ERROR} {self.evidence.primitive}: {identity}"
         # Any operator can be left without a kernel, and each is a fault of its own.
         stranded = offending_call(self.evidence.message)
         return f"{identity} {stranded}" if stranded else identity
 
     @cached_property
     def appearance(self) -> Appearance:
-        error = self.message if self.symptom.is_error else None
+        error = self.message if self.symptom.is_error else self.broken_rule
         return Appearance(frozenset([self.symptom]), self.stage, error, self.identity)
 
     def is_same_as(self, other: "Failure") -> bool:

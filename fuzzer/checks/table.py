@@ -14,7 +14,8 @@ from fuzzer.execute.compiler import TvmPath
 from fuzzer.execute.oracle import Oracle, Valid
 from fuzzer.execute.outcome import Ending, Fault, Outputs, Returned
 from fuzzer.graph.case import Case
-from fuzzer.vocabulary import Stage, Symptom
+from fuzzer.recipes.recipe import NO_RECIPE
+from fuzzer.vocabulary import Pipeline, Stage, Symptom
 
 
 class Engine(Protocol):
@@ -47,7 +48,7 @@ class Run:
     @cached_property
     def calls(self) -> list[Call]:
         case = self.valid.case
-        if isinstance(self.results, Fault):
+        if isinstance(self.results, Fault) or not self.results:
             return []
         if len(case.input_sets) == 1:
             return [Call(case, self.valid.expected[0], self.results[0])]
@@ -61,7 +62,8 @@ class Run:
 
 def ends_well(run: Run, engine: Engine) -> Iterator[Failure]:
     """No error, crash or hang."""
-    if isinstance(fault := run.results, Fault) and not fault.is_out_of_bounds:
+    fault = run.results
+    if isinstance(fault, Fault) and not (fault.is_out_of_bounds or fault.is_ill_formed):
         symptoms = {Ending.CRASHED: Symptom.CRASH, Ending.TIMED_OUT: Symptom.TIMEOUT}
         symptom = symptoms.get(fault.ending) or Symptom(f"{fault.stage}-error")
         yield Failure(run.case_of(fault), symptom, fault, engine.path)
@@ -71,6 +73,18 @@ def stays_within_bounds(run: Run, engine: Engine) -> Iterator[Failure]:
     """No kernel reads or writes outside a buffer, be it in the model or in folding a constant."""
     if isinstance(fault := run.results, Fault) and fault.is_out_of_bounds:
         yield Failure(run.case_of(fault), Symptom.OUT_OF_BOUNDS, fault, engine.path)
+
+
+def is_well_formed(run: Run, engine: Engine) -> Iterator[Failure]:
+    """Only a tester that verifies can show this. The recipe ends where the flaw first is."""
+    if isinstance(fault := run.results, Fault) and fault.is_ill_formed:
+        case = run.case_of(fault)
+        if fault.stage is Stage.IMPORT:
+            pipeline = Pipeline.KEEP_PARAMS if case.keeps_parameters else Pipeline.DEFAULT
+            case = case.with_recipe(NO_RECIPE).with_pipeline(pipeline)
+        elif not fault.compiler_pass:
+            case = case.with_recipe(case.recipe.up_to(fault.actions))
+        yield Failure(case, Symptom.ILL_FORMED, fault, engine.path)
 
 
 def matches_the_oracle(run: Run, engine: Engine) -> Iterator[Failure]:
@@ -110,6 +124,7 @@ Check = Callable[[Run, Engine], Iterable[Failure]]
 # Each with the stage that it needs.
 CHECKS: dict[Check, Stage] = {
     ends_well: Stage.IMPORT,
+    is_well_formed: Stage.IMPORT,
     stays_within_bounds: Stage.COMPILE,
     matches_the_oracle: Stage.RUN,
     leaves_its_inputs_unchanged: Stage.RUN,

@@ -1,6 +1,7 @@
 """Take a case through TVM on one path, and put the result to the checks."""
 
 from dataclasses import dataclass, field, replace
+from enum import Enum, auto
 
 from fuzzer.checks.failure import BOTH_ENGINES, Failure
 from fuzzer.checks.table import Run, failures_of
@@ -9,7 +10,14 @@ from fuzzer.execute.engines import Engines
 from fuzzer.execute.oracle import Oracle, Valid
 from fuzzer.execute.outcome import Fault, Returned
 from fuzzer.graph.case import Case
-from fuzzer.vocabulary import Stage
+from fuzzer.vocabulary import Stage, Symptom
+
+
+class Verifying(Enum):
+    """How far a tester follows a module, to see whether it is well formed."""
+
+    STEPS = auto()  # the import, and each step and primitive
+    PIPELINE = auto()  # and then each Relax pass that the build would run
 
 
 @dataclass(frozen=True)
@@ -20,6 +28,9 @@ class Tester:
     path: TvmPath
     asks_reference: bool = False  # about values on which TVM and the oracle agree
     last_stage: Stage = field(default=Stage.RUN, kw_only=True)
+    # It then builds nothing. Other testers do not see an ill-formed module, which often runs
+    # well, so that it neither hides another failure nor is taken for a part of one.
+    verifying: Verifying | None = field(default=None, kw_only=True)
 
     @property
     def oracle(self) -> Oracle:
@@ -29,7 +40,14 @@ class Tester:
         return replace(self, path=path)
 
     def able_to_see(self, failure: Failure) -> "Tester":
-        return replace(self, asks_reference=failure.identity == BOTH_ENGINES)
+        verifying = None
+        if failure.symptom is Symptom.ILL_FORMED:
+            verifying = Verifying.PIPELINE if failure.compiler_pass else Verifying.STEPS
+        return replace(self, asks_reference=failure.identity == BOTH_ENGINES, verifying=verifying)
+
+    def for_symptom(self, symptom: str) -> "Tester":
+        verifying = Verifying.PIPELINE if symptom == Symptom.ILL_FORMED else None
+        return replace(self, verifying=verifying)
 
     def looking_for(self, failure: Failure) -> "Tester":
         """For a failure of the import it builds nothing, and so misses what would fail later."""
@@ -37,6 +55,9 @@ class Tester:
         return replace(self.able_to_see(failure), last_stage=last_stage)
 
     def run(self, case: Case) -> list[Returned] | Fault:
+        if self.verifying:
+            lowers = self.verifying is Verifying.PIPELINE
+            return self.engines.tvm.find_flaw(case, self.path, lowers) or []
         return self.engines.tvm.run(case, self.path, last_stage=self.last_stage)
 
     def failures(self, valid: Valid) -> list[Failure]:
@@ -55,6 +76,11 @@ class Tester:
         case = valid.case.with_input_sets(*(sets[number] for number in others))
         rest = Valid(case, [valid.expected[number] for number in others])
         return failures + self.with_those_hidden(self.failures(rest), rest)
+
+    def ill_formed(self, valid: Valid, verifying: Verifying) -> list[Failure]:
+        """Where the module is first ill formed, if anywhere."""
+        found = replace(self, verifying=verifying).failures(valid)
+        return [each for each in found if each.symptom is Symptom.ILL_FORMED]
 
     def test(self, case: Case | None) -> list[Failure] | None:
         """None where there is no valid case, so that an edit's result can be passed straight in."""

@@ -1,6 +1,7 @@
 """The TVM under test."""
 
 import json
+from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass
@@ -27,6 +28,8 @@ from storage.records import TvmBuild
 
 USUAL_CODE_BYTES = 6000
 COST_OF_A_HANG = 100
+SCHEDULES_AN_ERROR = 4  # that are drawn to end in one internal error of a primitive
+_ILL_FORMED = "ill formed"
 _CALLS_THAT_COMPILE = ("run", "run_covered", "run_calls", "list_changing_passes")
 SELF_CHECK = """
     <ir_version: 8, opset_import: ["": 18]>
@@ -52,6 +55,7 @@ class Covered:
     results: list[Returned] | Fault
     features: list[str]
     cost: float  # as a number of usual tests, from the size of the code, which is repeatable
+    is_ill_formed: bool = False  # after the import or a step; `find_flaw` says more
 
 
 class Compiler:
@@ -101,7 +105,21 @@ class Compiler:
         if isinstance(results, Fault) and results.ending is Ending.TIMED_OUT:
             return Covered(results, [], COST_OF_A_HANG)
         size = (self.sandbox.counts["code bytes"] - code_before) / USUAL_CODE_BYTES
-        return Covered(results, self.sandbox.features, max(size**1.5, 1))
+        features = [each for each in self.sandbox.features if each != _ILL_FORMED]
+        return Covered(results, features, max(size**1.5, 1), _ILL_FORMED in self.sandbox.features)
+
+    def find_flaw(self, case: Case, path: TvmPath, lowers: bool) -> Fault | None:
+        """Where the module is first ill formed, or else what stops TVM. No code is generated.
+
+        It is verified after the import and each action, and with `lowers` after each Relax pass.
+        """
+        path = self._usable(path, case)
+        flaw = self._watched_call("find_flaw", case, path, fast=path is TvmPath.FAST, lowers=lowers)
+        if flaw is None or isinstance(flaw, Fault):
+            return flaw
+        frames = tuple(Frame(*frame) for frame in flaw.pop("frames"))
+        stage = Stage.COMPILE if "step" in flaw or "compiler_pass" in flaw else Stage.IMPORT
+        return Fault(Ending.ILL_FORMED, frames=frames, stage=stage, **flaw)
 
     def fingerprint(self, case: Case, lowers: bool) -> int | Fault:
         """A hash of the Relax module that this TVM makes of a case. No code is generated."""
@@ -173,9 +191,12 @@ class Compiler:
             self._is_hurried = before
 
     def with_drawn_schedule(
-        self, case: Case, favour: Callable[[str], float], rng: Random
+        self, case: Case, favour: Callable[[str], float], rng: Random, errors: Counter[str]
     ) -> Case | None:
-        """Add a random schedule that TVM accepts or crashes on, to a recipe that legalises."""
+        """Add a random schedule that TVM does not refuse, to a recipe that legalises.
+
+        `errors` counts the schedules that end in an internal error, by its site.
+        """
         table = {
             name: asdict(primitive) | {"weight": primitive.weight * favour(name)}
             for name, primitive in PRIMITIVES.items()
@@ -186,11 +207,14 @@ class Compiler:
             case,
             path,
             primitives=table,
+            known_errors=[site for site, count in errors.items() if count >= SCHEDULES_AN_ERROR],
             seed=rng.getrandbits(32),
             fast=path is TvmPath.FAST,
         )
         if isinstance(drawn, Fault):
             drawn = drawn.ending is Ending.CRASHED and json.loads(drawn.drawn or "null")
+        elif drawn and "error" in drawn:
+            errors[drawn.pop("error")] += 1
         return (
             case.with_recipe(Recipe.of([*case.recipe, Step.of("schedule", drawn)]))
             if drawn

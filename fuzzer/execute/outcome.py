@@ -53,6 +53,7 @@ class Ending(Enum):
     RAISED = auto()
     CRASHED = auto()
     TIMED_OUT = auto()
+    ILL_FORMED = auto()  # one of TVM's verifiers has raised, when we asked it
 
 
 @dataclass(frozen=True)
@@ -68,6 +69,17 @@ class Fault:
     step: str = ""  # of the recipe, if it was under way
     drawn: str = ""  # the options of the schedule that was being drawn, as JSON
     has_guards: bool = False  # a kernel of a stock build has got some
+    actions: int = 0  # of the recipe, after which the module is ill formed
+
+    @property
+    def primitive(self) -> str | None:
+        """The schedule primitive that has raised it, other than as a refusal."""
+        own = (each for each in self.frames if each.file.endswith("/schedule/schedule.py"))
+        return next((each.function for each in own if self.step == "schedule"), None)
+
+    @property
+    def is_ill_formed(self) -> bool:
+        return self.ending is Ending.ILL_FORMED
 
     @property
     def is_out_of_bounds(self) -> bool:

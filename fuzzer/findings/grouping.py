@@ -73,12 +73,13 @@ def _covers(dismissed: Collection[Evidence], others: Iterable[Evidence]) -> bool
     )
 
 
-def clarity(evidence: Evidence) -> tuple[bool, int, int, bool]:
+def clarity(evidence: Evidence) -> tuple[bool, bool, int, int, bool]:
     """A sort key. The signature with the lowest gives a finding its title and its case."""
     # Where a shape is sometimes wrong, the wrong values of other cases follow from that.
     is_wrong_shape = evidence.symptom == Symptom.WRONG_SHAPE
     return (
         not evidence.is_shrunk,
+        evidence.symptom == Symptom.ILL_FORMED,  # the error that follows from it shows the harm
         len(evidence.operators),
         len(evidence.conditions),
         not is_wrong_shape,

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+from fuzzer.checks.failure import INTERNAL_ERROR
 from fuzzer.triage.condition_kinds import Kind
 from fuzzer.vocabulary import Order, Status, Symptom, Verdict
 from storage.records import Brief
@@ -18,6 +19,7 @@ def _fileability(finding: Brief) -> tuple[object, ...]:
         finding.status not in _OPEN,
         _VERDICTS[finding.verdict],
         finding.is_known,
+        finding.identity.startswith(INTERNAL_ERROR),  # a refusal would mostly do as its fix
         _SYMPTOMS[finding.symptom],
         len(_EXOTIC.intersection(finding.condition_keys)),
         len(finding.condition_keys),

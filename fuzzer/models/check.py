@@ -7,8 +7,9 @@ from random import Random
 
 import numpy as np
 
+from fuzzer.blame.subgraphs import is_large
 from fuzzer.checks.failure import Failure
-from fuzzer.checks.tester import Tester
+from fuzzer.checks.tester import Tester, Verifying
 from fuzzer.execute.compiler import TvmPath
 from fuzzer.execute.engines import Engines
 from fuzzer.execute.more_sizes import with_more_sizes
@@ -21,6 +22,7 @@ from fuzzer.models.large_models import Progress, diagnose_each
 from fuzzer.operators.dtypes import as_real, is_float
 from fuzzer.recipes.recipe import NO_RECIPE, Recipe
 from fuzzer.verdicts.context import Diagnosis
+from fuzzer.verdicts.diagnose import diagnose_confirmed
 from fuzzer.verdicts.limit_rule import BEYOND_A_LIMIT
 from fuzzer.vocabulary import Pipeline, Stage, Symptom, Verdict
 
@@ -95,7 +97,22 @@ def _worst(
                 untested = diagnosis.reason
     if worst.verdict is Verdict.AGREES and case.recipe:
         worst = _with_recipe_noted(worst, case, engines)
+    if worst.verdict is Verdict.AGREES:
+        progress("Verifying the module")
+        worst = _ill_formed(valid, tester, pipelines) or worst
     return replace(worst, untested=untested or _lacking_steps(case, engines))
+
+
+def _ill_formed(valid: Valid, tester: Tester, pipelines: list[Pipeline]) -> Judgement | None:
+    """It is asked last, since any other failure matters more to the model's user."""
+    # To lower a large model again would cost much of a build.
+    verifying = Verifying.STEPS if is_large(valid.case) else Verifying.PIPELINE
+    for each in pipelines[:1] if is_large(valid.case) else pipelines:
+        built = Valid(valid.case.with_pipeline(each), valid.expected)
+        for failure in tester.ill_formed(built, verifying):
+            diagnosis = diagnose_confirmed(failure, tester)
+            return Judgement(diagnosis.verdict, diagnosis.reason, each, failure, diagnosis)
+    return None
 
 
 def _with_recipe_noted(agreement: Judgement, case: Case, engines: Engines) -> Judgement:

@@ -110,6 +110,13 @@ class Recipe:
     def without_culprit(self) -> "Recipe":
         return self.without_action(len(self.actions) - 1)
 
+    def up_to(self, actions: int) -> "Recipe":
+        """Its settings, and this many of its other actions."""
+        recipe = self
+        while len(recipe.actions) > len(self.settings) + actions:
+            recipe = recipe.without_culprit()
+        return recipe
+
     def replacing(self, old: Step, new: Step) -> "Recipe":
         return Recipe.of(new if step is old else step for step in self)
 

@@ -134,7 +134,8 @@ def _modules_to_show(report: Report, engines: Engines) -> dict[str, str]:
     """The modules before and after the culprit, or the imported one if the importer is at fault."""
     case, place = report.case, report.evidence.place
     sides = {"before": case.recipe.without_culprit(), "after": case.recipe} if case.recipe else {}
-    if place and place.layer == Layer.IMPORTER and report.evidence.stage != Stage.IMPORT:
+    imports = report.evidence.stage != Stage.IMPORT or report.evidence.symptom == Symptom.ILL_FORMED
+    if place and place.layer == Layer.IMPORTER and imports:
         sides = {"imported": case.recipe}
     texts = {when: engines.tvm.module_text(case.with_recipe(its)) for when, its in sides.items()}
     return {when: text for when, text in texts.items() if text}

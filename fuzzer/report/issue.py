@@ -24,7 +24,7 @@ from fuzzer.report.wording import Omission, reworded
 from fuzzer.text.machine import without_machine
 from fuzzer.text.printable import printable
 from fuzzer.triage.variants import Variant
-from fuzzer.vocabulary import Layer, Reproduction
+from fuzzer.vocabulary import Layer, Reproduction, Symptom
 from storage.records import Cells, Evidence, Finding, Neighbour, TvmBuild, UpstreamLink
 
 MOST_OPERATORS_NAMED = 20
@@ -99,6 +99,7 @@ def issue_of(
     script, transcript = (shown.script, shown.transcript) if shown else ("", None)
     others = [operator for operator in report.affects if operator != evidence.operator]
     has_graph = omission is not Omission.GRAPH
+    is_about_results = evidence.symptom != Symptom.ILL_FORMED
     values = {
         "title": _title(report, evidence, len(others)),
         "evidence": evidence,
@@ -106,8 +107,10 @@ def issue_of(
         "finding": report.finding,
         "upstream": report.upstream,
         "graph": case_text(report.case) if has_graph else None,
-        "oracles": shown and _oracles(shown),
-        "quotes": [] if evidence.culprit else spec_quotes(report.case, evidence),
+        "oracles": shown and is_about_results and _oracles(shown),
+        "quotes": []
+        if evidence.culprit or not is_about_results
+        else spec_quotes(report.case, evidence),
         "area": _area(report),
         "place": evidence.place,
         "by_reference": evidence.identity == BOTH_ENGINES,

@@ -3,6 +3,7 @@
 import re
 
 from fuzzer.checks.appearance import Appearance
+from fuzzer.checks.broken_rules import broken_rule
 from fuzzer.checks.messages import readable
 from fuzzer.execute.outcome import OUT_OF_BOUNDS
 from fuzzer.execute.scripts import Transcript
@@ -31,6 +32,8 @@ def _appearance(transcript: Transcript) -> Appearance:
         return Appearance(frozenset([Symptom.OUT_OF_BOUNDS]))
     if re.search("^Mismatch: ", transcript.output, re.MULTILINE):
         return Appearance(_ERRATIC | {each for each in Symptom if each.is_wrong_result})
+    if re.search(r"well_formed\)?\(mod\)$", transcript.output, re.MULTILINE):  # in a traceback
+        return Appearance(frozenset([Symptom.ILL_FORMED]), error=broken_rule(transcript.error))
     if (stage := transcript.stage) is None:
         return Appearance(frozenset())
     # A script that gives up on a hang prints where it is, and raises nothing.

@@ -95,12 +95,15 @@ class Scripts:
             dirty_memory=dirty_memory or is_guarded,  # an index may never have been written
         )
         build = build_of(self.case)
+        is_ill_formed = evidence.symptom == Symptom.ILL_FORMED
         return render(
             template,
             title=docstring(evidence.title),
             source=source,
             guards=build_text.guards() if is_guarded else "",
             build=build_text.whole(build, is_guarded),
+            verification=is_ill_formed
+            and build_text.whole_verification(build, evidence.compiler_pass),
             has_weights=bool(build_text.weights(build)),
             has_recipe=bool(self.case.recipe),
             damage=evidence.identity in (SECOND_CALL, OVERWRITTEN_INPUT) and evidence.identity,

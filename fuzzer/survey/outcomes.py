@@ -21,6 +21,7 @@ def survey_of(case: Case, symptom: str, tester: Tester) -> list[Neighbour]:
     """For a finding's case. It runs on the fast path if the failure shows there."""
     if not has_cheap_neighbours(case, symptom):
         return []
+    tester = tester.for_symptom(symptom)
     for each in (tester.on(TvmPath.FAST), tester.on(TvmPath.FRESH)):
         if failure := next((f for f in each.test(case) or [] if f.symptom == symptom), None):
             return survey(give_verdict(failure, each), each)

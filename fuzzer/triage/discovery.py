@@ -47,8 +47,10 @@ def describe(
         converter = tvm.converter(telling_operator(failure), failure.case.opset)
         source = str(converter) if converter else None
     raised_at = str(raising_frame(frames) or "")
-    traced = None
-    if failure.stage == "compile" and is_shrunk and failure.symptom is not Symptom.TIMEOUT:
+    traced: object = None
+    if failure.symptom is Symptom.ILL_FORMED:
+        traced = failure.evidence
+    elif failure.stage == "compile" and is_shrunk and failure.symptom is not Symptom.TIMEOUT:
         traced = tvm.run(failure.case, TvmPath.STOCK, trace_passes=True)
     return Discovery(
         signature=Signature.of(diagnosis, needed),

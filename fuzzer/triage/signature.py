@@ -60,13 +60,14 @@ class Signature:
     @property
     def holds_for_any_graph(self) -> bool:
         """A step raises an error, or a primitive goes wrong, on the kernels of many operators."""
-        is_told_apart = self.symptom.is_error or not self.verdict.is_worth_shrinking
+        is_told_apart = self.symptom.has_a_site or not self.verdict.is_worth_shrinking
         return self.culprit is not None and (is_told_apart or self.culprit in PRIMITIVES)
 
     @property
     def is_one_cause_for_sure(self) -> bool:
         """Its site alone tells it from other causes, so its conditions need not be looked at."""
-        return self.is_raised_in_python or self.holds_for_any_graph
+        is_ill_formed = self.symptom is Symptom.ILL_FORMED
+        return self.is_raised_in_python or self.holds_for_any_graph or is_ill_formed
 
     def is_about(self, case: Case) -> bool:
         """Whether the case has its step, and its operator if that matters."""

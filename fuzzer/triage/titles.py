@@ -7,6 +7,7 @@ import numpy as np
 
 from fuzzer.checks.failure import (
     BOTH_ENGINES,
+    INTERNAL_ERROR,
     NOT_A_SEQUENCE,
     OVERWRITTEN_INPUT,
     SECOND_CALL,
@@ -40,6 +41,7 @@ _WHAT: dict[str, str] = {
     Symptom.COMPILE_ERROR: "fails to compile",
     Symptom.RUN_ERROR: "fails at run time",
     Symptom.OUT_OF_BOUNDS: "{access} out of bounds",
+    Symptom.ILL_FORMED: "makes ill-formed IR",
     Symptom.CRASH: "crashes at the {stage} stage",
     Symptom.TIMEOUT: "hangs at the {stage} stage",
 }
@@ -48,6 +50,8 @@ _WHAT: dict[str, str] = {
 def title(diagnosis: Diagnosis, needed: Sequence[Condition], cause: Cause) -> str:
     failure = diagnosis.failure
     operator = cause.operator or telling_operator(failure)
+    if failure.broken_rule and diagnosis.verdict is Verdict.BUG:
+        return _of_a_flaw(failure, needed, operator)
     if failure.culprit:
         return _of_a_step(diagnosis, needed)
     if diagnosis.verdict is Verdict.UNSUPPORTED:
@@ -87,6 +91,14 @@ def _details(failure: Failure, needed: Sequence[Condition]) -> list[str]:
     ]
 
 
+def _of_a_flaw(failure: Failure, needed: Sequence[Condition], operator: str) -> str:
+    maker = failure.compiler_pass or failure.culprit or operator
+    if earlier := [c.text for c in needed if c.kind is Kind.EARLIER_STEP]:
+        maker += f" after {_listed(earlier)}"
+    does = "imports to" if maker == operator else "makes"
+    return f"{maker} {does} ill-formed IR: {failure.broken_rule}"
+
+
 def _of_a_step(diagnosis: Diagnosis, needed: Sequence[Condition]) -> str:
     """The title for a recipe's failure: the culprit, and the operators that it fails on."""
     failure = diagnosis.failure
@@ -105,6 +117,8 @@ def _of_a_step(diagnosis: Diagnosis, needed: Sequence[Condition]) -> str:
 
 def _what(diagnosis: Diagnosis) -> str:
     failure = diagnosis.failure
+    if failure.identity.startswith(INTERNAL_ERROR):
+        return "fails an internal check"
     if diagnosis.topic == BEYOND_A_LIMIT:
         return f"needs {BEYOND_A_LIMIT} at the {failure.stage} stage"
     what = _WHAT.get(failure.identity) or _WHAT[failure.symptom]

@@ -30,6 +30,7 @@ class Variant:
         return next((each for each in failures if each.appearance.is_same_as(own)), None)
 
     def seen_by(self, tester: Tester) -> Tester:
+        tester = tester.for_symptom(self.evidence.symptom)
         return replace(tester, asks_reference=self.evidence.identity == BOTH_ENGINES)
 
 

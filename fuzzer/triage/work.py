@@ -37,7 +37,8 @@ def work_on(job: Suspect, buckets: Buckets, tester: Tester, results: TriageResul
 
 
 def _diagnosed(case: Case, symptom: Symptom, tester: Tester) -> Diagnosis | None:
-    failure = next((each for each in tester.test(case) or [] if each.symptom is symptom), None)
+    failures = tester.for_symptom(symptom).test(case) or []
+    failure = next((each for each in failures if each.symptom is symptom), None)
     return diagnose(failure, tester) if failure else confirm(case, symptom, tester)
 
 

@@ -47,6 +47,7 @@ def diagnose_confirmed(failure: Failure, tester: Tester) -> Diagnosis:
 
 def confirm(case: Case, symptom: Symptom, tester: Tester) -> Diagnosis | None:
     """What the stock path makes of a case in a fresh fork, by preference with this symptom."""
+    tester = tester.for_symptom(symptom)
     failures = replace(tester, path=TvmPath.FRESH, asks_reference=True).test(case) or []
     if symptom is Symptom.TIMEOUT:
         # It may only be slow. Whatever else it shows, a cheaper case will show too.

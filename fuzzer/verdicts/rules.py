@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 
 from fuzzer.checks.compare import compare
-from fuzzer.checks.failure import BOTH_ENGINES, Failure, Mismatch
+from fuzzer.checks.failure import BOTH_ENGINES, INTERNAL_ERROR, Failure, Mismatch
 from fuzzer.checks.tester import Tester
 from fuzzer.checks.tolerance import Tolerance
 from fuzzer.execute.outcome import Fault
@@ -260,7 +260,8 @@ def give_verdict(failure: Failure, tester: Tester, repairs_left: int = MAX_REPAI
 
 
 def _without_the_culprit(failure: Failure) -> str:
-    return f"Without {failure.culprit}, TVM is right. " if failure.culprit else ""
+    state = "the module is well formed" if failure.broken_rule else "TVM is right"
+    return f"Without {failure.culprit}, {state}. " if failure.culprit else ""
 
 
 def _why_it_is_a_bug(context: VerdictContext) -> str:
@@ -269,6 +270,17 @@ def _why_it_is_a_bug(context: VerdictContext) -> str:
         return f"A call must leave its inputs and weights alone, but TVM's {failure.description}."
     if failure.symptom is Symptom.OUT_OF_BOUNDS:
         return f"The model is valid and ONNX Runtime runs it, but TVM's {failure.message}."
+    if failure.broken_rule:
+        after = failure.compiler_pass or failure.culprit or "the import"
+        return (
+            f"The model is valid, but after {after} TVM's own verifier finds "
+            f"{failure.broken_rule}: {failure.message}"
+        )
+    if failure.identity.startswith(INTERNAL_ERROR):
+        return (
+            f"A primitive declines a call with a ScheduleError, but {failure.culprit} fails an "
+            f"internal check: {failure.message}"
+        )
     if mismatch is None:
         does = {Symptom.CRASH: "crashes", Symptom.TIMEOUT: "hangs"}.get(failure.symptom, "fails")
         return (

@@ -1,5 +1,6 @@
 """Which seeds, operators and steps reach a change."""
 
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from random import Random
@@ -86,7 +87,7 @@ def _reaches_more(step: str, plain: Case, comparison: Comparison, rng: Random) -
     tvm = comparison.changed.tvm
     case: Case | None = plain.with_recipe(draw_recipe(step, plain, rng))
     if case and STEPS[step].form is Form.SCHEDULE:
-        case = tvm.with_drawn_schedule(case, lambda _: 1, rng)
+        case = tvm.with_drawn_schedule(case, lambda _: 1, rng, Counter())
     if case is None:
         return False
     comparison.fingerprint(comparison.changed, case)

@@ -1,3 +1,4 @@
+from collections import Counter
 from random import Random
 
 import pytest
@@ -80,7 +81,7 @@ def test_an_option_that_the_fast_path_would_ignore_takes_the_stock_path(engines)
 def test_drawn_schedules_are_valid_recipes_that_use_most_primitives(engines):
     model, rng, used = case(PADDED).with_recipe(recipe(ZERO)), Random(0), set()
     for _ in range(80):
-        if drawn := engines.tvm.with_drawn_schedule(model, lambda _: 1, rng):
+        if drawn := engines.tvm.with_drawn_schedule(model, lambda _: 1, rng, Counter()):
             assert parse_recipe(drawn.recipe.text) == drawn.recipe
             used.update(drawn.recipe.actions[1:])
     assert len(used) > 0.7 * len(PRIMITIVES), PRIMITIVES.keys() - used

@@ -95,7 +95,8 @@ class ChainWalks:
             case: Case | None = graph.with_recipe(draw_recipe(step, graph, rng))
             if case and STEPS[step].form is Form.SCHEDULE:
                 start = inlined if rng.random() < starts_inlined else case
-                case = self._search.tester.engines.tvm.with_drawn_schedule(start, favour, rng)
+                tvm, errors = self._search.tester.engines.tvm, self._search.internal_errors
+                case = tvm.with_drawn_schedule(start, favour, rng, errors)
             if case:
                 result = yield trial(case, step)
                 self._note(dict.fromkeys(call[0] for s in case.recipe for call in s.calls), result)

@@ -115,7 +115,8 @@ class RecipeWalks:
         case = graph.with_recipe(draw_recipe(step, graph, self._rng))
         if STEPS[step].form is not Form.SCHEDULE:
             return case
-        return self._search.tester.engines.tvm.with_drawn_schedule(case, self._favour, self._rng)
+        tvm = self._search.tester.engines.tvm
+        return tvm.with_drawn_schedule(case, self._favour, self._rng, self._search.internal_errors)
 
     def _favour(self, primitive: str) -> float:
         """TVM refuses some nearly always, and those are tried the more often."""

@@ -8,11 +8,13 @@ from fuzzer.campaign.worker.meter import Meter
 from fuzzer.campaign.worker.search import Result, Search, Trial
 from fuzzer.campaign.worker.sweep import version_features
 from fuzzer.checks.failure import Failure
+from fuzzer.checks.tester import Verifying
 from fuzzer.execute.compiler import TvmPath
 from fuzzer.execute.oracle import Valid
 from fuzzer.graph.case import Case
 from fuzzer.graph.packing import stored
 from fuzzer.mutate.stack import MAX_ELEMENTS
+from fuzzer.recipes.primitives import PRIMITIVES
 from fuzzer.recipes.recipe import NO_RECIPE
 from fuzzer.vocabulary import Activity, Stage, Symptom
 from storage.records import Feature, KeptMutant
@@ -38,19 +40,26 @@ class Runner:
             first = failures[0] if failures else None
             if first and first.symptom is not Symptom.TIMEOUT and not _is_on_first_set(first, case):
                 failures = tester.with_those_hidden(failures, valid)
+            flaws = tester.ill_formed(valid, Verifying.STEPS) if covered.is_ill_formed else []
         is_large = case.elements > MAX_ELEMENTS  # and its kernels are not optimised
-        if is_large or (failures and trial.may_be_slow):
+        if any(flaw.culprit in PRIMITIVES for flaw in flaws):
+            # An error of an ill-formed kernel shows the same again, and costs builds to triage.
+            failures = [each for each in failures if not each.symptom.is_error]
+        elif is_large or (failures and trial.may_be_slow):
             failures = [each for each in failures if each.symptom is not Symptom.TIMEOUT]
         elif not failures and rng.random() < STOCK_SHARE / covered.cost:
             with self._meter.on(Activity.STOCK_PATH):
                 failures = tester.on(TvmPath.STOCK).failures(valid)
+                flaws = flaws or tester.ill_formed(valid, Verifying.PIPELINE)
 
         is_healthy = not any(_is_on_first_set(failure, case) for failure in failures)
         with self._meter.on(Activity.MATCHING):
             is_new = self.add_failures(failures, trial, batch)
+            # A worse failure mostly has the same cause. Without one, the walk may go on.
+            is_new |= is_healthy and self.add_failures(flaws, trial, batch)
         is_new |= self._add_coverage(covered.features, trial, is_healthy, batch)
         batch.counts["tests"] += 1
-        batch.counts["failures"] += bool(failures)
+        batch.counts["failures"] += bool(failures or flaws)
         for name in trial.mutators:
             batch.counts[f"tests {name}"] += 1
             batch.counts[f"paid {name}"] += is_new

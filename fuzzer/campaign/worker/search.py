@@ -56,4 +56,5 @@ class Search:
     yields: Yields
     reached: Reached = field(default_factory=Reached)
     seen: Seen = field(default_factory=Seen)
+    internal_errors: Counter[str] = field(default_factory=Counter)  # of drawn schedules, by site
     counts: Counter[str] = field(default_factory=Counter)  # for `status`, since the last batch

@@ -41,6 +41,17 @@ import tempfile
 library = tempfile.mkdtemp() + "/model.so"
 executable.export_library(library)
 vm = relax.VirtualMachine(tvm.runtime.load_module(library), tvm.cpu())"""
+VERIFYING = """\
+relax.analysis.well_formed(mod)
+from tvm.s_tir import analysis  # before TVM 0.27, the verifier of kernels was in tirx
+getattr(analysis, "verify_well_formed", tvm.tirx.analysis.verify_well_formed)(mod)"""
+_VERIFIER = """\
+@tvm.instrument.pass_instrument
+class Verifier:
+    def run_after_pass(self, mod, info):
+        if info.name == {name} and "main" in mod and isinstance(mod["main"], relax.Function):
+            modules.append(mod)
+modules = []"""
 
 
 def whole(build: Build, is_guarded: bool = False) -> str:
@@ -56,6 +67,21 @@ def guards() -> str:
     """The source of the guards that a child runs, from its imports on."""
     source = (Path(__file__).parent / "tvm_engine" / "guards.py").read_text(encoding="utf-8")
     return source.split('"""', 2)[2].strip()
+
+
+def whole_verification(build: Build, compiler_pass: str | None) -> str:
+    """Raises if the module is ill formed after the steps, or after this pass of the pipeline."""
+    steps = "\n".join(map(step, build.steps))
+    parts = [settings(build), importing(build), steps and scoped(build, steps)]
+    if not compiler_pass:
+        return "\n".join(filter(None, [*parts, VERIFYING]))
+    context = _arguments(build.pass_context, "instruments=[Verifier()]")
+    parts += [
+        _VERIFIER.format(name=literal(compiler_pass)),
+        f"with target, tvm.transform.PassContext({context}):\n    {relax_pipeline(build)}(mod)",
+        f"for mod in modules:\n{indent(VERIFYING, '    ')}",
+    ]
+    return "\n".join(filter(None, parts))
 
 
 def settings(build: Build) -> str:

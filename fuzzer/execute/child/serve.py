@@ -51,7 +51,7 @@ def serve(engine: ModuleType, channel_fd: int, log_fd: int, progress_fd: int) ->
         try:
             reply = {"result": getattr(engine, request["call"])(announce, **request["arguments"])}
         except Exception as error:  # noqa: BLE001 - failures are the data
-            reply = {"error": {"message": _message(error), "frames": frames_of(error)}}
+            reply = {"error": error_of(error)}
         signal.setitimer(signal.ITIMER_PROF, 0)
         resource.setrlimit(resource.RLIMIT_AS, no_limit)  # a large reply is no crash of the engine
         reply.update(getattr(engine, "take_counts_and_features", dict)())
@@ -66,8 +66,8 @@ def _limit_memory(wanted: int) -> None:
     resource.setrlimit(resource.RLIMIT_AS, (allowed, ceiling))
 
 
-def _message(error: Exception) -> str:
-    return f"{type(error).__name__}: {error}"[:4000]
+def error_of(error: Exception) -> wire.Message:
+    return {"message": f"{type(error).__name__}: {error}"[:4000], "frames": frames_of(error)}
 
 
 def frames_of(error: BaseException) -> list[list[Any]]:

@@ -12,13 +12,13 @@ from fuzzer.checks.tester import Tester
 from fuzzer.errors import MutagraphError, own_error_summary
 from fuzzer.execute.traces import Line
 from fuzzer.triage.conditions import Condition
-from fuzzer.triage.places import errors, importer, kernels, passes
+from fuzzer.triage.places import errors, flaws, importer, kernels, passes
 from fuzzer.triage.places.search import Cause, PlaceSearch, is_shared
 from fuzzer.triage.places.source import functions_around, place_of_line, statement_at
 from fuzzer.triage.signature import Signature
 from fuzzer.verdicts.context import Diagnosis
 from fuzzer.verdicts.diagnose import cheapest_tester
-from fuzzer.vocabulary import Symptom
+from fuzzer.vocabulary import Symptom, Verdict
 from storage.records import Place
 
 __all__ = ["Cause", "cause_of"]
@@ -56,6 +56,8 @@ def cause_of(diagnosis: Diagnosis, needed: Sequence[Condition], tester: Tester) 
 
 def _placed(signature: Signature, search: PlaceSearch) -> Cause:
     failure = search.failure
+    if signature.verdict is Verdict.BUG and (cause := flaws.first_ill_formed(search)):
+        return cause
     if failure.culprit:
         return passes.culprit_of_the_recipe(search, signature)
     if not signature.verdict.is_worth_shrinking:

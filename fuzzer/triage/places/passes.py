@@ -2,9 +2,11 @@
 
 from collections.abc import Sequence
 
+from fuzzer.checks.failure import INTERNAL_ERROR
 from fuzzer.checks.messages import raising_frame
 from fuzzer.execute.compiler import TvmPath
 from fuzzer.operators.families import family
+from fuzzer.recipes.recipe import Recipe
 from fuzzer.recipes.steps import Form
 from fuzzer.shrink.size import STAND_INS
 from fuzzer.triage.conditions import Condition, Kind
@@ -40,12 +42,23 @@ def pass_that_matters(search: PlaceSearch, relax_only: bool) -> Cause | None:
 
 
 def culprit_of_the_recipe(search: PlaceSearch, signature: Signature) -> Cause:
-    culprit, kind = signature.culprit or "", search.case.recipe.steps[-1].kind
-    layer = Layer.SCHEDULE if kind.focus is Focus.SCHEDULES else Layer.PASS
-    layer = Layer.CODEGEN if kind.form is Form.SETTING else layer
+    culprit, layer = signature.culprit or "", layer_of_the_culprit(search.case.recipe)
+    check = raising_frame(search.frames)
+    if check and signature.identity.startswith(INTERNAL_ERROR) and "/schedule/" in check.file:
+        why = f"{culprit} fails this check, where it should work or raise a ScheduleError."
+        place = Place(layer, check.short_file, culprit, check.line, why)
+        # Several primitives may reach one check.
+        return Cause(place, (INTERNAL_ERROR, signature.identity.partition(": ")[2]))
     why = f"TVM is right with the recipe up to {culprit}, and wrong with it."
     key = (culprit, *_what_goes_wrong(signature, search.needed))
     return Cause(_in_pass(search, layer, culprit, why), key)
+
+
+def layer_of_the_culprit(recipe: Recipe) -> Layer:
+    kind = recipe.steps[-1].kind
+    if kind.form is Form.SETTING:
+        return Layer.CODEGEN
+    return Layer.SCHEDULE if kind.focus is Focus.SCHEDULES else Layer.PASS
 
 
 def _in_pass(search: PlaceSearch, layer: Layer, name: str, why: str) -> Place:

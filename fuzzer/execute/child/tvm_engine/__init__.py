@@ -24,7 +24,7 @@ from tvm.relax.frontend.onnx import from_onnx
 from .. import heap
 from ..build import DEFAULT_TARGET, Build
 from ..serve import Announce
-from . import guarding, schedule_drawing
+from . import guarding, schedule_drawing, well_formed
 from .builder import Builder, forget_modules
 from .fast import kernels
 from .inspection import installation, node_import, passes, probes, relax_calls, screening
@@ -78,7 +78,10 @@ def run(
         if wanted.last_stage == "import":
             builder.import_model()
             return []
-        builder.import_and_transform()
+        try:
+            builder.import_and_transform()
+        finally:  # a step may raise on what an earlier one has left
+            _features.extend(["ill formed"] if builder.flaw else [])
         _features.extend(f"fired {name}" for name in builder.fired)
         if only_if_fired and only_if_fired not in builder.fired:
             return []
@@ -128,6 +131,30 @@ def _is_identical(one: Any, other: Any) -> bool:
     return np.asarray(one).tobytes() == np.asarray(other).tobytes()
 
 
+def find_flaw(
+    announce: Announce,
+    model: bytes,
+    build: Message,
+    fast: bool,
+    lowers: bool,
+    watched: Watched | None,
+) -> well_formed.Flaw | None:
+    """Verify after the import, each step and, with `lowers`, each Relax pass of the pipeline."""
+    builder = Builder(announce, model, Build.from_message(build), fast, verifies=True)
+    flaws: list[well_formed.Flaw] = []
+    try:
+        with watching(watched, _features):
+            builder.import_and_transform()
+            if lowers and not builder.flaw:
+                announce(stage="compile", step="")
+                with builder.instrumented([well_formed.after_each_pass(flaws)]):
+                    builder.lower()
+    except Exception:
+        if not (builder.flaw or flaws):
+            raise
+    return builder.flaw or next(iter(flaws), None)
+
+
 def fingerprint(
     announce: Announce, model: bytes, build: Message, lowers: bool, watched: Watched | None
 ) -> int:
@@ -142,13 +169,23 @@ def fingerprint(
 
 
 def draw_schedule(
-    announce: Announce, model: bytes, build: Message, primitives: Message, seed: int, fast: bool
+    announce: Announce,
+    model: bytes,
+    build: Message,
+    primitives: Message,
+    seed: int,
+    fast: bool,
+    known_errors: list[str],
 ) -> dict[str, Any] | None:
     builder = Builder(announce, model, Build.from_message(build), fast)
     builder.import_and_transform(for_scheduling=True)
     with builder.names["target"]:
         return schedule_drawing.draw(
-            builder.module, primitives, Random(seed), lambda each: announce(drawn=json.dumps(each))
+            builder.module,
+            primitives,
+            known_errors,
+            Random(seed),
+            lambda each: announce(drawn=json.dumps(each)),
         )
 
 
@@ -160,7 +197,7 @@ def locate_schedules(announce: Announce, model: bytes, build: Message) -> list[A
         builder = Builder(announce, model, replace(wanted, steps=tuple(earlier)))
         builder.import_and_transform(for_scheduling=True)
         builder.names["mod"] = builder.module.clone()
-        builder.schedule(last.options, skips_last_call=True)
+        builder.schedule(last, skips_last_call=True)
     else:
         Builder(announce, model, wanted).import_and_transform()
     return [step.options for step in wanted.steps]
@@ -214,11 +251,11 @@ def screen(
     announce: Announce, model: bytes, build: Message, expected: list[Any], watched: Watched | None
 ) -> bool:
     probes.start()
-    builder = Builder(announce, model, _without_steps(build))
+    builder = Builder(announce, model, _without_steps(build), verifies=True)
     with heap.unfilled(), watching(watched, _features):
         builder.import_model()
     _features.extend(probes.take_features())
-    return screening.looks_right(builder.module, expected)
+    return not builder.flaw and screening.looks_right(builder.module, expected)
 
 
 def take_counts_and_features() -> dict[str, Any]:

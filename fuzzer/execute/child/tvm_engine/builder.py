@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, nullcontext
 from dataclasses import replace
 from functools import lru_cache
+from itertools import takewhile
 from types import CodeType
 from typing import Any
 
@@ -22,20 +23,31 @@ from ..serve import Announce
 from .fast import programs
 from .schedules import KernelSchedule, Refusal, find, kernel_names, refusing
 from .temporary import temporary_folder
+from .well_formed import Flaw, flaw_in
 
 TEXT_FILE = "<build>.py"  # in tracebacks, where the host tells Python from C++ by the ending
 TIDYING = ("CanonicalizeBindings", "DeadCodeElimination")
 BAD_OPTIONS = "TVM does not take these options"
 
 # Many schedules are tried on one module, and legalising it costs more than any of them.
-_unscheduled: dict[tuple[bytes, str], tuple[dict[str, Any], list[str]]] = {}
+_unscheduled: dict[tuple[bytes, str, bool], tuple[dict[str, Any], list[str], Flaw | None]] = {}
 
 
 class Builder:
     """Each method runs one part of the text. The fast path replaces compiling and loading."""
 
-    def __init__(self, announce: Announce, model: bytes, build: Build, fast: bool = False) -> None:
+    def __init__(
+        self,
+        announce: Announce,
+        model: bytes,
+        build: Build,
+        fast: bool = False,
+        verifies: bool = False,
+    ) -> None:
         self._announce, self._model, self._fast = announce, model, fast
+        # The fast path always does, so that all its calls can share one legalised module.
+        self._verifies, self._given_steps = verifies or fast, build.steps
+        self.flaw: Flaw | None = None  # the first, after the import, a step or a primitive
         # A step that this TVM lacks is left out.
         self.build = replace(build, steps=tuple(filter(_is_offered, build.steps)))
         self.fired: list[str] = []  # the steps that have changed the module
@@ -60,6 +72,8 @@ class Builder:
         self._announce(stage="import")
         self.names["model"] = onnx.ModelProto.FromString(self._model)
         self._run(build_text.importing(self.build))
+        if self._verifies:
+            self.flaw = flaw_in(self.module, actions=0)
 
     def import_and_transform(self, for_scheduling: bool = False) -> None:
         """`for_scheduling` says that schedules will be tried on the result."""
@@ -69,14 +83,15 @@ class Builder:
             self.import_model()
             self._apply(steps)
             return
-        key = self._model, json.dumps(replace(self.build, steps=steps[:first]).as_message())
+        unscheduled = replace(self.build, steps=steps[:first])
+        key = self._model, json.dumps(unscheduled.as_message()), self._verifies
         if key not in _unscheduled:
             self.import_model()
             self._apply(steps[:first])
             made = {name: self.names[name] for name in self.names.keys() & {"mod", "params"}}
             _unscheduled.clear()
-            _unscheduled[key] = made, self.fired
-        made, fired = _unscheduled[key]
+            _unscheduled[key] = made, self.fired, self.flaw
+        made, fired, self.flaw = _unscheduled[key]
         self.names.update(made)
         self.fired = list(fired)
         self._apply(steps[first:])
@@ -103,21 +118,23 @@ class Builder:
         main, weights = self.names["vm"]["main"], self.names.get("weights", [])
         return lambda inputs: main(*inputs, *weights)
 
-    def schedule(self, options: Any, skips_last_call: bool = False) -> None:
-        """Updates the references in `options` to the names and positions in this module.
+    def schedule(self, step: BuildStep, skips_last_call: bool = False) -> None:
+        """Updates the references in the step's options to the names and positions in this module.
 
         The last call may be fatal, and need not be made to resolve its references.
         """
+        options: Any = step.options
         _, options["kernel"] = find(options["kernel"], kernel_names(self.module))
         self._run_scoped(build_text.schedule_start(options["kernel"]))
         schedule = KernelSchedule(self.names["sch"])
-        for call in options["calls"]:
+        for done, call in enumerate(options["calls"], 1):
             if not hasattr(schedule.schedule, call[0]):
                 continue
             arguments, call[1:] = schedule.resolve(call[1:])
             if not (skips_last_call and call is options["calls"][-1]):
                 with schedule.checking(call[0], arguments):
                     self._run_scoped(build_text.schedule_call(call))
+                self._verify(schedule.schedule.mod, step, done)
         self._run_scoped(build_text.schedule_end(options["kernel"]))
 
     def _apply(self, steps: tuple[BuildStep, ...]) -> None:
@@ -128,11 +145,18 @@ class Builder:
             if step.is_scheduling:  # its text may change the module in place
                 self.names["mod"] = before.clone()
             if step.form == "schedule":
-                self.schedule(step.options)
+                self.schedule(step)
             else:
                 self._run_scoped(build_text.step(step))
             if _has_fired(step, before, self.module):
                 self.fired.append(step.name)
+            self._verify(self.module, step, _actions(step))
+
+    def _verify(self, module: Any, step: BuildStep, actions_done: int) -> None:
+        if self._verifies and not self.flaw:
+            earlier = takewhile(lambda each: each is not step, self._given_steps)
+            actions = sum(map(_actions, earlier)) + actions_done
+            self.flaw = flaw_in(module, step=step.name, actions=actions)
 
     def _check_options(self, step: BuildStep) -> None:
         if step.form == "pass" and step.options:
@@ -152,6 +176,10 @@ class Builder:
 @lru_cache(256)
 def _compiled(text: str) -> CodeType:
     return compile(text, TEXT_FILE, "exec")
+
+
+def _actions(step: BuildStep) -> int:
+    return len(step.options["calls"]) if step.form == "schedule" else 1
 
 
 def _is_offered(step: BuildStep) -> bool:

@@ -1,4 +1,4 @@
-"""Draw a random schedule that TVM accepts. Only the child can, since it takes the kernel."""
+"""Draw a random schedule that TVM does not refuse. That takes the kernel, so a child does it."""
 
 from collections.abc import Callable
 from contextlib import suppress
@@ -10,6 +10,7 @@ import tvm
 import tvm_ffi
 
 from .schedules import KernelSchedule, Refusal, find, kernel_names
+from .well_formed import flaw_in
 
 CALLS = (1, 2, 2, 3, 3, 4, 5, 6)
 PRIMITIVES_TRIED = 16
@@ -19,9 +20,17 @@ OPTIONAL_SHARE = 0.3
 
 
 def draw(
-    module: Any, primitives: dict[str, Any], rng: Random, note: Callable[[dict[str, Any]], None]
+    module: Any,
+    primitives: dict[str, Any],
+    known_errors: list[str],
+    rng: Random,
+    note: Callable[[dict[str, Any]], None],
 ) -> dict[str, Any] | None:
-    """The options of a `schedule` step. Each is noted before it is tried, as it may be fatal."""
+    """The options of a `schedule` step. Each is noted before it is tried, as it may be fatal.
+
+    A call that fails an internal check ends the schedule, and `error` is then its site. One of
+    the `known_errors` is passed over, or many schedules would never be built.
+    """
     if not (names := kernel_names(module)):
         return None
     name, kernel = find(rng.choice([*names, names[0]]), names)
@@ -41,8 +50,11 @@ def draw(
                 call = [primitive, *map(_Arguments(current, blocks, block, rng).draw, kinds)]
                 note({"kernel": kernel, "calls": [*calls, call]})
                 trial = KernelSchedule(current.schedule.copy())
-                call = trial.call(*call)
-                if tvm_ffi.structural_hash(trial.kernel) != before:
+                resolved, call[1:] = trial.resolve(call[1:])
+                if error := trial.call(primitive, resolved):
+                    if error not in known_errors and not flaw_in(current.schedule.mod):
+                        return {"kernel": kernel, "calls": [*calls, call], "error": error}
+                elif tvm_ffi.structural_hash(trial.kernel) != before:
                     current, calls = trial, [*calls, call]
                     break
     return {"kernel": kernel, "calls": calls} if calls else None

@@ -7,6 +7,8 @@ from typing import Any
 
 import tvm
 
+from ..serve import frames_of
+
 
 class Refusal(Exception):
     """TVM declines a step, or the step makes no sense on this module. The host knows the name."""
@@ -19,6 +21,17 @@ def refusing(subject: str) -> Iterator[None]:
         yield
     except Exception as error:
         raise Refusal(f"{subject}: {error}") from error
+
+
+def _is_refusal(error: Exception) -> bool:
+    """Whether a primitive declines a call, or our arguments are not what it takes."""
+    file, _, _ = frames_of(error)[-1]
+    is_in_python = file.endswith(".py")
+    if isinstance(error, TypeError):
+        return is_in_python or str(error).startswith("Mismatched")  # the FFI's word for arguments
+    # The Python of a primitive only checks its arguments and converts them.
+    is_of_arguments = is_in_python and "/s_tir/schedule/" in file
+    return is_of_arguments or isinstance(error, tvm.s_tir.ScheduleError)
 
 
 def kernel_names(module: Any) -> list[str]:
@@ -60,19 +73,28 @@ class KernelSchedule:
     def block(self, name: str) -> Any:
         return self.schedule.get(self.schedule.get_sblock(name))
 
-    def call(self, primitive: str, *arguments: Any) -> list[Any]:
-        """Return the call with each reference as it was resolved."""
-        resolved, written = self.resolve(arguments)
-        with self.checking(primitive, resolved):
-            getattr(self.schedule, primitive)(*resolved)
-        return [primitive, *written]
+    def call(self, primitive: str, arguments: tuple[Any, ...]) -> str | None:
+        """Return the site of its error, if it raises one that is no refusal."""
+        try:
+            with self.checking(primitive, arguments):
+                getattr(self.schedule, primitive)(*arguments)
+        except Refusal:
+            raise
+        except Exception as error:  # noqa: BLE001 - the test of the schedule will meet it again
+            file, line, _ = frames_of(error)[-1]
+            return f"{primitive} {file}:{line}"
+        return None
 
     @contextmanager
     def checking(self, primitive: str, arguments: tuple[Any, ...]) -> Iterator[None]:
-        """Around a call of a primitive. Raises a refusal if it fails or makes no sense."""
+        """Around a call of a primitive. Raises a refusal if it is declined or makes no sense."""
         self._check_sense(primitive, arguments)
-        with refusing(primitive):
+        try:
             yield
+        except Exception as error:
+            if _is_refusal(error):
+                raise Refusal(f"{primitive}: {error}") from error
+            raise
         if _has_nested_parallelism(self.kernel):
             raise Refusal("a loop is parallel or vectorised inside another, which a CPU cannot do")
 
