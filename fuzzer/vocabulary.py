@@ -44,6 +44,7 @@ class Layer(StrEnum):
     OPERATOR = "operator"  # type inference, legalisers and TOPI
     PASS = "pass"
     SCHEDULE = "schedule"
+    SIMPLIFIER = "simplifier"  # of integer expressions
     CODEGEN = "codegen"
 
 

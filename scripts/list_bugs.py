@@ -27,6 +27,7 @@ SECTIONS = {
     Layer.OPERATOR: "Operators",
     Layer.PASS: "Passes",
     Layer.SCHEDULE: "Schedules",
+    Layer.SIMPLIFIER: "The integer simplifier",
     Layer.CODEGEN: "Code generation",
     None: "No known place",
 }

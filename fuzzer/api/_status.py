@@ -43,6 +43,7 @@ def campaign_status(transaction: Transaction, running: bool) -> CampaignStatus:
         reach=_reach(transaction, run.tvm_build) if run else None,
         mutators=_mutators(counts, findings.bugs_by_mutator(transaction)),
         incidents=tuple(incidents.newest_of_each_summary(transaction)),
+        expressions=int(counts["expressions"]),
         screened=int(counts["screened"]),
         steps=_steps(counts, findings.bugs_by_culprit(transaction)),
     )

@@ -163,3 +163,4 @@ class CampaignStatus:
     incidents: tuple[StoredIncident, ...] = ()  # the newest of each summary
     steps: dict[str, StepYield] = field(default_factory=dict)  # schedule primitives too
     screened: int = 0  # mutants that were only imported, and are not among the tests
+    expressions: int = 0  # that were put to the integer simplifier, with no build

@@ -9,11 +9,13 @@ from fuzzer.checks.messages import error_identity, offending_call, readable
 from fuzzer.checks.tolerance import EXACT, Tolerance
 from fuzzer.execute.compiler import TvmPath
 from fuzzer.execute.outcome import OUT_OF_BOUNDS, Fault, Output
+from fuzzer.execute.rewrites import Rewrite
 from fuzzer.graph.case import Case
 from fuzzer.vocabulary import Stage, Symptom
 
 NOT_A_SEQUENCE = "not a sequence"
 BOTH_ENGINES = "both engines"  # give one result, and the reference another
+WRONG_REWRITE = "wrong rewrite:"  # and then its key
 SECOND_CALL = "second call"
 OVERWRITTEN_INPUT = "overwritten input"  # the position is then among the inputs
 INTERNAL_ERROR = "internal error of"  # and then a schedule primitive, and the site
@@ -36,6 +38,7 @@ class Failure:
     symptom: Symptom
     evidence: Fault | Mismatch
     path: TvmPath  # on which it was seen
+    rewrite: Rewrite | None = None  # of the simplifier, if that is behind a wrong value
 
     @property
     def operator(self) -> str:
@@ -71,7 +74,8 @@ class Failure:
             name = graph.input[mismatch.position].name
             return f"call changes its input {name!r}, which then has {mismatch.description}"
         when = " on a second call" if mismatch.damage else ""
-        return f"output {graph.output[mismatch.position].name!r}{when} has {mismatch.description}"
+        said = f"output {graph.output[mismatch.position].name!r}{when} has {mismatch.description}"
+        return f"{said}. {self.rewrite.explanation.removesuffix('.')}" if self.rewrite else said
 
     @property
     def culprit(self) -> str | None:
@@ -104,6 +108,8 @@ class Failure:
     @cached_property
     def identity(self) -> str:
         """What tells this failure from others with its symptom, whatever the model."""
+        if self.rewrite:
+            return f"{WRONG_REWRITE} {self.rewrite.key}"
         if isinstance(self.evidence, Mismatch):
             if self.evidence.damage:
                 return self.evidence.damage

@@ -1,7 +1,7 @@
 """All that a test asks of TVM. A new oracle is one function here and one entry in `CHECKS`."""
 
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import repeat
 from typing import NamedTuple, Protocol
@@ -13,6 +13,7 @@ from fuzzer.checks.witnesses import contradictions
 from fuzzer.execute.compiler import TvmPath
 from fuzzer.execute.oracle import Oracle, Valid
 from fuzzer.execute.outcome import Ending, Fault, Outputs, Returned
+from fuzzer.execute.rewrites import INLINING, Rewrite
 from fuzzer.graph.case import Case
 from fuzzer.recipes.recipe import NO_RECIPE
 from fuzzer.vocabulary import Pipeline, Stage, Symptom
@@ -30,6 +31,7 @@ class Engine(Protocol):
     @property
     def asks_reference(self) -> bool: ...
     def run(self, case: Case) -> list[Returned] | Fault: ...
+    def wrong_rewrite(self, case: Case) -> Rewrite | None: ...
 
 
 class Call(NamedTuple):
@@ -142,7 +144,16 @@ def failures_of(run: Run, engine: Engine) -> list[Failure]:
         failures += [
             new for new in check(run, engine) if not any(_repeats(new, old) for old in failures)
         ]
-    return failures
+    return _with_the_wrong_rewrite(failures, engine)
+
+
+def _with_the_wrong_rewrite(failures: list[Failure], engine: Engine) -> list[Failure]:
+    """After inlining, each wrong rule of the simplifier would look like all the others."""
+    wrong = [each for each in failures if each.symptom is Symptom.WRONG_VALUE and not each.identity]
+    if not wrong or wrong[0].culprit not in INLINING:
+        return failures
+    rewrite = engine.wrong_rewrite(wrong[0].case)
+    return [replace(f, rewrite=rewrite) if any(f is w for w in wrong) else f for f in failures]
 
 
 def _repeats(new: Failure, old: Failure) -> bool:

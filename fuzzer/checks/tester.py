@@ -9,6 +9,7 @@ from fuzzer.execute.compiler import TvmPath
 from fuzzer.execute.engines import Engines
 from fuzzer.execute.oracle import Oracle, Valid
 from fuzzer.execute.outcome import Fault, Returned
+from fuzzer.execute.rewrites import Rewrite
 from fuzzer.graph.case import Case
 from fuzzer.vocabulary import Stage, Symptom
 
@@ -59,6 +60,9 @@ class Tester:
             lowers = self.verifying is Verifying.PIPELINE
             return self.engines.tvm.find_flaw(case, self.path, lowers) or []
         return self.engines.tvm.run(case, self.path, last_stage=self.last_stage)
+
+    def wrong_rewrite(self, case: Case) -> Rewrite | None:
+        return self.engines.tvm.wrong_rewrite(case)
 
     def failures(self, valid: Valid) -> list[Failure]:
         return self.compare(valid, self.run(valid.case))

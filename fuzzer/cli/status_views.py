@@ -57,6 +57,8 @@ def print_status(status: CampaignStatus) -> None:
                 f"{status.failures:,} failing"
                 + (f"; {status.screened:,} more were only imported" if status.screened else "")
             ),
+            "Simplifier": status.expressions
+            and f"{counted(status.expressions, 'expression')} screened",
             "Findings": f"{status.findings:,} distinct" + (f": {verdicts}" if verdicts else ""),
             "Bugs": status.bugs
             and (

@@ -14,8 +14,10 @@ import numpy as np
 
 from fuzzer.errors import MutagraphError, first_line
 from fuzzer.execute.builds import build_of
+from fuzzer.execute.child.expressions import Expression
 from fuzzer.execute.limits import Limits
 from fuzzer.execute.outcome import Ending, Fault, Frame, Outputs, Returned
+from fuzzer.execute.rewrites import Hit, Rewrite, Screened
 from fuzzer.execute.sandbox import Sandbox
 from fuzzer.execute.traces import Line, NodeImports, RelaxCall, RelaxRun, Trace, ValueForm
 from fuzzer.graph.case import Case
@@ -91,6 +93,27 @@ class Compiler:
             "screen", case, self._usable(TvmPath.FAST, case), expected=types
         )
         return self.sandbox.features if answer is True else None
+
+    def screen_expressions(self, expressions: list[Expression]) -> Screened:
+        """Put them to the simplifier. If it crashes or hangs on one, that is the only hit."""
+        answer = self.sandbox.call(
+            "screen_expressions", self.limits, TvmPath.FAST, expressions=expressions
+        )
+        if not isinstance(answer, Fault):
+            hits = [
+                Hit(h["key"], Expression.from_message(h["expression"]), h["point"]) for h in answer
+            ]
+            return Screened(len(expressions), hits)
+        if answer.ending is Ending.RAISED:  # the simplifier's own errors are among the hits
+            raise RuntimeError(f"cannot screen expressions: {answer.message}")
+        number = answer.input_set
+        return Screened(number + 1, [Hit(answer.message, expressions[number], None)])
+
+    def wrong_rewrite(self, case: Case, raises: bool = False) -> Rewrite | None:
+        """What the simplifier gets wrong, or `raises` an error on, in the recipe's kernels."""
+        path = self._usable(TvmPath.FAST, case)
+        answer = self._call("wrong_rewrite", case, path, raises=raises, fast=path is TvmPath.FAST)
+        return Rewrite(**answer) if isinstance(answer, dict) else None
 
     def run_covered(self, case: Case, only_if_fired: str = "") -> Covered:
         """On the fast path, with engines that were started with `coverage`.

@@ -45,6 +45,7 @@ _CODEGEN = _Area("[LLVM]", ("backend:llvm",))
 _AREAS_OF_LAYERS: dict[str | None, _Area] = {
     Layer.OPERATOR: _Area("[Relax][TOPI]"),
     Layer.PASS: _Area("[Relax][Transform]"),
+    Layer.SIMPLIFIER: _Area("[Arith]"),
     Layer.CODEGEN: _CODEGEN,
 }
 _AREAS_OF_STEPS = {
@@ -152,7 +153,7 @@ def _title(report: Report, evidence: Evidence, others: int) -> str:
 
 def _area(report: Report) -> _Area:
     recipe, place = report.case.recipe, report.evidence.place
-    if recipe:
+    if recipe and not (place and place.layer == Layer.SIMPLIFIER):
         return _AREAS_OF_STEPS[recipe.steps[-1].kind.form]
     return _AREAS_OF_LAYERS.get(place.layer if place else None, _IMPORTER)
 

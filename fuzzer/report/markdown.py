@@ -16,7 +16,8 @@ def prose(text: object) -> str:
 
 def plain(text: object) -> str:
     """For a line that is also pasted where escapes would show. Markup becomes spaces."""
-    markup = r"[\\`*<~&$@#]|(?<=\])(?=[(\[:])|(?<=:)(?=//)|(?<![^\W_])_|_(?![^\W_])"
+    operators = r"(?<! )\*|[*&](?! )|<(?![<=]? )"  # between spaces, these are no markup
+    markup = rf"{operators}|[\\`~$@#]|(?<=\])(?=[(\[:])|(?<=:)(?=//)|(?<![^\W_])_|_(?![^\W_])"
     return " ".join(re.sub(markup, " ", printable(str(text))).split())
 
 

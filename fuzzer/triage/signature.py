@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 
-from fuzzer.checks.failure import Failure
+from fuzzer.checks.failure import WRONG_REWRITE, Failure
 from fuzzer.checks.messages import gist, without_quotations
 from fuzzer.graph.case import Case
 from fuzzer.recipes.primitives import PRIMITIVES
@@ -60,6 +60,8 @@ class Signature:
     @property
     def holds_for_any_graph(self) -> bool:
         """A step raises an error, or a primitive goes wrong, on the kernels of many operators."""
+        if self.identity.startswith(WRONG_REWRITE):
+            return True
         is_told_apart = self.symptom.has_a_site or not self.verdict.is_worth_shrinking
         return self.culprit is not None and (is_told_apart or self.culprit in PRIMITIVES)
 

@@ -53,7 +53,7 @@ def title(diagnosis: Diagnosis, needed: Sequence[Condition], cause: Cause) -> st
     if failure.broken_rule and diagnosis.verdict is Verdict.BUG:
         return _of_a_flaw(failure, needed, operator)
     if failure.culprit:
-        return _of_a_step(diagnosis, needed)
+        return cause.headline or _of_a_step(diagnosis, needed)
     if diagnosis.verdict is Verdict.UNSUPPORTED:
         return f"{operator} is declined{_quote(failure)}"
     if diagnosis.verdict is Verdict.UNSPECIFIED:

@@ -7,6 +7,7 @@ from random import Random
 from fuzzer.campaign.messages import Batch, Broadcast, Seed, WorkerSettings
 from fuzzer.campaign.worker.chain_walks import ChainWalks
 from fuzzer.campaign.worker.corpus import Corpus
+from fuzzer.campaign.worker.expression_walks import ExpressionWalks
 from fuzzer.campaign.worker.feedback import Yields
 from fuzzer.campaign.worker.importer_walks import ImporterWalks
 from fuzzer.campaign.worker.meter import Meter
@@ -33,7 +34,7 @@ def _kinds_of_walk(
     kinds = [RecipeWalks(focus, search, settings, rng).walk]
     # These make graphs of their own, which `--ops` and a user's `--seeds` rule out.
     if focus is Focus.KERNELS and settings.grows:
-        kinds += [ChainWalks(search, rng).walk]
+        kinds += [ExpressionWalks(search, rng).walk, ChainWalks(search, rng).walk]
     return kinds
 
 

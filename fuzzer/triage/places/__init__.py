@@ -12,7 +12,7 @@ from fuzzer.checks.tester import Tester
 from fuzzer.errors import MutagraphError, own_error_summary
 from fuzzer.execute.traces import Line
 from fuzzer.triage.conditions import Condition
-from fuzzer.triage.places import errors, flaws, importer, kernels, passes
+from fuzzer.triage.places import errors, flaws, importer, kernels, passes, simplifier
 from fuzzer.triage.places.search import Cause, PlaceSearch, is_shared
 from fuzzer.triage.places.source import functions_around, place_of_line, statement_at
 from fuzzer.triage.signature import Signature
@@ -59,7 +59,8 @@ def _placed(signature: Signature, search: PlaceSearch) -> Cause:
     if signature.verdict is Verdict.BUG and (cause := flaws.first_ill_formed(search)):
         return cause
     if failure.culprit:
-        return passes.culprit_of_the_recipe(search, signature)
+        found = simplifier.in_the_simplifier(search, signature)
+        return found or passes.culprit_of_the_recipe(search, signature)
     if not signature.verdict.is_worth_shrinking:
         return _where_declined(search, signature.identity_on_any_build)
     if failure.symptom is not Symptom.TIMEOUT:

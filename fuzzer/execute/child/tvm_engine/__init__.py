@@ -23,11 +23,12 @@ from tvm.relax.frontend.onnx import from_onnx
 
 from .. import heap
 from ..build import DEFAULT_TARGET, Build
+from ..expressions import Expression
 from ..serve import Announce
 from . import guarding, schedule_drawing, well_formed
 from .builder import Builder, forget_modules
 from .fast import kernels
-from .inspection import installation, node_import, passes, probes, relax_calls, screening
+from .inspection import installation, node_import, passes, probes, relax_calls, rewrites, screening
 from .inspection.tracing import Watched, watching
 from .results import export
 
@@ -256,6 +257,22 @@ def screen(
         builder.import_model()
     _features.extend(probes.take_features())
     return not builder.flaw and screening.looks_right(builder.module, expected)
+
+
+def screen_expressions(announce: Announce, expressions: list[Any]) -> list[dict[str, Any]]:
+    hits = []
+    for number, expression in enumerate(expressions):
+        announce(input_set=number)
+        hits.append(rewrites.hit_for(Expression.from_message(expression)))
+    return [hit for hit in hits if hit]
+
+
+def wrong_rewrite(
+    announce: Announce, model: bytes, build: Message, fast: bool, raises: bool
+) -> Message | None:
+    builder = Builder(announce, model, Build.from_message(build), fast)
+    builder.import_and_transform()
+    return rewrites.in_kernels(builder.module, raises)
 
 
 def take_counts_and_features() -> dict[str, Any]:

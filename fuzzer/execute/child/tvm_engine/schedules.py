@@ -37,7 +37,7 @@ def _is_refusal(error: Exception) -> bool:
 def kernel_names(module: Any) -> list[str]:
     """Sorted by their numbers of blocks, largest first, since shrinking seldom changes that."""
     sizes = {
-        name.name_hint: len(_statements(function.body, "SBlock"))
+        name.name_hint: len(statements(function.body, "SBlock"))
         for name, function in module.functions_items()
         if isinstance(function, tvm.tirx.PrimFunc)
     }
@@ -64,7 +64,7 @@ class KernelSchedule:
 
     def block_names(self) -> list[str]:
         """Without the root, and those that share a name, which a script could not ask for."""
-        counts = Counter(str(block.name_hint) for block in _statements(self.kernel.body, "SBlock"))
+        counts = Counter(str(block.name_hint) for block in statements(self.kernel.body, "SBlock"))
         return [name for name, count in counts.items() if count == 1 and name != "root"]
 
     def loops(self, block_name: str) -> list[Any]:
@@ -137,7 +137,7 @@ def _has_nested_parallelism(kernel: Any) -> bool:
     kinds = tvm.tirx.ForKind
 
     def loops_of(statement: Any, *wanted: Any) -> Iterator[Any]:
-        return (loop for loop in _statements(statement, "For") if loop.kind in wanted)
+        return (loop for loop in statements(statement, "For") if loop.kind in wanted)
 
     return any(
         inner.kind == kinds.PARALLEL or outer.kind == kinds.VECTORIZED
@@ -146,7 +146,7 @@ def _has_nested_parallelism(kernel: Any) -> bool:
     )
 
 
-def _statements(root: Any, kind: str) -> list[Any]:
+def statements(root: Any, kind: str) -> list[Any]:
     """In the order in which they run. Expressions are not visited, which would cost far more."""
     found, pending = [], [root]
     while pending:
