@@ -34,11 +34,17 @@ def pass_that_matters(search: PlaceSearch, relax_only: bool) -> Cause | None:
             continue
         if not tester.compare(valid, tvm.run_without_pass(valid.case, name, path)):
             why = f"TVM is right when {name} is left out."
-            # An error goes by the conditions that it needs, and a wrong result by its operator.
-            is_silent = failure.symptom.is_wrong_result
-            detail = (telling_operator(failure),) if is_silent else search.trigger.words
-            return Cause(_in_pass(search, Layer.PASS, name, why), (name, *detail))
+            place = _in_pass(search, Layer.PASS, name, why)
+            return Cause(place, (place.function or name, *_what_a_pass_fails_on(search)))
     return None
+
+
+def _what_a_pass_fails_on(search: PlaceSearch) -> tuple[str, ...]:
+    """A failed check goes by its site, as under a recipe, and a wrong result by its operator."""
+    failure, frame = search.failure, raising_frame(search.frames)
+    if failure.symptom.is_error and frame and not frame.is_python:
+        return (failure.identity,)
+    return (telling_operator(failure),) if failure.symptom.is_wrong_result else search.trigger.words
 
 
 def culprit_of_the_recipe(search: PlaceSearch, signature: Signature) -> Cause:
