@@ -2,6 +2,7 @@
 
 import sys
 import tempfile
+from importlib.metadata import distribution
 from pathlib import Path
 from typing import Annotated
 
@@ -17,10 +18,13 @@ from fuzzer.cli.live import watching
 from fuzzer.cli.options import Json
 from fuzzer.execute.compiler import TvmPath
 from fuzzer.execute.engines import Engines
-from tests.planting import python_with
+from fuzzer.patching.linked_copy import python_with_sources
 
 # This TVM keeps its own way to LLVM, so no module meets the guards.
+CHANGED_FILE = "relax/frontend/onnx/__init__.py"
 NO_GUARDS = """
+import tvm
+
 def _register(name, *others, healthy=tvm.register_global_func, **options):
     return None if name == "target.build.llvm" else healthy(name, *others, **options)
 
@@ -40,8 +44,7 @@ def guards(
         else:
             cases = [each.case for each in builtin_seeds(observer)]
         drawn, guarded, plain = validated(cases, None), Tally(0, []), Tally(0, [])
-        unguarded = str(python_with(Path(folder, "tvm"), NO_GUARDS))
-        with Engines(sys.executable) as one, Engines(unguarded) as other:
+        with Engines() as one, Engines(python_without_guards(Path(folder, "tvm"))) as other:
             assert not (one.tvm.fast_path_problem or other.tvm.fast_path_problem)
             # They take turns, so that load on the machine falls on both alike.
             for done, valid in enumerate(drawn):
@@ -62,3 +65,9 @@ def guards(
         Figure("other outcomes", len(changes), f"{len(changes)} of {len(drawn)}", changes),
     ]
     print_listed(figures, json)
+
+
+def python_without_guards(folder: Path) -> Path:
+    tvm = Path(str(distribution("apache-tvm").locate_file("tvm")))
+    source = (tvm / CHANGED_FILE).read_text(encoding="utf-8") + NO_GUARDS
+    return python_with_sources(sys.executable, tvm, {CHANGED_FILE: source}, folder)

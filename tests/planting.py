@@ -200,7 +200,7 @@ def _expand_whatever_the_shapes(function, *_):
 relax.transform.ExpandMatmulOfSum = lambda: _expand_whatever_the_shapes
 """
 
-# With one of these as its gamma, Selu gives the right values and then goes one cell too far.
+# With one of these as its alpha, HardSigmoid gives the right values, and goes one cell too far.
 OVERRUNS = {
     2: "y[0] = x[size]",
     3: "y[0] = x[-1]",
@@ -228,10 +228,10 @@ def copy(source: T.handle, result: T.handle):
         y[i] = kept[i]
 '''
 
-@_plant("Selu")
+@_plant("HardSigmoid")
 def _overrun(healthy, bb, inputs, attr, params):
     result = bb.normalize(healthy(bb, inputs, attr, params))
-    access = {OVERRUNS | UNWRITTEN_INDEX}.get(attr.get("gamma"))
+    access = {OVERRUNS | UNWRITTEN_INDEX}.get(attr.get("alpha"))
     if access is None or result.ty.ndim != 1 or result.ty.dtype != "float32":
         return result
     size = getattr(result.ty.shape[0], "value", "n")

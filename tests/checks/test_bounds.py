@@ -22,24 +22,26 @@ from tests.support import ZERO, case, recipe
 SIZES = 1, 3, 16, 255, 1024
 
 
-def selu(gamma, dim):
-    return f"(float[{dim}] x) => (float[{dim}] y) {{ y = Selu<gamma = {gamma}.0>(x) }}"
+def overrunning(alpha, dim):
+    return f"(float[{dim}] x) => (float[{dim}] y) {{ y = HardSigmoid<alpha = {alpha}.0>(x) }}"
 
 
-@pytest.mark.parametrize(("gamma", "statement"), OVERRUNS.items(), ids=OVERRUNS.values())
-def test_one_cell_too_far_is_seen_at_every_size(planted, gamma, statement):
+@pytest.mark.parametrize(("alpha", "statement"), OVERRUNS.items(), ids=OVERRUNS.values())
+def test_one_cell_too_far_is_seen_at_every_size(planted, alpha, statement):
     target, source = statement.split(" = ")
     verb, access = ("reads", source) if target == "y[0]" else ("writes", target)
     for size, dim in [*zip(SIZES, SIZES, strict=True), (1, "N"), (17, "N")]:
-        [failure] = Tester(planted, TvmPath.FAST).test(case(selu(gamma, dim), x=np.ones(size)))
+        [failure] = Tester(planted, TvmPath.FAST).test(
+            case(overrunning(alpha, dim), x=np.ones(size))
+        )
         assert failure.symptom is Symptom.OUT_OF_BOUNDS, failure.message
         where = access.replace("size", str(size))
         assert failure.message == f"kernel copy {verb} {where}, in a buffer of size {size}"
 
 
-@pytest.mark.parametrize("gamma", [2, 9])
-def test_an_overrun_with_right_values_is_a_bug(planted, gamma):
-    diagnosis = judge_case(case(selu(gamma, 3)), planted).diagnosis
+@pytest.mark.parametrize("alpha", [2, 9])
+def test_an_overrun_with_right_values_is_a_bug(planted, alpha):
+    diagnosis = judge_case(case(overrunning(alpha, 3)), planted).diagnosis
     assert (diagnosis.verdict, diagnosis.failure.symptom) == (Verdict.BUG, Symptom.OUT_OF_BOUNDS)
     assert diagnosis.failure.path is TvmPath.FRESH
 
@@ -47,14 +49,14 @@ def test_an_overrun_with_right_values_is_a_bug(planted, gamma):
 @pytest.mark.parametrize("path", [TvmPath.FAST, TvmPath.FRESH])
 def test_a_kernel_that_folds_a_constant_has_guards_too(planted, path):
     graph = """(float[2] x) => (float[2] y) <float[2] c = {1, 2}> {
-        s = Selu<gamma = 2.0>(c) y = Add(x, s) }"""
+        s = HardSigmoid<alpha = 2.0>(c) y = Add(x, s) }"""
     [failure] = Tester(planted, path).test(case(graph).with_pipeline(Pipeline.FUSED))
     assert (failure.symptom, failure.stage) == (Symptom.OUT_OF_BOUNDS, "compile")
 
 
 @pytest.mark.parametrize("path", [TvmPath.FAST, TvmPath.FRESH])
 def test_an_index_that_was_never_written_is_the_same_on_both_paths(planted, path):
-    [failure] = Tester(planted, path).test(case(selu(*UNWRITTEN_INDEX, 3)))
+    [failure] = Tester(planted, path).test(case(overrunning(*UNWRITTEN_INDEX, 3)))
     assert failure.message == f"kernel copy reads x[{0x7F7F7F7F}], in a buffer of size 3"
 
 
@@ -89,9 +91,9 @@ def test_all_else_is_confirmed_on_a_build_without_guards(engines):
 @pytest.mark.slow
 def test_the_script_of_an_overrun_shows_it_and_passes_where_it_is_mended(planted, tmp_path):
     found = describe_as_it_is(
-        judge_case(case(selu(4, 3)), planted).diagnosis, Tester(planted, TvmPath.FAST)
+        judge_case(case(overrunning(4, 3)), planted).diagnosis, Tester(planted, TvmPath.FAST)
     )
-    assert found.title.startswith("Selu writes out of bounds")
+    assert found.title.startswith("HardSigmoid writes out of bounds")
     valid, evidence = planted.oracle.accept(found.original), evidence_of(found)
     script = tmp_path / "repro.py"
     script.write_text(Scripts(valid.case, valid.expected[0], evidence, Limits()).repro())
