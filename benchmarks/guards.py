@@ -2,7 +2,6 @@
 
 import sys
 import tempfile
-from importlib.metadata import distribution
 from pathlib import Path
 from typing import Annotated
 
@@ -18,7 +17,7 @@ from fuzzer.cli.live import watching
 from fuzzer.cli.options import Json
 from fuzzer.execute.compiler import TvmPath
 from fuzzer.execute.engines import Engines
-from fuzzer.patching.linked_copy import python_with_sources
+from fuzzer.patching.linked_copy import package_of, python_with_sources
 
 # This TVM keeps its own way to LLVM, so no module meets the guards.
 CHANGED_FILE = "relax/frontend/onnx/__init__.py"
@@ -68,6 +67,6 @@ def guards(
 
 
 def python_without_guards(folder: Path) -> Path:
-    tvm = Path(str(distribution("apache-tvm").locate_file("tvm")))
+    tvm = package_of(sys.executable)
     source = (tvm / CHANGED_FILE).read_text(encoding="utf-8") + NO_GUARDS
     return python_with_sources(sys.executable, tvm, {CHANGED_FILE: source}, folder)
