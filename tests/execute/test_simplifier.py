@@ -64,6 +64,13 @@ def test_one_wrong_rule_has_one_key_and_a_right_one_no_hit(engines):
     ]
 
 
+def test_a_wrong_analysis_is_made_to_show_by_a_comparison(engines):
+    shifted = node("LShift", 1, variable(0, "uint64"), dtype="uint64")
+    even = node("Cast", node("Cast", node("Mul", X, 2), dtype="bool"))
+    hits = engines.tvm.screen_expressions([shifted, even]).hits
+    assert [hit.key for hit in hits] == ["const_int_bound LShift", "modular_set Cast"]
+
+
 def test_a_walk_builds_few_of_a_repeated_hit_and_each_rule_gets_a_bucket(tester, monkeypatch):
     drawn = iter([*[TRUNCATED] * 7, TRUTH])
     monkeypatch.setattr(expression_walks, "EXPRESSIONS_A_WALK", 8)

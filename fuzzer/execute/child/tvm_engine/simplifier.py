@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import tvm
 
-from ..expressions import Expression, Values, constant, defined, reduced, values
+from ..expressions import LARGEST, Expression, Values, constant, defined, reduced, values
 from .tir_expressions import from_tir, to_tir
 
 ANALYSES = ("modular_set", "const_int_bound")
@@ -72,8 +72,14 @@ def screen(expression: Expression) -> Mistake | None:
         return None
     # A wrong bound seldom shows, until there is a comparison with a value that it rules out.
     value = int(values(expression)[wrong_points(mistake.method, expression).argmax()])
-    operands = expression, constant(value, expression.dtype)
-    return mistake_on(WHOLE, Expression("EQ", "bool", operands))
+    if expression.dtype not in ("int32", "int64"):  # the only ones whose comparisons it proves
+        expression = Expression("Cast", "int64", (expression,))
+    comparisons = (
+        Expression(operator, "bool", (expression, constant(value + offset, expression.dtype)))
+        for operator, offset in (("EQ", 0), ("GT", -1), ("LT", 1))
+        if abs(value) < LARGEST
+    )
+    return next(filter(None, (mistake_on(WHOLE, each) for each in comparisons)), None)
 
 
 def smallest(mistake: Mistake) -> Mistake:

@@ -103,7 +103,7 @@ def _claim(mistake: Mistake) -> str:
         return f"The simplifier raises an error on {before}"
     given = answer(mistake.method, mistake.expression)
     if mistake.method == "modular_set":
-        form = f"{given.coeff} * n + {given.base}" if given.coeff else given.base
+        form = f"{given.base} modulo {given.coeff}" if given.coeff else given.base
         return f"The simplifier takes {before} to be {form}"
     if mistake.method == "const_int_bound":
         return f"The simplifier takes {before} to be {_bound_that_fails(mistake, given)}"
