@@ -11,7 +11,7 @@ from fuzzer.graph.edits.leaves import Kind, with_kind
 from fuzzer.recipes.recipe import Recipe, Step
 from fuzzer.survey.neighbours import neighbours, with_more_values
 from fuzzer.triage.variants import Variants
-from fuzzer.vocabulary import Pipeline, Symptom
+from fuzzer.vocabulary import Pipeline
 
 # What `check_correctness` in TVM's test file does between import and build.
 _HELPERS_STEPS = Recipe.of([Step("DecomposeOpsForInference"), Step("LegalizeOps")])
@@ -35,8 +35,6 @@ class Examples:
 def examples_of(variants: Variants, tester: Tester) -> Examples | None:
     """None if TVM's helper would not show the failure, as it applies no passes and no fusion."""
     lead = variants.lead
-    if lead.evidence.symptom == Symptom.ILL_FORMED:  # nor does it verify the module
-        return None
     if lead.case.recipe or lead.case.spellings or not _helper_fails(lead.case, tester):
         return None
     found = Examples([Example(lead.evidence.operator, lead.evidence.operator, lead.case)], [])

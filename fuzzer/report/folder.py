@@ -121,7 +121,8 @@ def _files(scripts: Scripts, dirty_memory: bool, issue: Issue) -> dict[str, byte
 
 
 def _pull_request_test(report: Report, engines: Engines) -> str | None:
-    if report.evidence.symptom == Symptom.OUT_OF_BOUNDS:  # TVM's own helper has no guards
+    # TVM's own helper has no guards, and does not verify the module.
+    if report.evidence.symptom in (Symptom.OUT_OF_BOUNDS, Symptom.ILL_FORMED):
         return None
     if not has_cheap_neighbours(report.case, report.evidence.symptom):
         return None

@@ -41,13 +41,13 @@ class Runner:
             if first and first.symptom is not Symptom.TIMEOUT and not _is_on_first_set(first, case):
                 failures = tester.with_those_hidden(failures, valid)
             flaws = tester.ill_formed(valid, Verifying.STEPS) if covered.is_ill_formed else []
-        is_large = case.elements > MAX_ELEMENTS  # and its kernels are not optimised
-        if any(flaw.culprit in PRIMITIVES for flaw in flaws):
-            # An error of an ill-formed kernel shows the same again, and costs builds to triage.
+        # An error of an ill-formed kernel shows the same again, and costs builds to triage.
+        if has_bad_kernel := any(flaw.culprit in PRIMITIVES for flaw in flaws):
             failures = [each for each in failures if not each.symptom.is_error]
-        elif is_large or (failures and trial.may_be_slow):
+        is_large = case.elements > MAX_ELEMENTS  # and its kernels are not optimised
+        if is_large or (failures and trial.may_be_slow):
             failures = [each for each in failures if each.symptom is not Symptom.TIMEOUT]
-        elif not failures and rng.random() < STOCK_SHARE / covered.cost:
+        elif not (failures or has_bad_kernel) and rng.random() < STOCK_SHARE / covered.cost:
             with self._meter.on(Activity.STOCK_PATH):
                 failures = tester.on(TvmPath.STOCK).failures(valid)
                 flaws = flaws or tester.ill_formed(valid, Verifying.PIPELINE)
