@@ -118,8 +118,9 @@ def test_an_internal_error_is_a_bug_that_ranks_last(entangled, tmp_path):
         ["unroll", "@b#0"],
         ["split", "@b#0:0"],
         ["reindex", "@b#0", ["read", 7]],
+        ["loop_partition", "@b#0:0", [None]],
     ],
-    ids=["a ScheduleError", "a wrong type", "a missing argument", "a wrong index"],
+    ids=["a ScheduleError", "a wrong type", "a missing argument", "a wrong index", "one part"],
 )
 def test_a_refusal_or_a_bad_argument_is_no_bug(engines, call):
     step = Step.of("schedule", {"kernel": "k#0", "calls": [call]})

@@ -11,6 +11,7 @@ from fuzzer.recipes.steps import Form
 from fuzzer.shrink.size import STAND_INS
 from fuzzer.triage.conditions import Condition, Kind
 from fuzzer.triage.places.search import Cause, PlaceSearch
+from fuzzer.triage.places.source import name_in_cpp
 from fuzzer.triage.signature import Signature, telling_operator
 from fuzzer.vocabulary import Focus, Layer, Pipeline, Stage, Symptom, Verdict
 from storage.records import Place
@@ -53,8 +54,8 @@ def culprit_of_the_recipe(search: PlaceSearch, signature: Signature) -> Cause:
     if check and signature.identity.startswith(INTERNAL_ERROR) and "/schedule/" in check.file:
         why = f"{culprit} fails this check, where it should work or raise a ScheduleError."
         place = Place(layer, check.short_file, culprit, check.line, why)
-        # Several primitives may reach one check.
-        return Cause(place, (INTERNAL_ERROR, signature.identity.partition(": ")[2]))
+        site = signature.identity.partition(": ")[2]  # which several primitives may reach
+        return Cause(place, (INTERNAL_ERROR, name_in_cpp(check), site))
     why = f"TVM is right with the recipe up to {culprit}, and wrong with it."
     key = (culprit, *_what_goes_wrong(signature, search.needed))
     return Cause(_in_pass(search, layer, culprit, why), key)

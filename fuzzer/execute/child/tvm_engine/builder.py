@@ -148,11 +148,11 @@ class Builder:
                 self.schedule(step)
             else:
                 self._run_scoped(build_text.step(step))
+                self._verify(self.module, step)
             if _has_fired(step, before, self.module):
                 self.fired.append(step.name)
-            self._verify(self.module, step, _actions(step))
 
-    def _verify(self, module: Any, step: BuildStep, actions_done: int) -> None:
+    def _verify(self, module: Any, step: BuildStep, actions_done: int = 1) -> None:
         if self._verifies and not self.flaw:
             earlier = takewhile(lambda each: each is not step, self._given_steps)
             actions = sum(map(_actions, earlier)) + actions_done

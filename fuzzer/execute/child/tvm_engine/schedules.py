@@ -123,6 +123,8 @@ class KernelSchedule:
         loops = [self.schedule.get(a) for a in arguments if type(a).__name__ == "LoopRV"]
         if any(one.same_as(other) for n, one in enumerate(loops) for other in loops[:n]):
             raise Refusal(f"{primitive} is given one loop twice")
+        if primitive == "loop_partition" and len(arguments[1]) < 2:
+            raise Refusal("loop_partition needs at least two parts")
         if primitive == "storage_align":
             block, index, axis, factor, offset = arguments
             written = self.schedule.get(block).writes
