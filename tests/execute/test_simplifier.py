@@ -10,13 +10,16 @@ from fuzzer.campaign.worker import expression_walks
 from fuzzer.campaign.worker.loop import Loop
 from fuzzer.campaign.worker.meter import Meter
 from fuzzer.campaign.worker.search import Result
+from fuzzer.checks.tester import Tester
 from fuzzer.execute.child.expressions import Expression, constant, defined, text, values, variable
+from fuzzer.execute.compiler import TvmPath
 from fuzzer.execute.limits import Limits
 from fuzzer.mutate.expression_graphs import case_of
 from fuzzer.mutate.expressions import draw
 from fuzzer.report.markdown import plain
 from fuzzer.triage.discovery import describe
 from fuzzer.verdicts.diagnose import diagnose
+from fuzzer.vocabulary import Focus
 from tests.support import ZERO, case, recipe
 
 X, Y = variable(0, "int32"), variable(1, "int32")
@@ -132,3 +135,14 @@ def test_a_users_own_schedule_is_placed_in_the_simplifier_with_a_counterexample(
 def test_an_error_of_the_simplifier_is_placed_there(tester, graph, title):
     found = discovered(tester, case(graph, x=1).with_recipe(recipe(ZERO, "inline")))
     assert (found.cause.place.layer, found.title) == ("simplifier", title)
+
+
+@pytest.mark.parametrize("grows", [True, False], ids=["by default", "with --ops or own seeds"])
+def test_the_focus_kernels_screens_only_if_it_may_grow_graphs(entangled, monkeypatch, grows):
+    monkeypatch.setattr(expression_walks, "EXPRESSIONS_A_WALK", 8)
+    settings = WorkerSettings(None, (), Limits(), {}, [Focus.KERNELS], grows)
+    loop, batch = Loop(Tester(entangled, TvmPath.FAST), Meter(entangled), [], settings), Batch()
+    loop.rng.seed(0)
+    for _ in range(3):
+        loop.take_a_turn(batch)
+    assert (batch.counts["expressions"], batch.own_errors) == (8 if grows else 0, [])
