@@ -112,7 +112,6 @@ def variable(position: int, dtype: str) -> Expression:
 def values(expression: Expression) -> Values:
     """Its value at each point, which means nothing where it is not defined."""
     operator, dtype, operands, value = expression
-    result: Values
     if operator == "Const":
         result = np.full(POINT_COUNT, max(-LARGEST - 1, min(value, LARGEST + 1)))
     elif operator == "Var":
@@ -120,7 +119,7 @@ def values(expression: Expression) -> Values:
     else:
         with np.errstate(all="ignore"):
             result = _MEANINGS[operator](*map(values, operands))
-    return result.astype(bool) if dtype == "bool" else result
+    return np.asarray(result, bool if dtype == "bool" else np.int64)
 
 
 @cache
