@@ -137,6 +137,7 @@ def test_an_error_of_the_simplifier_is_placed_there(tester, graph, title):
     assert (found.cause.place.layer, found.title) == ("simplifier", title)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("grows", [True, False], ids=["by default", "with --ops or own seeds"])
 def test_the_focus_kernels_screens_only_if_it_may_grow_graphs(entangled, monkeypatch, grows):
     monkeypatch.setattr(expression_walks, "EXPRESSIONS_A_WALK", 8)

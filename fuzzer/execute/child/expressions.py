@@ -119,7 +119,8 @@ def values(expression: Expression) -> Values:
     else:
         with np.errstate(all="ignore"):
             result = _MEANINGS[operator](*map(values, operands))
-    return np.asarray(result, bool if dtype == "bool" else np.int64)
+    typed: Values = np.asarray(result, bool if dtype == "bool" else np.int64)
+    return typed
 
 
 @cache
