@@ -119,8 +119,7 @@ def values(expression: Expression) -> Values:
     else:
         with np.errstate(all="ignore"):
             result = _MEANINGS[operator](*map(values, operands))
-    typed: Values = np.asarray(result, bool if dtype == "bool" else np.int64)
-    return typed
+    return np.asarray(result, bool if dtype == "bool" else np.int64)
 
 
 @cache
@@ -130,7 +129,7 @@ def _points(position: int, dtype: str) -> Values:
     scales = rng.choice([2, 5, 5, 12, 12, 40, 40, 130, 3000], POINT_COUNT)
     drawn, (lowest, highest) = rng.randint(-scales, scales + 1), RANGES[dtype]
     if dtype == "bool":
-        return drawn % 2 == 1
+        return drawn % 2
     return np.clip(drawn if lowest else abs(drawn), lowest, highest)
 
 
