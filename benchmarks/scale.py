@@ -67,7 +67,7 @@ def scale(
 
 def _replay(recording: Recording, path: Path, cores: int, seconds: float) -> dict[str, float]:
     with Engines(None) as engines:
-        tvm, goal = engines.tvm.identity, reachable(engines)
+        tvm, goal = engines.tvm.identity, reachable(engines.tvm, engines.oracle)
     with Database(path, create=True) as db:
         store, pool = CampaignStore(db, tvm, goal), ReplayPool(recording, cores)
         Driver(store, pool, api.Plan(), 0, meter := _Meter(pool, seconds)).run(StopRequest())

@@ -23,7 +23,7 @@ from fuzzer.campaign.plan import BUILTIN, Outcome, Plan
 from fuzzer.campaign.seeding.gathering import gather_in_two_lots
 from fuzzer.campaign.software import software_of, software_with
 from fuzzer.campaign.worker.actor import Worker
-from fuzzer.execute.engines import Engines, find_python
+from fuzzer.execute.engines import find_python, tvm_alone
 from fuzzer.execute.limits import Limits
 from fuzzer.execute.oracle import Oracle
 from fuzzer.operators.schemas import known_operator
@@ -67,20 +67,21 @@ def _run(
     if db_path.exists():  # say at once if it cannot be used, but make none for a bad command
         with Database(db_path, create=True, note=observer.note) as db, db.claimed_for_campaign():
             pass
-    with Engines(plan.python, plan.limits, patch=patch) as engines:
+    with tvm_alone(plan.python, plan.limits, coverage=False, patch=patch) as compiler:
         seeds, later = gather_in_two_lots(plan.seeds, operators, cutter, observer)
-        engines.tvm.sandbox.wait_until_ready()
-        tvm, goal = engines.tvm.identity, reachable(engines)
+        compiler.sandbox.wait_until_ready()
+        tvm, goal = compiler.identity, reachable(compiler, cutter)
     # Without --python, each node runs its own TVM, wherever that is installed.
     python = find_python(plan.python) if plan.python else None
     # A Ray of our own runs with a private home, which its workers would inherit.
     environment = {} if address else {"HOME": str(Path.home())}
     grows = BUILTIN in plan.seeds and not operators
     settings = WorkerSettings(python, operators, plan.limits, environment, focus, grows, patch)
+    inspection = pickle.dumps(partial(software_of, python, patch))
     opening = Opening(
         address,
         plan.workers or (None if address else len(os.sched_getaffinity(0))),
-        Requirement(software_with(tvm), software_of, (python, patch)) if address else None,
+        Requirement(software_with(tvm), inspection) if address else None,
         pickle.dumps(partial(worker, settings, seeds)),
     )
 

@@ -3,7 +3,8 @@
 from importlib.metadata import version
 
 from fuzzer import installation
-from fuzzer.execute.engines import Engines
+from fuzzer.execute.engines import tvm_alone
+from fuzzer.execute.limits import Limits
 from fuzzer.patching.diff import Patch
 from storage.records import TvmBuild
 
@@ -18,5 +19,5 @@ def software_with(tvm: TvmBuild) -> dict[str, str]:
 
 
 def software_of(python: str | None, patch: Patch | None) -> dict[str, str]:
-    with Engines(python, patch=patch) as engines:
-        return software_with(engines.tvm.identity)
+    with tvm_alone(python, Limits(), coverage=False, patch=patch) as tvm:
+        return software_with(tvm.identity)

@@ -4,7 +4,8 @@ import os
 import shutil
 import sys
 import time
-from contextlib import ExitStack
+from collections.abc import Iterator
+from contextlib import ExitStack, closing, contextmanager, nullcontext
 from typing import Self
 
 from fuzzer.errors import UsageError
@@ -25,6 +26,20 @@ def find_python(python: str | os.PathLike[str] | None) -> str:
     return os.path.abspath(found)  # noqa: PTH100
 
 
+@contextmanager
+def tvm_alone(
+    python: str | os.PathLike[str] | None, limits: Limits, coverage: bool, patch: Patch | None
+) -> Iterator[Compiler]:
+    """TVM with no oracle. It warms up in the background; the first call waits for it."""
+    given = find_python(python)
+    with patched_python(given, patch) if patch else nullcontext(given) as program:
+        tvm = Compiler(program, limits, coverage)
+        if patch:  # the copy's own path is temporary, and means nothing to a user
+            tvm.sandbox.python_title = f"{given} with {patch.name}"
+        with closing(tvm.sandbox):
+            yield tvm
+
+
 class Engines:
     """Both warm up in the background; the first call waits for them."""
 
@@ -35,12 +50,10 @@ class Engines:
         coverage: bool = False,
         patch: Patch | None = None,
     ) -> None:
-        self._closing, given = ExitStack(), find_python(python)
-        python = self._closing.enter_context(patched_python(given, patch)) if patch else given
-        self.tvm = Compiler(python, limits or Limits(), coverage)
-        if patch:  # the copy's own path is temporary, and means nothing to a user
-            self.tvm.sandbox.python_title = f"{given} with {patch.name}"
-        self._closing.callback(self.tvm.sandbox.close)
+        self._closing = ExitStack()
+        self.tvm = self._closing.enter_context(
+            tvm_alone(python, limits or Limits(), coverage, patch)
+        )
         self.oracle = Oracle()
         self._closing.callback(self.oracle.sandbox.close)
 

@@ -7,9 +7,9 @@ from typing import Any
 import ray
 
 
-def no_software() -> dict[str, str]:
-    """To call it shows that a process can start on a node, and import this module."""
-    return {}
+def call_pickled(function: bytes) -> Any:
+    """It also shows that a process can start on a node, and import this module."""
+    return pickle.loads(function)()
 
 
 class WorkerActor:

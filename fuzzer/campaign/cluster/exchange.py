@@ -1,8 +1,7 @@
 """What passes between the pool and its gateway, which carries the workers' data unread."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Any
 
 from fuzzer.errors import MutagraphError
 
@@ -15,11 +14,10 @@ class RayIsAway(MutagraphError):
 
 @dataclass(frozen=True)
 class Requirement:
-    """A node is used only if this call returns `software` there."""
+    """A node is used only if `inspect` returns `software` there."""
 
     software: Mapping[str, str]
-    inspect: Callable[..., dict[str, str]]
-    arguments: tuple[Any, ...]
+    inspect: bytes  # a pickled function, whose modules would take the gateway seconds to import
 
 
 @dataclass(frozen=True)

@@ -1,5 +1,6 @@
 """The nodes of a cluster as they come and go, and which of them may have workers."""
 
+import pickle
 import threading
 import time
 from collections.abc import Callable, Iterable, Mapping
@@ -11,14 +12,14 @@ from typing import Any
 import ray
 from ray.util.scheduling_strategies import NodeAffinitySchedulingStrategy
 
-from fuzzer.campaign.cluster.actor import no_software
+from fuzzer.campaign.cluster.actor import call_pickled
 from fuzzer.campaign.cluster.exchange import RayIsAway, Requirement
 from fuzzer.errors import MutagraphError, first_line
 from fuzzer.text.plural import counted
 
 POLL_SECONDS = 1
 HEAD_SILENCE_SECONDS = 20  # Ray itself would wait for 60
-_ANY_SOFTWARE = Requirement({}, no_software, ())
+_ANY_SOFTWARE = Requirement({}, pickle.dumps(dict))
 
 
 @dataclass(frozen=True)
@@ -114,7 +115,7 @@ class Nodes:
         wanted = self._requirement or _ANY_SOFTWARE
         if node not in self._inspections:
             inspect = ray.remote(num_cpus=0, max_calls=1, scheduling_strategy=node.placement)
-            self._inspections[node] = inspect(wanted.inspect).remote(*wanted.arguments)
+            self._inspections[node] = inspect(call_pickled).remote(wanted.inspect)
         elif ray.wait([self._inspections[node]], timeout=0)[0]:
             if objection := _objection(self._inspections.pop(node), wanted, self._worker_log):
                 self.refuse(node, objection)

@@ -14,7 +14,8 @@ pytestmark = pytest.mark.slow
 
 def test_there_is_a_seed_for_every_operator_that_both_engines_have(engines):
     held = {name for seed in builtin_seeds(Observer()) for name in seed.case.operators}
-    supported = {version.partition("-")[0] for version in reachable(engines).versions}
+    versions = reachable(engines.tvm, engines.oracle).versions
+    supported = {version.partition("-")[0] for version in versions}
     assert {"Add", "Conv"} <= supported <= held
 
 
