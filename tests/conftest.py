@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import pytest
 from hypothesis import HealthCheck, settings
 
@@ -17,6 +19,19 @@ settings.register_profile(
 )
 settings.load_profile("seeded")
 
+# Their subject is what becomes of a result, so it may be one that an earlier test has had.
+RECALLING = {
+    "campaign",
+    "cli",
+    "docs",
+    "findings",
+    "promises",
+    "report",
+    "upstream",
+    "verify",
+    "web",
+}
+
 
 @pytest.fixture(scope="session", autouse=True)
 def warm_parents():
@@ -25,11 +40,13 @@ def warm_parents():
 
 
 @pytest.fixture(autouse=True)
-def cold_if_marked(request):
+def warm_or_cold(request):
     with pytest.MonkeyPatch.context() as patch:
         if request.node.get_closest_marker("cold"):
             warm.start_cold(patch)
             warm_scripts.start_cold(patch)
+        elif request.path.relative_to(Path(__file__).parent).parts[0] in RECALLING:
+            warm.recall_builds_and_runs(patch)
         yield
 
 

@@ -274,15 +274,6 @@ def _trip_over_damage(healthy, *arguments):
 tvm.ir.register_op_attr("relax.sinh", "FLegalize", lambda bb, call: os.abort(), level=20)
 """
 
-# A child's grandparent is its worker.
-KILLS_ITS_WORKER = """
-import psutil
-
-@_plant("Sinh")
-def _kill_the_worker(*_):
-    psutil.Process().parent().parent().kill()
-"""
-
 NO_FAST_PATH = """
 import tvm_ffi
 del tvm_ffi.StructuralKey

@@ -7,7 +7,7 @@ import signal
 import subprocess
 import sys
 import tempfile
-from contextlib import contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
 from importlib.metadata import packages_distributions
 from pathlib import Path
 
@@ -16,6 +16,30 @@ import psutil
 from fuzzer import api
 from fuzzer.campaign.cluster.environment import LOOPBACK_ONLY, QUIET
 from tests.support import MUTAGRAPH, descendants, is_alive, wait_until, write_model
+from tests.warm import Lender
+
+TESTS_A_BATCH = 3
+# Between its faults a campaign only has to go on, so it leaves the CPU to the other tests.
+LEISURELY = f"""
+import time
+from fuzzer.campaign.cluster import pool
+from fuzzer.campaign.driver import loop
+loop.TESTS_A_BATCH = {TESTS_A_BATCH}, {TESTS_A_BATCH}
+def leisurely(collect):
+    return lambda self, seconds: time.sleep(0.3) or collect(self, seconds)
+pool.Pool.collect = leisurely(pool.Pool.collect)
+"""
+
+
+@contextmanager
+def borrowing():
+    """A lender, and the environment in which a process borrows its warm parents."""
+    with closing(Lender()) as lender:
+        # By default, Ray's workers would get next to no CPU time beside another test.
+        yield (
+            lender,
+            {"LENDER": lender.address, "PYTHONPATH": path_with(), "RAY_worker_niceness": "0"},
+        )
 
 
 def private_environment(folder):
@@ -27,15 +51,16 @@ def private_environment(folder):
 class Cluster:
     """Its head has no CPUs, so every worker is on a node that a test can take away."""
 
-    def __init__(self, folder):
+    def __init__(self, folder, lender, borrower):
+        self.lender, self._borrower = lender, borrower
         self.token = {"RAY_AUTH_MODE": "token", "RAY_AUTH_TOKEN": secrets.token_hex(32)}
-        self.environment = private_environment(folder) | self.token
+        self.environment = private_environment(folder) | self.token | borrower
         self._family = set()
         self.start_head(port=0)
 
     def start_head(self, port):
         self._keeper = subprocess.Popen(
-            [sys.executable, "-m", "tests.campaign.rays", str(port)],
+            [sys.executable, "-m", "tests.campaign.ray_keeper", str(port)],
             env=self.environment,
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
@@ -44,15 +69,16 @@ class Cluster:
         started = self._answer()
         self.address, self.own_raylet = started["address"], started["raylet"]
 
-    def add_node(self, **environment):
+    def add_node(self, cpus=1, **environment):
         """Return the process id of its raylet."""
-        print(json.dumps(environment), file=self._keeper.stdin, flush=True)
+        print(json.dumps([cpus, environment]), file=self._keeper.stdin, flush=True)
         return self._answer()["raylet"]
 
-    def campaign(self, folder, *arguments, **more):
+    def campaign(self, folder, *arguments, setting="", **environment):
         # With the default focus, the triage of schedules would hold up the next batch.
         usual = ["--address", self.address, "--focus", "importer"]
-        return campaign(folder, *usual, *arguments, **self.token, **more)
+        environment |= self.token | self._borrower
+        return campaign(folder, *usual, *arguments, program=fuzz_with(setting), **environment)
 
     def signal_node(self, raylet, number):
         family = {raylet, *descendants(raylet)}
@@ -76,12 +102,12 @@ class Cluster:
 
 @contextmanager
 def cluster():
-    with tempfile.TemporaryDirectory(dir="/tmp", ignore_cleanup_errors=True) as folder:
-        own = Cluster(Path(folder))
-        try:
-            yield own
-        finally:
-            own.close()
+    with (
+        tempfile.TemporaryDirectory(dir="/tmp", ignore_cleanup_errors=True) as folder,
+        borrowing() as borrowed,
+        closing(Cluster(Path(folder), *borrowed)) as own,
+    ):
+        yield own
 
 
 class Campaign:
@@ -103,7 +129,14 @@ class Campaign:
     def goes_on(self):
         self.wait_for("Fuzzing")
         before = api.status(self.db).tests
-        return wait_until(lambda: api.status(self.db).tests > before)
+        return self.wait_for_status(lambda status: status.tests > before)
+
+    def wait_for_status(self, condition):
+        def holds():
+            assert self.process.poll() is None, self.log
+            return condition(api.status(self.db))
+
+        return wait_until(holds, pause=0.3)
 
 
 @contextmanager
@@ -133,16 +166,16 @@ def healthy_seed(folder):
     return "--seeds", seed, "--ops", "Neg"
 
 
-def fuzz_with(setting):
-    """The `fuzz` command, after a line of Python."""
-    modules = "from fuzzer.campaign.cluster import pool; from fuzzer.campaign.driver import loop"
-    program = f"{modules}\n{setting}\nfrom fuzzer.cli.main import main; main()"
-    return sys.executable, "-c", program, "fuzz"
+def fuzz_with(setting=""):
+    """The `fuzz` command at leisure, after a line of Python."""
+    program = f"{LEISURELY}\n{setting}\nfrom fuzzer.cli.main import main; main()"
+    return sys.executable, "-Pc", program, "fuzz"
 
 
-def path_with(folder):
-    """A value for PYTHONPATH that has this folder first."""
-    return os.pathsep.join(filter(None, [str(folder), os.environ.get("PYTHONPATH")]))
+def path_with(*folders):
+    """A value for PYTHONPATH that has these folders first, and then our sitecustomize.py."""
+    entries = [*folders, Path(__file__).with_name("site"), os.environ.get("PYTHONPATH")]
+    return os.pathsep.join(str(entry) for entry in entries if entry)
 
 
 def shadow_every_module(folder):
@@ -166,28 +199,3 @@ def send(pids, number):
     for pid in pids:
         with suppress(ProcessLookupError):
             os.kill(pid, number)
-
-
-def _keep(port):
-    from unittest.mock import patch
-
-    from ray.cluster_utils import Cluster as RayCluster
-
-    small = {"num_gpus": 0, "resources": {"TPU": 0}, "object_store_memory": 200 << 20}
-    # By default Ray takes most of a minute to give a frozen node up.
-    checks = {"health_check_period_ms": 1000, "health_check_timeout_ms": 4000}
-    own = RayCluster()
-    head = {"include_dashboard": False, "_system_config": checks, "gcs_server_port": port or None}
-
-    def announce(node):
-        raylet = node.all_processes["raylet"][0].process.pid
-        print(json.dumps({"address": own.address, "raylet": raylet}), flush=True)
-
-    announce(own.add_node(num_cpus=0, **head, **small))
-    for line in sys.stdin:
-        with patch.dict(os.environ, json.loads(line)):
-            announce(own.add_node(num_cpus=1, wait=False, **small))
-
-
-if __name__ == "__main__":
-    _keep(int(sys.argv[1]))

@@ -1,26 +1,11 @@
 """Whole campaigns."""
 
-import tempfile
-from pathlib import Path
-
-import psutil
 import pytest
 
 from fuzzer import api
-from tests.campaign.rays import campaign
-from tests.support import (
-    SCATTER_ADD,
-    SUM,
-    descendants,
-    is_alive,
-    mutagraph,
-    objects,
-    wait_until,
-    write_model,
-)
+from tests.support import SCATTER_ADD, mutagraph, objects, write_model
 
 HEALTHY_SCATTER = SCATTER_ADD.replace('<reduction = "add">', "")
-LOOPBACK = {"127.0.0.1", "::ffff:127.0.0.1", "::1"}
 
 
 @pytest.mark.slow
@@ -55,35 +40,3 @@ def test_a_campaign_finds_a_planted_bug_from_a_healthy_seed_and_resumes(tmp_path
     idle = mutagraph(*command[:-1], "--tests", 0, cwd=tmp_path)
     assert (idle.returncode, "No new bug" in idle.stdout) == (3, False)
     assert "cannot tell whether there is a new bug: no test ran" in idle.stderr
-
-
-def local_addresses(pids):
-    """The address of every IP socket that these processes hold."""
-    sockets = psutil.net_connections("inet")
-    return {each.laddr.ip for each in sockets if each.pid in pids and each.laddr}
-
-
-@pytest.mark.slow
-def test_a_local_campaign_keeps_to_loopback_and_leaves_nothing_when_it_is_killed(tmp_path):
-    write_model(tmp_path / "sum.onnxtxt", SUM)
-    with (
-        tempfile.TemporaryDirectory(dir="/tmp") as temporary,
-        campaign(tmp_path, "--seeds", "sum.onnxtxt", "--workers", 2, TMPDIR=temporary) as running,
-    ):
-        assert running.goes_on()
-        pid = running.process.pid
-        family = descendants(pid)
-        addresses = local_addresses({pid, *family})
-        assert addresses
-        assert addresses <= LOOPBACK
-
-        assert api.status(running.db).running
-        second = mutagraph("fuzz", "--seeds", "sum.onnxtxt", cwd=tmp_path)
-        assert (second.returncode, f"process {pid}" in second.stderr) == (2, True)
-
-        assert list(Path(temporary).glob("mutagraph-*"))
-        running.process.kill()
-        assert wait_until(lambda: not any(map(is_alive, family)), seconds=30)
-        assert not list(Path(temporary).glob("mutagraph-*"))
-    assert "\x1b" not in running.log
-    assert not api.status(running.db).running

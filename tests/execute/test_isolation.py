@@ -76,7 +76,7 @@ def test_a_killed_warm_parent_is_replaced(impatient):
     assert tester.test(unary("Neg")) == []
     parent = impatient.tvm.sandbox._parent
     os.kill(parent.pid, signal.SIGKILL)
-    parent.wait()
+    wait_until(parent.poll)
     assert tester.test(unary("Neg")) == []
 
 

@@ -3,12 +3,15 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.campaign.rays import campaign, fuzz_with
+from tests.campaign.rays import borrowing, campaign, fuzz_with
 from tests.support import served, write_model
 
 pytestmark = pytest.mark.slow
 
-WITHOUT_RAY = fuzz_with("from benchmarks.in_process import without_ray; without_ray().start()")
+WITHOUT_RAY = fuzz_with(
+    "from benchmarks.in_process import InProcessPool, without_ray; without_ray().start()\n"
+    "InProcessPool.collect = leisurely(InProcessPool.collect)"
+)
 SOON = {"timeout": 120_000}
 
 
@@ -17,10 +20,10 @@ def test_the_overview_follows_a_campaign_and_says_when_it_cannot(eager_page, tmp
     seed = write_model(tmp_path / "seed.onnxtxt", "(float[2] x) => (float[2] y) { y = Neg(x) }")
     state, notice = page.locator("#state"), page.locator("#notice")
     arguments = ["--seeds", seed, "--workers", 1, "--focus", "importer"]
-    with served(db := tmp_path / "mutagraph.db") as url:
+    with served(db := tmp_path / "mutagraph.db") as url, borrowing() as (_, borrower):
         page.goto(url)
         expect(page.locator("h1")).to_have_text("Nothing to show yet")
-        with campaign(tmp_path, *arguments, program=WITHOUT_RAY) as running:
+        with campaign(tmp_path, *arguments, program=WITHOUT_RAY, **borrower) as running:
             expect(state).to_have_text("running", **SOON)
             page.locator("h1").select_text()
             expect(notice).to_contain_text("Paused while text is selected", **SOON)

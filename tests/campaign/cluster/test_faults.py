@@ -6,33 +6,27 @@ import shutil
 import signal
 from pathlib import Path
 
-import psutil
 import pytest
 
 import fuzzer
 from fuzzer import api
-from tests import planting
 from tests.campaign import in_process
 from tests.campaign.rays import (
+    TESTS_A_BATCH,
     cluster,
-    fuzz_with,
     healthy_seed,
     path_with,
     processes_below,
+    send,
     shadow_every_module,
 )
-from tests.support import SCATTER_ADD, descendants, is_alive, wait_until, write_model
+from tests.support import SCATTER_ADD, is_alive, wait_until, write_model
 
 pytestmark = pytest.mark.slow
 
-CHILD = "execute/child"
 # Ray's client ends if it cannot recover an object that its node held, which is a matter of luck.
-CLIENT_THAT_OUTLIVES_ITS_NODE = """
-import sys
-if "fuzzer.campaign.cluster.gateway" in sys.orig_argv:
-    import ray
-    ray.put = lambda value: value
-"""
+CLIENT_THAT_OUTLIVES_ITS_NODE = "import ray; ray.put = lambda value: value"
+IMPATIENT = "pool.PATIENCE_FOR_TRIAGE, pool.PATIENCE_FOR_BATCH, pool.PATIENCE_A_TEST = 1, 0.4, 0"
 
 
 @pytest.fixture(scope="module")
@@ -54,26 +48,15 @@ def blamed(db):
     return {finding.id: finding.evidence.operator for finding in api.findings(db)}
 
 
-def children_on(ray):
-    """By the cluster's token, since a process whose parent has died is below no node."""
-    return [
-        each.pid
-        for each in psutil.process_iter(["cmdline", "environ"])
-        if CHILD in " ".join(each.info["cmdline"] or ())
-        and (each.info["environ"] or {}).items() >= ray.token.items()
-    ]
-
-
 def nothing_is_left_on(ray):
-    return wait_until(lambda: not children_on(ray) + processes_below(ray.node, "ray::Worker"))
+    return wait_until(lambda: not ray.lender.children + processes_below(ray.node, "ray::Worker"))
 
 
 def test_a_campaign_follows_its_children_workers_and_nodes(ray, fuzz, tmp_path):
     imported = shadow_every_module(tmp_path)
     with fuzz() as running:
         assert running.goes_on()
-        children = wait_until(lambda: [p for p in children_on(ray) if not descendants(p)])
-        os.kill(children[0], signal.SIGKILL)
+        send(wait_until(lambda: ray.lender.children), signal.SIGKILL)
         assert running.goes_on()
         assert api.status(running.db).workers_lost == 0
 
@@ -82,7 +65,7 @@ def test_a_campaign_follows_its_children_workers_and_nodes(ray, fuzz, tmp_path):
         assert running.goes_on()
 
         second = ray.add_node()
-        wait_until(lambda: api.status(running.db).workers == 2)
+        running.wait_for_status(lambda status: status.workers == 2)
         ray.signal_node(ray.node, signal.SIGKILL)
         running.wait_for("has left")
         assert running.goes_on()
@@ -97,7 +80,7 @@ def test_a_campaign_follows_its_children_workers_and_nodes(ray, fuzz, tmp_path):
         assert running.process.wait(120) == 0
     status = api.status(running.db)
     assert f"This run: {status.tests:,} tests" in running.log
-    assert status.tests % 20 == 0  # whole batches
+    assert status.tests % TESTS_A_BATCH == 0  # whole batches
     assert (status.workers, status.own_errors) == (1, 0)
     assert "ScatterElements" in blamed(running.db).values()
     assert imported() == []  # from the driver's folder, on any node
@@ -142,54 +125,43 @@ def test_a_campaign_resumes_after_a_killed_driver_and_after_a_full_disk(ray, fuz
         assert api.show(1, each).finding.status == "reported"
 
 
-def test_a_frozen_worker_is_given_up_and_ctrl_c_ends_the_campaign(ray, tmp_path):
-    program = fuzz_with(
-        "pool.PATIENCE_FOR_TRIAGE, pool.PATIENCE_FOR_BATCH, pool.PATIENCE_A_TEST = 1, 1, 0"
-    )
-    with ray.campaign(tmp_path, *healthy_seed(tmp_path), program=program) as running:
-        assert running.goes_on()
-        [worker] = wait_until(lambda: processes_below(ray.node, "ray::Worker"))
-        os.kill(worker, signal.SIGSTOP)
-        running.wait_for("it gave no answer in time")
-        assert running.goes_on()
-        assert wait_until(lambda: not is_alive(worker))
-        os.killpg(running.process.pid, signal.SIGINT)
-        assert running.process.wait(120) == 0
-    assert nothing_is_left_on(ray)
-
-
-def test_a_batch_that_kills_every_worker_ends_the_campaign_with_a_message(ray, tmp_path):
-    python = planting.python_with(tmp_path, planting.KILLS_ITS_WORKER)
-    write_model(tmp_path / "seed.onnxtxt", "(float[2] x) => (float[2] y) { y = Sinh(x) }")
-    arguments = ["--seeds", "seed.onnxtxt", "--python", python]
-    fuzz = fuzz_with("loop.MAX_DEATHS_IN_A_ROW = 1")
-    with ray.campaign(tmp_path, *arguments, program=fuzz) as doomed:
-        assert doomed.process.wait(400) == 3
-    assert "error: workers keep dying" in doomed.log
-    assert api.status(doomed.db).tests == 0
-    assert nothing_is_left_on(ray)
-
-
-def test_other_software_is_refused_and_the_driver_outlasts_the_head_and_its_own_node(
+def test_other_software_is_refused_and_the_driver_outlasts_a_frozen_worker_the_head_and_its_node(
     ray, tmp_path, planted_python
 ):
     """Last, since it ends the cluster."""
     other = shutil.copytree(Path(fuzzer.__file__).parent, tmp_path / "other/fuzzer")
     (other / "newer.py").write_text("# another Mutagraph\n")
-    ray.add_node(PYTHONPATH=path_with(planted_python.parent / "python"))
-    ray.add_node(PYTHONPATH=path_with(other.parent))
-    (tmp_path / "sitecustomize.py").write_text(CLIENT_THAT_OUTLIVES_ITS_NODE)
-    with ray.campaign(tmp_path, *healthy_seed(tmp_path), PYTHONPATH=path_with(tmp_path)) as running:
-        running.wait_for(") is refused: it has TVM 0.")
+    ray.add_node(PYTHONPATH=path_with(planted_python.parent / "python", other.parent))
+    ray.add_node(RUN_IN_A_WORKER="sys.modules['fuzzer'] = None")
+    with ray.campaign(
+        tmp_path,
+        *healthy_seed(tmp_path),
+        setting=IMPATIENT,
+        RUN_IN_A_GATEWAY=CLIENT_THAT_OUTLIVES_ITS_NODE,
+    ) as running:
         running.wait_for(") is refused: it has Mutagraph 0.")
+        running.wait_for("; it has TVM 0.")
+        running.wait_for(
+            "it cannot run this Mutagraph (ModuleNotFoundError: No module named 'fuzzer"
+        )
         assert running.goes_on()
         assert api.status(running.db).workers == 1
+
+        [worker] = wait_until(lambda: processes_below(ray.node, "ray::Worker"))
+        os.kill(worker, signal.SIGSTOP)
+        running.wait_for("it gave no answer in time")
+        assert running.goes_on()
+        assert wait_until(lambda: not is_alive(worker))
 
         ray.restart()
         running.wait_for("connected to Ray again")
         running.wait_for("the cluster has no CPUs")
 
         ray.signal_node(ray.own_raylet, signal.SIGKILL)
-        ray.add_node()
+        ray.node = ray.add_node()
         running.wait_for("the driver's own node has left")
         assert running.goes_on()
+
+        os.killpg(running.process.pid, signal.SIGINT)
+        assert running.process.wait(120) == 0
+    assert nothing_is_left_on(ray)

@@ -13,8 +13,8 @@ from pathlib import Path
 
 import pytest
 
-from fuzzer import api
 from tests.campaign.rays import (
+    borrowing,
     campaign,
     cluster,
     fuzz_with,
@@ -34,6 +34,7 @@ ray.get(ray.util.placement_group([{"CPU": 1}]).ready())
 print("busy", flush=True)
 sys.stdin.read()
 """
+SOON_GIVING_UP = "from fuzzer.campaign.cluster import nodes; nodes.HEAD_SILENCE_SECONDS = 5"
 
 
 @pytest.fixture
@@ -43,12 +44,12 @@ def seed(tmp_path):
 
 def test_two_campaigns_and_another_job_share_two_cpus_until_the_head_is_gone(tmp_path, seed):
     # The second is a program with a Ray of its own, which must not be asked for a route.
-    second_program = fuzz_with(
+    own_ray = (
         "import sys, ray; pool.SLOW_START_SECONDS = pool.RECONNECT_SECONDS = 0\n"
         "ray._private.services.node_ip_address_from_perspective = lambda *_: sys.exit('route')"
     )
     with cluster() as ray:
-        ray.add_node(), ray.add_node()
+        ray.add_node(cpus=2)
         job = [sys.executable, "-c", ANOTHER_JOB, ray.address]
         pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
         with (
@@ -57,14 +58,16 @@ def test_two_campaigns_and_another_job_share_two_cpus_until_the_head_is_gone(tmp
         ):
             assert other.stdout.readline() == b"busy\n"
             assert first.goes_on()
-            with ray.campaign(tmp_path / "2", *seed, program=second_program) as second:
-                second.wait_for("has joined", times=2)
+            with ray.campaign(
+                tmp_path / "2", *seed, setting=own_ray, RUN_IN_A_GATEWAY=SOON_GIVING_UP
+            ) as second:
+                second.wait_for("has joined, with 2 CPUs")
                 assert "Fuzzing" not in second.log
                 other.communicate()
                 assert second.goes_on()
                 assert first.goes_on()
                 first.process.terminate()
-                wait_until(lambda: api.status(second.db).workers == 2)
+                second.wait_for_status(lambda status: status.workers == 2)
                 ray.close()
                 assert second.process.wait(120) == 3
     assert "\nerror: Ray's head does not answer" in second.log
@@ -72,7 +75,7 @@ def test_two_campaigns_and_another_job_share_two_cpus_until_the_head_is_gone(tmp
 
 
 @contextmanager
-def autoscaling_cluster():
+def autoscaling_cluster(borrower):
     """Ray's own `AutoscalingCluster` would stop every Ray on the machine."""
     with socket.create_server(("127.0.0.1", 0)) as probe:
         port = probe.getsockname()[1]
@@ -92,7 +95,7 @@ def autoscaling_cluster():
         },
         "head_node_type": "ray.head.default",
         "max_workers": 4,
-        "idle_timeout_minutes": 0.1,
+        "idle_timeout_minutes": 0.05,
         "auth": {},
         "docker": {},
         "file_mounts": {},
@@ -107,7 +110,7 @@ def autoscaling_cluster():
         role = [Path(__file__).parents[3] / "docker/role", "head", "--autoscaling-config", file]
         path = f"{Path(sys.executable).parent}:{os.environ['PATH']}"
         own = {"MUTAGRAPH_HEAD": f"127.0.0.1:{port}", "PATH": path, **token, **fake}
-        environment = private_environment(Path(folder)) | own
+        environment = private_environment(Path(folder)) | own | borrower
         with subprocess.Popen(role, env=environment, stdout=subprocess.PIPE, text=True) as head:
             try:
                 next(line for line in head.stdout if "runtime started" in line)
@@ -117,16 +120,16 @@ def autoscaling_cluster():
 
 
 def test_a_cluster_grows_to_the_workers_asked_for_and_shrinks_afterwards(tmp_path, seed):
-    with autoscaling_cluster() as (head, address, token):
+    with borrowing() as (_, borrower), autoscaling_cluster(borrower) as (head, address, token):
 
         def nodes():
             return len(processes_below(head.pid, "raylet/raylet"))
 
         assert nodes() == 1
         arguments = ["--address", address, *seed, "--focus", "importer", "--workers", 2]
-        with campaign(tmp_path, *arguments, **token) as running:
+        with campaign(tmp_path, *arguments, program=fuzz_with(), **token, **borrower) as running:
             assert running.goes_on()
-            wait_until(lambda: api.status(running.db).workers == 2)
+            running.wait_for_status(lambda status: status.workers == 2)
             assert nodes() == 3
             running.process.terminate()
             assert running.process.wait(120) == 0

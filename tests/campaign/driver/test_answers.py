@@ -14,6 +14,7 @@ from fuzzer.campaign.driver.store import CampaignStore
 from fuzzer.campaign.messages import Batch, Finished, Fuzzing
 from fuzzer.campaign.observer import Observer
 from fuzzer.campaign.plan import Outcome, Plan
+from fuzzer.errors import MutagraphError
 from storage import signatures
 from storage.database import Database
 from storage.records import (
@@ -138,6 +139,12 @@ def test_a_signal_ends_the_triage_at_once(run):
 
     outcome = run(pool := Scripted(interrupted), seconds=5, fail_on_new=True)
     assert (pool.done, outcome.waiting, len(outcome.doubts)) == (".", 2, 1)
+
+
+def test_a_batch_that_kills_every_worker_ends_the_campaign_with_a_message(run, tmp_path):
+    with pytest.raises(MutagraphError, match=r"workers keep dying .* the same command resumes"):
+        run(Scripted(*[None] * 5))
+    assert api.status(tmp_path / "db").tests == 0
 
 
 def test_an_error_that_ends_the_campaign_does_not_hide_its_new_bug(run, tmp_path):
