@@ -35,7 +35,7 @@ from fuzzer.triage.work import triage_failure, work_on
 from fuzzer.web.server import run_server
 from storage import findings
 from storage.database import Database
-from storage.records import Origin
+from storage.records import Origin, Purpose
 
 MUTAGRAPH = [str(Path(sys.executable).with_name("mutagraph"))]
 
@@ -89,7 +89,7 @@ def write_model(path, graph, opset=18):
     return path
 
 
-def enter(model, engines, db):
+def enter(model, engines, db, surveys=True):
     """As a campaign does, which counts hits of what it knows. Return the finding's id."""
     tester, diagnosis = Tester(engines, TvmPath.FAST), judge_case(model, engines).diagnosis
     with db.writing() as transaction:
@@ -102,6 +102,7 @@ def enter(model, engines, db):
     while True:
         with db.writing() as transaction:
             due += record_results(transaction, registry, results).due
+        due = [job for job in due if surveys or job.purpose is not Purpose.SURVEY]
         if not due:
             return registry.row(own).finding_id
         work_on(due.pop(), buckets, tester, results := TriageResults())

@@ -155,6 +155,13 @@ class Lender:
 def _parent_for(sandbox, python, engine):
     environment = dict(os.environ)
     environment.pop("PYTEST_CURRENT_TEST", None)
+    # Under `planted_first`, the usual Python is that of the planted TVM, which may be warm already.
+    first, _, others = environment.get("PYTHONPATH", "").partition(os.pathsep)
+    if (planted := Path(first).parent / "run-python").exists():
+        environment["PYTHONPATH"] = others
+        if engine == "tvm" and python == sys.executable:
+            python = str(planted)
+    environment = {name: value for name, value in environment.items() if value}
     key = python, engine, frozenset(environment.items())
     with _lock:
         parent = _parents.pop(key, None)

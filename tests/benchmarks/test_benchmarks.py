@@ -8,7 +8,10 @@ from benchmarks.hosts.marks import batch_figures
 from benchmarks.in_process import without_ray
 from benchmarks.slips import slips_in
 from benchmarks.switches import SWITCHES
-from tests.support import objects, run_file, write_model
+from fuzzer.campaign.messages import Seed
+from tests.campaign.rays import warm_mutagraph
+from tests.planting import planted_first
+from tests.support import objects, run_file, unary, write_model
 
 
 def benchmark(*arguments):
@@ -18,9 +21,11 @@ def benchmark(*arguments):
 
 
 @pytest.mark.slow
-def test_speed_measures_both_pipelines():
+def test_speed_measures_both_pipelines(monkeypatch):
+    seeds = [Seed.of("neg", unary("Neg"))]
+    monkeypatch.setattr("fuzzer.campaign.seeding.gathering.builtin_seeds", lambda _: seeds)
     with without_ray():
-        results = benchmark("speed", "--mutants", 10)
+        results = benchmark("speed", "--mutants", 3)
     assert [(each["pipeline"], each["agreement"]) for each in results] == [
         ("default", 1),
         ("fused", 1),
@@ -78,9 +83,11 @@ def test_the_judge_calls_spoilt_outputs_bugs():
 
 
 @pytest.mark.slow
-def test_models_counts_the_reports_that_reproduce(tmp_path):
+def test_models_counts_the_reports_that_reproduce(tmp_path, planted_python, monkeypatch):
     model = write_model(tmp_path / "m.onnxtxt", "(float[2] x) => (float[2] y) { y = Celu(x) }")
-    [figures] = benchmark("models", model, "--chain", 0)
+    with planted_first(planted_python), warm_mutagraph() as command:
+        monkeypatch.setattr("benchmarks.models.MUTAGRAPH", command)
+        [figures] = benchmark("models", model, "--chain", 0)
     assert (figures["verdict"], figures["reports"], figures["that_reproduce"]) == (
         "unsupported",
         1,

@@ -42,6 +42,13 @@ def borrowing():
         )
 
 
+@contextmanager
+def warm_mutagraph():
+    """The `mutagraph` command for a process of its own, with the warm parents of this one."""
+    with borrowing() as (_, borrower):
+        yield ["env", *map("=".join, borrower.items()), *MUTAGRAPH]
+
+
 def private_environment(folder):
     # Ray's head probes the clouds' metadata addresses unless it finds this file at home.
     (folder / "ray_bootstrap_config.yaml").write_text("{}\n")

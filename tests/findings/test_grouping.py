@@ -3,13 +3,15 @@
 The bugs of TVM 0.27 are the subject here. On a TVM that has fixed one, its test is skipped.
 """
 
+from urllib.request import urlopen
+
 import numpy as np
 import pytest
 
 from fuzzer.models.check import judge_case
 from storage import findings, signatures
 from tests import support
-from tests.support import case, entered, unary
+from tests.support import case, entered, record_in, served, unary
 
 pytestmark = pytest.mark.slow
 
@@ -174,3 +176,11 @@ def test_two_errors_from_a_line_that_converters_share_are_two_findings(engines, 
         enter(model, engines, db)
     one, other = entered(db)
     assert one.evidence.identity == other.evidence.identity
+
+
+def test_the_grid_marks_a_sibling_operator_that_only_the_survey_has_tried(faulty, db):
+    record_in(db.path, unary("Asin"), faulty)
+    with served(db.path) as url, urlopen(url + "/operators") as response:
+        page = response.read().decode()
+    assert 'title="Acos-22: failing"' in page
+    assert 'title="Cos-22: failing"' not in page

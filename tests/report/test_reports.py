@@ -155,7 +155,8 @@ def test_an_issue_fits_into_github_whatever_it_has_to_tell(scatter, planted, tmp
             z = Asin(x0) y = Concat<axis = 0>(z, {names}) }}""",  # it fails early, with no build
         **{name: [1, 2, 3] for name in names.split(", ")},
     )
-    links = [UpstreamLink(f"https://example.org/{n}", "open", "same", long) for n in range(300)]
+    titles = enumerate([long, *[long[:400]] * 300])
+    links = [UpstreamLink(f"https://example.org/{n}", "open", "same", its) for n, its in titles]
     evidence = replace(report.evidence, title=long, actual=long, symptom="timeout")
     write_report(replace(report, case=wide, evidence=evidence, upstream=links), tmp_path, planted)
     issue = (tmp_path / "issue.md").read_text()

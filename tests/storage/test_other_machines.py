@@ -15,8 +15,9 @@ import pytest
 from fuzzer import api
 from storage.database import Database
 from storage.saving import save
+from tests.campaign.rays import warm_mutagraph
 from tests.storage.stored import restore
-from tests.support import MUTAGRAPH, mutagraph, wait_until
+from tests.support import mutagraph, wait_until
 
 # Root may write anywhere, unless it gives that up.
 AS_A_USER = ["setpriv", "--bounding-set", "-dac_override"] if os.geteuid() == 0 else []
@@ -72,9 +73,10 @@ def test_a_database_in_a_read_only_folder_is_listed_backed_up_and_merged(
 def test_a_report_is_written_from_a_read_only_folder(recorded, planted_python, shared, tmp_path):
     api.backup(db := shared / "theirs.db", recorded)
     shared.chmod(0o555)
-    done = as_a_user(
-        *MUTAGRAPH, "report", 4, "-o", tmp_path / "out", "--db", db, "--python", planted_python
-    )
+    with warm_mutagraph() as command:
+        done = as_a_user(
+            *command, "report", 4, "-o", tmp_path / "out", "--db", db, "--python", planted_python
+        )
     assert done.returncode == 0, done.stderr
     assert "Asin" in (tmp_path / "out/4/issue.md").read_text()
 

@@ -11,6 +11,6 @@ def faulty_python(tmp_path_factory):
 
 @pytest.fixture
 def faulty(faulty_python):
-    """New engines for each test, which take over the warm parents of the last."""
+    """New engines for each test, on the same warm parents."""
     with Engines(faulty_python) as engines:
         yield engines

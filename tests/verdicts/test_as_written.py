@@ -2,7 +2,6 @@
 
 from random import Random
 
-import numpy as np
 import onnx
 import pytest
 
@@ -19,12 +18,12 @@ MINUS_ONE = "(float[-1,3] x) => (float[-1,3] y) { y = Relu(x) }"
 LISTED = (
     "(float[2] x, float[2] w) => (float[2] y) <float[2] w = {2, 3}> { n = Neg(x) y = Mul(n, w) }"
 )
-DEAD = "(float[2] x, int64[1] s) => (float[2] y) { dead = Reshape(x, s) y = Relu(x) }"
+DEAD = "(float[2] x) => (float[2] y) { dead = Asin(x) y = Relu(x) }"
 FUNCTION = """<ir_version: 9, opset_import: ["": 18, "local": 1]>
-g (float[1,1,5] x) => (float[1,1,?] y) { y = local.pool(x) }
+g (float[3] x, int64[2] i, float[2] u) => (float[3] y) { y = local.scatter(x, i, u) }
 <domain: "local", opset_import: ["": 18]>
-pool <pad: string = "SAME_LOWER"> (x) => (y) {
-    y = MaxPool<kernel_shape = [2], strides = [2], auto_pad: string = @pad>(x) }"""
+scatter <how: string = "add"> (x, i, u) => (y) {
+    y = ScatterElements<reduction: string = @how>(x, i, u) }"""
 
 
 def checked(tmp_path, graph, **options):
@@ -37,16 +36,17 @@ def test_a_dim_of_minus_one_reaches_tvm(tmp_path):
     assert (result.verdict, result.changes) == ("disputed", ())
 
 
-def test_a_dead_node_is_blamed_for_its_own_failure(tmp_path):
-    np.savez(tmp_path / "inputs.npz", x=np.ones(2, "float32"), s=[2])
-    result = checked(tmp_path, DEAD, inputs=tmp_path / "inputs.npz")
-    assert (result.verdict, result.operator) == ("bug", "Reshape")
+def test_a_dead_node_is_blamed_for_its_own_failure(tmp_path, planted_python):
+    result = checked(tmp_path, DEAD, python=planted_python)
+    assert (result.verdict, result.operator) == ("bug", "Asin")
 
 
-def test_a_function_keeps_its_defaults_and_the_result_says_that_it_was_inlined(tmp_path):
+def test_a_function_keeps_its_defaults_and_the_result_says_that_it_was_inlined(
+    tmp_path, planted_python
+):
     (tmp_path / "model.onnxtxt").write_text(FUNCTION)
-    [result] = api.check(tmp_path / "model.onnxtxt")
-    assert (result.verdict, result.operator) == ("bug", "MaxPool")
+    [result] = api.check(tmp_path / "model.onnxtxt", python=planted_python)
+    assert (result.verdict, result.operator) == ("bug", "ScatterElements")
     assert "inlined" in result.changes[0]
 
 

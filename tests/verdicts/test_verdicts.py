@@ -174,14 +174,7 @@ def reduction(operator, dtype, x):
             "unsupported",
             "Only constant axes",
         ),
-        (
-            case(
-                "(float[1,1,1] x) => (float[1,1,2] y) <float[3] s = {1,1,2}> { y = Resize(x, s) }",
-                10,
-            ),
-            "bug",
-            "NoneType",
-        ),
+        (unary("Asin"), "bug", "KeyError"),
     ],
     ids=lambda value: value if isinstance(value, str) else "+".join(value.operators),
 )
