@@ -78,6 +78,7 @@ def test_an_option_that_the_fast_path_would_ignore_takes_the_stock_path(engines)
     assert engines.tvm.sandbox.counts["program lookups"] == before
 
 
+@pytest.mark.slow
 def test_drawn_schedules_are_valid_recipes_that_use_most_primitives(engines):
     model, rng, used = case(PADDED).with_recipe(recipe(ZERO)), Random(0), set()
     for _ in range(80):

@@ -19,6 +19,8 @@ from tests.findings.entries import enter_on, entry_of
 from tests.storage.stored import restore
 from tests.support import SCATTER_ADD, case, record_in, unary
 
+pytestmark = pytest.mark.slow
+
 URL = "https://github.com/apache/tvm/issues/19564"
 OLDER, NEWER, NEWEST = (TvmBuild(v, v, "", "", "", "") for v in ("0.1", "98", "99"))
 
@@ -32,7 +34,6 @@ def status(path, finding_id):
     return api.show(finding_id, path).finding.status
 
 
-@pytest.mark.slow
 def test_a_cause_keeps_its_finding_and_mark_on_a_build_whose_lines_have_moved(db_copy, tmp_path):
     api.mark(3, "reported", db_copy, url=URL)
     before = api.show(4, db_copy)

@@ -19,6 +19,8 @@ from storage.database import Database
 from tests.findings.entries import enter_on, entry_of
 from tests.storage.stored import upgraded
 
+pytestmark = pytest.mark.slow
+
 OURS, THEIRS = "https://example.org/ours", "https://example.org/theirs"
 
 
@@ -104,7 +106,6 @@ regressed  regressed  regressed  regressed  regressed  regressed
 """.split()
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("newer", ["ours", "theirs"])
 def test_of_two_independent_marks_the_one_that_says_more_stands(ours, tmp_path, newer):
     pairs = dict(enumerate(product(STATUSES, repeat=2), start=3))
@@ -177,7 +178,6 @@ def test_a_mark_from_a_clock_that_is_ahead_can_be_changed(ours, theirs):
     assert first(ours).status == "reported"
 
 
-@pytest.mark.slow
 def test_the_statements_under_the_write_lock_do_not_grow_with_the_findings(ours, tmp_path):
     def statements(size):
         source = with_findings(size, shutil.copy(ours, tmp_path / f"{size}.db"))

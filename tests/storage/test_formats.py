@@ -11,6 +11,8 @@ from storage.database import Database
 from storage.records import Purpose
 from tests.storage.stored import DUMPS, FORMATS, restore, upgraded
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.mark.parametrize("opened", [restore, upgraded])
 @pytest.mark.parametrize("dump", DUMPS)

@@ -13,6 +13,8 @@ from storage.database import REVISION, Database
 from storage.tables import metadata
 from tests.storage.stored import DUMPS, restore, upgraded
 
+pytestmark = pytest.mark.slow
+
 # With the locks that both releases take.
 OLDER_WRITER = """
 import fcntl, os, sqlite3, sys
@@ -81,7 +83,6 @@ def test_reading_changes_no_file(tmp_path, revision, state):
     assert api.findings(tmp_path / "backup.db") == api.findings(db)
 
 
-@pytest.mark.slow
 def test_a_report_and_a_survey_change_no_older_file(tmp_path, planted):
     """Finding 1 is a fault that is planted, and has no survey."""
     db = restore("0001-two-builds", tmp_path)

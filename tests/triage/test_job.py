@@ -13,6 +13,8 @@ from fuzzer.verdicts.diagnose import diagnose
 from tests.burial import buried
 from tests.support import SCATTER_ADD, case, lines
 
+pytestmark = pytest.mark.slow
+
 
 def test_shrinking_keeps_only_the_attribute_that_matters(planted):
     large = buried(case(SCATTER_ADD), 30, Random(0))
@@ -103,7 +105,6 @@ def test_a_fault_that_needs_a_large_extent_says_so(engines):
     assert "large" in found.signature.conditions, found.title
 
 
-@pytest.mark.slow
 def test_a_hang_meets_the_full_time_limit_once_and_its_repeat_never(faulty, monkeypatch):
     graph = "s = SplitToSequence(x) c = ConcatFromSequence<axis = 0>(s) y = Neg(c)"
     hang = case(f"(float[1] x) => (float[1] y) {{ {graph} }}")

@@ -1,9 +1,13 @@
 from random import Random
 
+import pytest
+
 from fuzzer.models.check import judge_case
 from fuzzer.triage.job import minimise
 from tests.burial import buried
 from tests.support import KEEP, MATMUL_OF_SUM, case, recipe, scheduled
+
+pytestmark = pytest.mark.slow
 
 
 def shrunk(model, engines):
