@@ -183,6 +183,7 @@ signatures = sa.Table(
         "last_seen",
         "condition_keys",
         "mutations",
+        "identity",
     ),
 )
 

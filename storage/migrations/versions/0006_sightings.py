@@ -95,6 +95,7 @@ def upgrade() -> None:
     _move_the_build_to_signatures()
     _replace_replays()
     _simplify_the_queue()
+    _index_identities()
     for name in ("commit", "committed_at", "base"):
         op.add_column("tvm_builds", sa.Column(name, sa.Text(), nullable=False, server_default=""))
     for table in ("examples", "suspects", "corpus", "incidents"):
@@ -143,6 +144,16 @@ def _simplify_the_queue() -> None:
     for column in ("priority", "size", "variety"):
         op.drop_column("suspects", column)
     op.create_index("ix_suspects_line", "suspects", ["tvm_build", "purpose", "attempts"])
+
+
+def _index_identities() -> None:
+    """Ranking reads them, and must not have to read the wide rows."""
+    held = op.get_bind().exec_driver_sql(
+        "SELECT name FROM pragma_index_info('ix_signatures_brief')"
+    )
+    columns = [*held.scalars(), "identity"]
+    op.drop_index("ix_signatures_brief")
+    op.create_index("ix_signatures_brief", "signatures", columns)
 
 
 def unplaced_key(
