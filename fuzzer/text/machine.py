@@ -20,7 +20,7 @@ _SHARED_ENDS = [
     re.compile(r".*/((?:src|include)/.+\.(?:cc|h))"),
     re.compile(r".*/([^/]+\.(?:py|pxi|cc|h|so))"),
 ]
-_NOBODYS_NAMES = ("root", "localhost", "tvm", "onnx")  # and they are words of TVM's messages
+_NOBODYS_NAMES = ("root", "localhost", "tvm", "onnx", "vm")  # and they are words of TVM's messages
 
 
 def without_machine(text: str) -> str:
