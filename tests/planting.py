@@ -279,6 +279,10 @@ import tvm_ffi
 del tvm_ffi.StructuralKey
 """
 
+NO_GUARDS = """
+del tvm.sym.ConstIntBound
+"""
+
 
 # Those of the `planted` fixture. Prefer it to a TVM of your own, which costs a cold start.
 USUAL = (

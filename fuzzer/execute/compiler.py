@@ -33,6 +33,7 @@ COST_OF_A_HANG = 100
 SCHEDULES_AN_ERROR = 4  # that are drawn to end in one internal error of a primitive
 _ILL_FORMED = "ill formed"
 _CALLS_THAT_COMPILE = ("run", "run_covered", "run_calls", "list_changing_passes")
+NO_GUARDS = "The guards do not fit this TVM's IR, so an access out of bounds may go unseen."
 SELF_CHECK = """
     <ir_version: 8, opset_import: ["": 18]>
     self_check (float[2,3] x) => (float[3,2] y) { y = Transpose(x) }
@@ -283,6 +284,10 @@ class Compiler:
         if isinstance(stock, Fault) or not np.array_equal(fast[0].outputs[0], stock[0].outputs[0]):
             return "its result differs from the stock path's"
         return None
+
+    @cached_property
+    def can_guard(self) -> bool:
+        return bool(self._ask("can_guard"))
 
     @cached_property
     def identity(self) -> TvmBuild:

@@ -10,7 +10,7 @@ import numpy as np
 from fuzzer.blame.subgraphs import is_large
 from fuzzer.checks.failure import Failure
 from fuzzer.checks.tester import Tester, Verifying
-from fuzzer.execute.compiler import TvmPath
+from fuzzer.execute.compiler import NO_GUARDS, TvmPath
 from fuzzer.execute.engines import Engines
 from fuzzer.execute.more_sizes import with_more_sizes
 from fuzzer.execute.oracle import Invalid, Oracle, Valid
@@ -100,6 +100,8 @@ def _worst(
     if worst.verdict is Verdict.AGREES:
         progress("Verifying the module")
         worst = _ill_formed(valid, tester, pipelines) or worst
+    if worst.verdict is Verdict.AGREES and not engines.tvm.can_guard:
+        worst = replace(worst, caveat=" ".join(filter(None, [worst.caveat, NO_GUARDS])))
     return replace(worst, untested=untested or _lacking_steps(case, engines))
 
 

@@ -2,8 +2,9 @@ import numpy as np
 import pytest
 
 from fuzzer.checks.tester import Tester
-from fuzzer.execute.compiler import TvmPath
+from fuzzer.execute.compiler import NO_GUARDS, TvmPath
 from fuzzer.execute.engines import Engines
+from fuzzer.models.check import judge_case
 from fuzzer.vocabulary import Pipeline
 from tests import planting
 from tests.support import case, unary
@@ -54,8 +55,12 @@ def test_a_planted_fault_changes_the_build_but_not_the_version(engines, planted)
 
 
 @pytest.mark.slow
-def test_a_tvm_without_a_working_fast_path_is_run_on_the_stock_path(engines, tmp_path):
+def test_a_tvm_that_fits_neither_the_fast_path_nor_the_guards_is_tested_without(engines, tmp_path):
     assert engines.tvm.fast_path_problem is None
-    with Engines(planting.python_with(tmp_path, planting.NO_FAST_PATH)) as other:
+    with Engines(
+        planting.python_with(tmp_path, planting.NO_FAST_PATH + planting.NO_GUARDS)
+    ) as other:
         assert "StructuralKey" in other.tvm.fast_path_problem
         assert Tester(other, TvmPath.FAST).test(unary("Neg")) == []
+        assert judge_case(unary("Neg"), other).caveat == NO_GUARDS
+    assert judge_case(unary("Neg"), engines).caveat is None

@@ -37,8 +37,7 @@ class Runner:
                 return Result()
             asks = replace(tester, asks_reference=rng.random() < REFERENCE_SHARE)
             failures = asks.compare(valid, covered.results)
-            first = failures[0] if failures else None
-            if first and first.symptom is not Symptom.TIMEOUT and not _is_on_first_set(first, case):
+            if failures and _may_hide_others(failures[0], case):
                 failures = tester.with_those_hidden(failures, valid)
             flaws = tester.ill_formed(valid, Verifying.STEPS) if covered.is_ill_formed else []
         # An error of an ill-formed kernel shows the same again, and costs builds to triage.
@@ -121,6 +120,11 @@ def _kept(trial: Trial) -> KeptMutant:
     case = trial.valid.case
     graph = case.with_recipe(NO_RECIPE).with_input_sets(case.input_sets[0])
     return KeptMutant(trial.step or trial.operator, stored(graph), trial.origin)
+
+
+def _may_hide_others(failure: Failure, case: Case) -> bool:
+    """An error on a later set of inputs leaves no results of the first."""
+    return failure.symptom is not Symptom.TIMEOUT and not _is_on_first_set(failure, case)
 
 
 def _is_on_first_set(failure: Failure, case: Case) -> bool:

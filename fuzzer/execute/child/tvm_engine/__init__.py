@@ -287,6 +287,10 @@ def describe_importer(_: Announce) -> dict[str, Any]:
     return {"operators": installation.operators(), **probes.importer_statements()}
 
 
+def can_guard(_: Announce) -> bool:
+    return guarding.works()
+
+
 def list_actions(_: Announce) -> list[str]:
     return [*dir(relax.transform), *dir(tvm.s_tir.Schedule)]
 

@@ -22,6 +22,10 @@ def try_out(module: Any) -> Any:
     return tvm.compile(module, DEFAULT_TARGET)
 
 
+def works() -> bool:
+    return _works
+
+
 def guarded(on_guards: Callable[[], None] = lambda: None) -> AbstractContextManager[None]:
     """Meanwhile, kernels get guards. Most need none, and then `on_guards` is not called."""
 
