@@ -33,6 +33,19 @@ RECALLING = {
 }
 
 
+def folder_of(item):
+    return item.path.relative_to(Path(__file__).parent).parts[0]
+
+
+@pytest.hookimpl(tryfirst=True)  # before `-m` chooses
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if {"entangled", "work"}.intersection(item.fixturenames):  # each takes seconds to set up
+            item.add_marker(pytest.mark.slow)
+    # The folders with the longest files come first, so that all processes end together.
+    items.sort(key=lambda item: folder_of(item) not in ("campaign", "verify", "web"))
+
+
 @pytest.fixture(scope="session", autouse=True)
 def warm_parents():
     with warm.shared_parents(), warm_scripts.shared_pythons():
@@ -45,7 +58,7 @@ def warm_or_cold(request):
         if request.node.get_closest_marker("cold"):
             warm.start_cold(patch)
             warm_scripts.start_cold(patch)
-        elif request.path.relative_to(Path(__file__).parent).parts[0] in RECALLING:
+        elif folder_of(request.node) in RECALLING:
             warm.recall_builds_and_runs(patch)
         yield
 

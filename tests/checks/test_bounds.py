@@ -27,6 +27,7 @@ def overrunning(alpha, dim):
 
 
 @pytest.mark.parametrize(("alpha", "statement"), OVERRUNS.items(), ids=OVERRUNS.values())
+@pytest.mark.slow
 def test_one_cell_too_far_is_seen_at_every_size(planted, alpha, statement):
     target, source = statement.split(" = ")
     verb, access = ("reads", source) if target == "y[0]" else ("writes", target)
