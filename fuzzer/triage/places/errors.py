@@ -3,7 +3,14 @@
 from collections.abc import Iterator
 
 from fuzzer.blame.wrong_imports import Mistake
-from fuzzer.checks.messages import offending_call, operator_frame, raising_frame, relax_operator
+from fuzzer.checks.messages import (
+    gist,
+    offending_call,
+    operator_frame,
+    raising_frame,
+    relax_operator,
+    without_quotations,
+)
 from fuzzer.execute.compiler import TvmPath
 from fuzzer.execute.outcome import Fault, Frame
 from fuzzer.execute.traces import Line
@@ -38,7 +45,10 @@ def raised_in_python(search: PlaceSearch) -> Cause | None:
     place = among([place_of_line(line, why), *_callers(frame, search.frames)], why)
     span = search.last_converter
     operator = span.name if span and not span.has_returned else ""
-    return Cause(place, (site(place), statement_at(line)), operator=operator)
+    # A line that the converters of unlike operators share can fail in many ways.
+    is_own = site(place, with_siblings=False) == operator or not is_importer(line.file)
+    way = "" if is_own else without_quotations(gist(search.failure.message or ""))
+    return Cause(place, (site(place), statement_at(line), way), operator=operator)
 
 
 def refused_call(search: PlaceSearch) -> Cause | None:
