@@ -312,9 +312,9 @@ def planted_first(python):
         yield
 
 
-def write_patch(file, *edits, path=IMPORTER):
+def write_patch(file, *edits, path=IMPORTER, tvm=INSTALLED):
     """Each edit is a text to start from, and the first text after it with its replacement."""
-    old = new = (INSTALLED / path).read_text()
+    old = new = (tvm / path).read_text()
     for start, before, after in edits:
         head, rest = new[: new.index(start)], new[new.index(start) :]
         assert before in rest

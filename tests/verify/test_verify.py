@@ -1,4 +1,4 @@
-"""Real faults of TVM 0.27, and patches for them as a contributor might write."""
+"""Planted faults, and patches for them as a contributor might write."""
 
 import os
 import re
@@ -25,8 +25,9 @@ from fuzzer.report.stored import stored_report
 from fuzzer.verify.aim import take_aim
 from fuzzer.verify.comparison import Comparison
 from storage.database import Database
-from tests.planting import planted_first, write_patch
+from tests.planting import ERRORS, planted_first, python_with, write_patch
 from tests.support import case, mutagraph, objects, record_in, unary, write_model
+from tests.verify.fixable import OTHERS, REDUCTIONS, start_of
 
 pytestmark = pytest.mark.slow
 
@@ -36,7 +37,7 @@ INSERT = """(float[1] a, float[1] b) => (seq(float[1]) y) <int64 p = {-1}> {
 UNDETECTED = "(float[1] x) => (bool[1] y) { y = IsInf<detect_positive = 0>(x) }"
 
 EACH_OPERATOR = [
-    (f"class {operator}(", "return data\n", f"return relax.op.{call}\n")
+    (start_of(operator), "return data\n", f"return relax.op.{call}\n")
     for operator, call in [
         ("ReduceSumSquare", "multiply(data, data)"),
         ("ReduceL1", "abs(data)"),
@@ -44,10 +45,10 @@ EACH_OPERATOR = [
         ("ReduceLogSum", "log(data)"),
     ]
 ]
-FROM_THE_END = ("class SequenceInsert(", "position + 1", "position")
-APPENDING = ("class SequenceInsert(", "position = -1", "position = len(input_sequence)")
+FROM_THE_END = (start_of("SequenceInsert"), "position + 1", "position")
+APPENDING = (start_of("SequenceInsert"), "), -1", "), len(inputs[0])")
 DECLINING = (
-    "class IsInf(",
+    start_of("IsInf"),
     "        return ",
     """        if not attr.get("detect_positive", 1):
             raise ValueError("detect_positive is not supported")
@@ -57,10 +58,15 @@ DECLINING = (
 )
 
 
+@pytest.fixture(scope="module")
+def fixable_python(tmp_path_factory):
+    return python_with(tmp_path_factory.mktemp("fixable"), ERRORS, *REDUCTIONS, OTHERS)
+
+
 @pytest.fixture(scope="module", autouse=True)
-def base(planted_python):
+def base(fixable_python):
     """The planted TVM stands for the installed one."""
-    with planted_first(planted_python), Engines() as engines:
+    with planted_first(fixable_python), Engines() as engines:
         yield engines
 
 
@@ -74,13 +80,14 @@ def seeds_of_few_operators():
 
 
 @pytest.fixture(scope="module")
-def work(tmp_path_factory, base):
+def work(tmp_path_factory, base, fixable_python):
     work = tmp_path_factory.mktemp("work")
     models = [case(NOOP), case(INSERT, a=[1], b=[2]), case(UNDETECTED, x=[float("inf")])]
     for model in [*models, unary("Asin")]:
         record_in(work / "mutagraph.db", model, base)
-    write_patch(work / "bad.diff", EACH_OPERATOR[0], FROM_THE_END, DECLINING)
-    write_patch(work / "good.diff", *EACH_OPERATOR, FROM_THE_END, APPENDING)
+    tvm = fixable_python.with_name("python") / "tvm"
+    write_patch(work / "bad.diff", EACH_OPERATOR[0], FROM_THE_END, DECLINING, tvm=tvm)
+    write_patch(work / "good.diff", *EACH_OPERATOR, FROM_THE_END, APPENDING, tvm=tvm)
     return work
 
 
