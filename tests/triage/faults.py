@@ -38,6 +38,14 @@ class Sign(OnnxOpConverter):  # needs a tensor with static dims
         shape = [int(extent) for extent in inputs[0].ty.shape]
         return relax.op.reshape(relax.op.sign(inputs[0]), shape)
 
+class Trilu(OnnxOpConverter):  # negates where k is given at run time
+    @classmethod
+    def _impl_v14(cls, bb, inputs, attr, params):
+        k = inputs[1] if len(inputs) > 1 else None
+        offset = int(k.value.numpy()) if isinstance(k, tvm.ir.GenericConst) else 0
+        result = (relax.op.triu if attr.get("upper", 1) else relax.op.tril)(inputs[0], offset)
+        return relax.op.negative(result) if isinstance(k, relax.Var) else result
+
 _all_converters = _get_convert_map
 
 def _get_convert_map():
@@ -113,6 +121,26 @@ def acosh(x):
     return te.compute(x.shape, lambda *i: tvm.tirx.call_intrin(x.dtype, name, x(*i)))
 """
 
+# Each needs something of its input: an odd or a large extent, float64, infinity, or one value.
+PICKY_KERNELS = """
+def _negated_if(is_wrong, healthy):
+    def kernel(x):
+        y = healthy(x)
+        return te.compute(x.shape, lambda *i: tvm.tirx.Select(is_wrong(x, x(*i)), -y(*i), y(*i)))
+    return kernel
+
+def _length(x):
+    return x.shape[-1] if x.shape else tvm.tirx.const(1)
+
+sinh = _negated_if(lambda x, _: tvm.tirx.all(_length(x) % 2 == 1, _length(x) > 1), sinh)
+erf = _negated_if(lambda x, _: _length(x) > 65536, erf)
+atan = _negated_if(lambda _, cell: tvm.tirx.isinf(cell), atan)
+asinh = _negated_if(lambda _, cell: cell.equal(tvm.tirx.const(713, cell.ty)), asinh)
+
+def isnan(x, healthy=isnan):
+    return tvm.tirx.max_value("handle") if x.dtype == "float64" else healthy(x)
+"""
+
 # From another file: ScatterElements loses its reduction, and Floor negates.
 WRAPPERS = """
 def wrap(importer):
@@ -130,7 +158,7 @@ _WRAP = "import sys, tvm.wrappers; tvm.wrappers.wrap(sys.modules[__name__])"
 def faulty_python_in(folder):
     appended = {
         IMPORTER: [CONVERTERS, DIMS, TYPE_INFERENCE, FUSION, PRIMITIVE, _WRAP],
-        "topi/math.py": [KERNELS],
+        "topi/math.py": [KERNELS, PICKY_KERNELS],
     }
     sources = {
         file: "\n".join([(INSTALLED / file).read_text(), *texts])

@@ -29,59 +29,38 @@ def test_shrinking_keeps_only_the_attribute_that_matters(planted):
     assert found.original is large
 
 
-def test_an_extent_that_must_be_odd_shrinks_to_three(engines):
-    model = case(
-        """(float[1,1,33] x) => (float[1,1,17] y) {
-        y = LpPool<kernel_shape = [2], strides = [2], ceil_mode = 1>(x) }""",
-        22,
-    )
-    found = minimise(judge_case(model, engines).diagnosis, model, engines)
-    assert found.diagnosis.failure.case.elements <= 3
+def minimal(model, engines):
+    return minimise(judge_case(model, engines).diagnosis, model, engines)
 
 
-def test_an_error_is_placed_in_tvms_source_and_pass(engines):
-    model = case("(bool[2] x) => (bool[1] y) { y = ReduceMax(x) }", opset=20)
-    found = minimise(judge_case(model, engines).diagnosis, model, engines)
-    assert found.source.startswith("python/tvm/topi/reduction.py:")
+def test_an_extent_that_must_be_odd_shrinks_to_three(faulty):
+    found = minimal(case("(float[2,33] x) => (float[2,33] y) { y = Sinh(x) }"), faulty)
+    assert found.diagnosis.failure.case.elements == 3
+
+
+def test_an_error_is_placed_in_tvms_source_and_pass(faulty):
+    found = minimal(case("(double[2] x) => (bool[2] y) { y = IsNaN(x) }"), faulty)
+    assert found.source.startswith("python/tvm/topi/math.py:")
     assert found.raised_at.startswith("src/")
-    assert (found.compiler_pass, found.conditions) == ("LegalizeOps", ("bool",))
+    assert (found.compiler_pass, found.conditions) == ("LegalizeOps", ("float64",))
 
 
 @pytest.mark.parametrize(
-    ("model", "title"),
+    ("operator", "value", "title"),
     [
-        (
-            case(
-                """(int32[2] x, int32[2] n) => (int32[2] y) {
-                    y = BitShift<direction = "LEFT">(x, n) }""",
-                28,
-                x=[5, 7],
-                n=[3, 32],
-            ),
-            "BitShift gives wrong values with Y=[32]",
-        ),
-        (
-            case("(float[1] x) => (float[1] y) { y = ReduceLogSumExp(x) }", x=[np.inf]),
-            "ReduceLogSumExp gives wrong values with infinity",
-        ),
-        (
-            case(
-                """(float[1,1,4] b, float[1,1,1] s, int64[1] most) => (int64[?,3] y) {
-                    y = NonMaxSuppression(b, s, most) }""",
-                b=[[[1, 2, 3, 4]]],
-                s=[[[1]]],
-            ),
-            "NonMaxSuppression gives the wrong shape with run-time max_output_boxes_per_class",
-        ),
-        (
-            case("(float[1] x) => (float8e4m3fn[1] y) { y = Cast<to = 17>(x) }", 21, x=[713]),
-            "Cast gives wrong values with float8_e4m3fn and input=[713.0]",
-        ),
+        ("Atan", np.inf, "Atan gives wrong values with infinity"),
+        ("Asinh", 713, "Asinh gives wrong values with input=[713.0]"),
     ],
-    ids=["no condition", "infinity", "said once", "values that have no name"],
+    ids=["a class of values", "values that have no name"],
 )
-def test_a_title_names_what_the_minimal_case_shows(engines, model, title):
-    assert minimise(judge_case(model, engines).diagnosis, model, engines).title == title
+def test_a_title_names_what_the_minimal_case_shows(faulty, operator, value, title):
+    model = case(f"(float[2] x) => (float[2] y) {{ y = {operator}(x) }}", x=[5, value])
+    assert minimal(model, faulty).title == title
+
+
+def test_a_title_names_an_operand_once_if_it_is_needed_and_at_run_time(faulty):
+    model = case("(float[2,2] x, int64 k) => (float[2,2] y) { y = Trilu(x, k) }", k=0)
+    assert minimal(model, faulty).title == "Trilu gives wrong values with run-time k"
 
 
 def test_a_failure_that_shrinks_to_a_known_signature_is_a_hit_and_needs_no_stock_build(
@@ -99,9 +78,9 @@ def test_a_failure_that_shrinks_to_a_known_signature_is_a_hit_and_needs_no_stock
     assert (type(hit), hit.signature, paths) == (Hit, known, {TvmPath.FAST})
 
 
-def test_a_fault_that_needs_a_large_extent_says_so(engines):
-    model = case("(float16[70001] x) => (float16[1] y) { y = ReduceMean(x) }", x=np.ones(70_001))
-    found = minimise(judge_case(model, engines).diagnosis, model, engines)
+def test_a_fault_that_needs_a_large_extent_says_so(faulty):
+    model = case("(float[70001] x) => (float[70001] y) { y = Erf(x) }", x=np.ones(70_001))
+    found = minimal(model, faulty)
     assert "large" in found.signature.conditions, found.title
 
 
