@@ -102,3 +102,15 @@ def test_the_script_of_an_overrun_shows_it_and_passes_where_it_is_mended(planted
     assert faulty.output.endswith("kernel copy writes y[3], in a buffer of size 3")
     assert reproduction(faulty, evidence) is Reproduction.SHOWN
     assert reproduction(mended, evidence) is Reproduction.PASSED
+
+
+@pytest.mark.slow
+def test_a_size_and_an_index_that_divide_a_symbolic_dim_get_guards(engines):
+    graph = """(float[2,3] x, bool[3] kept) => (float[?,2] y) {
+        t = Transpose(x) y = Compress<axis = 0>(t, kept) }"""
+    calls = [
+        ["cache_read", "@T_reshape#0", 0, "global"],
+        ["storage_align", "@lv1_global#0", 0, 0, 4, 0],
+    ]
+    schedule = ("schedule", {"kernel": "reshape#1", "calls": calls})
+    assert Tester(engines, TvmPath.FAST).test(case(graph).with_recipe(recipe(ZERO, schedule))) == []

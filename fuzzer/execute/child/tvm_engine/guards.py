@@ -34,7 +34,16 @@ def with_guards(mod: Any) -> Any:
     if all(kernel.same_as(mod[name]) for name, kernel in kernels.items()):
         return mod
     kernels[check] = _check_bounds()
-    return tirx.transform.LowerIntrin()(tvm.IRModule(kernels, attrs=mod.attrs))
+    return tvm.IRModule(kernels, attrs=mod.attrs)
+
+
+def _size_of(buffer: Any) -> Any:
+    """No kernel computes it, so TVM has not lowered it. To lower a whole kernel twice can fail."""
+    size = buffer.ty.shape[0].astype("int64")
+    if isinstance(size, tirx.IntImm) or tvm.ir.is_prim_var(size):
+        return size
+    function = tirx.PrimFunc([], tirx.Evaluate(size)).with_attr("target", tvm.target.Target("llvm"))
+    return tirx.transform.LowerIntrin()(tvm.IRModule({"size": function}))["size"].body.value
 
 
 def _guarded(name: str, kernel: Any, check: Any) -> Any:
@@ -55,10 +64,10 @@ def _guarded(name: str, kernel: Any, check: Any) -> Any:
         if reach.min_value >= 0 and reach.max_value < bounds.const_int_bound(size).min_value:
             return value
         access, lanes = f"kernel {name} {verb} {buffer.name}", tvm.DataType(index.ty.dtype).lanes
-        tests = []
+        limit, tests = _size_of(buffer), []
         for lane in range(lanes):
             cell = tirx.Shuffle([index], [lane]) if lanes > 1 else index
-            arguments = [tvm.ir.StringImm(access), cell.astype("int64"), size.astype("int64")]
+            arguments = [tvm.ir.StringImm(access), cell.astype("int64"), limit]
             test = tirx.EQ(tvm.ir.Call(check, arguments, ret_ty=tvm.ir.PrimType("int32")), 0)
             if is_mask:
                 test = tirx.if_then_else(tirx.Shuffle([value], [lane]).astype("bool"), test, True)
@@ -132,5 +141,5 @@ def _filled(allocation: Any) -> Any:
     buffer = allocation.buffer
     if "int" not in str(buffer.dtype):
         return allocation
-    length = buffer.ty.shape[0].astype("int64") * tvm.DataType(str(buffer.dtype)).itemsize
+    length = _size_of(buffer) * tvm.DataType(str(buffer.dtype)).itemsize
     return tirx.stmt_seq(allocation, tirx.call_extern("int32", "memset", buffer.data, 0x7F, length))
