@@ -35,7 +35,8 @@ def _error(search: PlaceSearch, site: str) -> Cause | None:
         return _cause(rewrite, site)
     why = "The error is raised as the inlined kernel is simplified."
     place = Place(Layer.SIMPLIFIER, frame.short_file if frame else None, "simplify", None, why)
-    headline = f"The simplifier raises an error: {first_sentence(search.failure.message or '')}"
+    said = first_sentence(search.failure.message or "")
+    headline = f"The simplifier raises an error: {said}" if said else "The simplifier fails a check"
     return Cause(place, (Layer.SIMPLIFIER, site), headline)
 
 
