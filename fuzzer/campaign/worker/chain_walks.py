@@ -16,12 +16,12 @@ from fuzzer.execute.oracle import Valid
 from fuzzer.graph.arguments import shape_of
 from fuzzer.graph.case import Case
 from fuzzer.graph.edits.extents import dims, with_symbolic_dims
+from fuzzer.mutate.expression_graphs import FUSE_AND_INLINE
 from fuzzer.mutate.growth.grower import Grower
 from fuzzer.mutate.growth.index_operators import INDEX_OPERATORS
 from fuzzer.mutate.growth.site import Habits
 from fuzzer.mutate.recipes import draw_recipe
 from fuzzer.mutate.stack import Mutation, largest_output
-from fuzzer.recipes.recipe import Recipe, Step
 from fuzzer.recipes.steps import STEPS, Form
 from fuzzer.vocabulary import Focus, Pipeline
 from storage.records import Origin
@@ -35,7 +35,6 @@ MOST_COST = 10
 RECIPES_A_CHAIN, INLINED_SHARE = 3, 0.3
 
 _ORIGIN = Origin("chain", seed_passes=True)
-_FUSE, _INLINE = Step.of("pipeline", {"name": "zero"}), Step("inline")
 _STEPS = [name for name, kind in STEPS.items() if kind.is_in(Focus.KERNELS)]
 
 
@@ -85,8 +84,8 @@ class ChainWalks:
         def trial(case: Case, step: str) -> Trial:
             return Trial(replace(valid, case=case), _ORIGIN, step=step, may_be_slow=True)
 
-        inlined = graph.with_recipe(Recipe.of([_FUSE, _INLINE]))
-        result = yield trial(inlined, _INLINE.name)
+        inlined = graph.with_recipe(FUSE_AND_INLINE)
+        result = yield trial(inlined, "inline")
         if result.cost > MOST_COST:
             return
         starts_inlined = INLINED_SHARE if _is_worth_building_on(result) else 0

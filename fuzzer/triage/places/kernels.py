@@ -81,8 +81,8 @@ def converter_or_kernel(search: PlaceSearch, call: str | None = None) -> Cause:
         place = among(kernels or [nowhere], "The evidence does not tell where the fault is.")
         return Cause(place, (search.failure.operator, "result", *trigger.words))
     converter = converter_chooses_wrongly(search, span, "")
-    is_silent = search.failure.symptom.is_wrong_result
-    ranked = [converter.place, *kernels] if is_silent else [*kernels[:2], converter.place]
+    is_wrong = search.failure.symptom.is_wrong_result
+    ranked = [converter.place, *kernels] if is_wrong else [*kernels[:2], converter.place]
     return Cause(among(ranked, _CANNOT_TELL), (span.name, "result", *trigger.words))
 
 
